@@ -1,0 +1,93 @@
+//! Which turns a chat's next post will cover. Only the main lane changes this.
+
+use super::turn::Turn;
+use super::work::Work;
+use crate::failure::Failure;
+use crate::limits;
+use crate::store::{Key, Scope, Write};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+const STATE: &str = "conversation";
+const TURN_PREFIX: &str = "turn#";
+
+/// By each turn's place in the order of messages.
+pub type Covers = BTreeMap<String, Weight>;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conversation {
+    pub open: Covers,
+    /// Messages are collected without a model call for each.
+    pub takes_notes: bool,
+    /// The post that ended the previous conversation, unless `/new` did.
+    pub last_post: Option<String>,
+}
+
+/// A turn's bytes and photos, which count against the limits.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Weight(usize, usize);
+
+impl Conversation {
+    pub async fn load(work: &Work<'_>) -> Result<Self, Failure> {
+        Ok(work.read(STATE).await?.unwrap_or_default())
+    }
+
+    pub fn write(&self, work: &Work) -> Write {
+        work.put(STATE, self)
+    }
+
+    pub fn has_room_for(&self, turn: &Turn) -> bool {
+        let (bytes, photos) = self
+            .open
+            .values()
+            .fold((turn.bytes(), turn.photo_count()), |sum, weight| (sum.0 + weight.0, sum.1 + weight.1));
+        self.open.len() < limits::CONVERSATION_MESSAGES
+            && bytes <= limits::CONVERSATION_BYTES
+            && photos <= limits::CONVERSATION_PHOTOS
+    }
+
+    /// Adds or replaces a turn. One with nothing in it is taken out.
+    pub fn keep(&mut self, work: &Work, order: &str, turn: &Turn) -> Vec<Write> {
+        match turn.is_empty() {
+            true => drop(self.open.remove(order)),
+            false => drop(self.open.insert(order.to_owned(), Weight(turn.bytes(), turn.photo_count()))),
+        }
+        vec![write_turn(work, order, turn), self.write(work)]
+    }
+
+    pub fn close(&mut self, covers: &Covers) {
+        self.open.retain(|order, _| !covers.contains_key(order));
+    }
+
+    /// Reopens a post's turns, unless they would mix into an unrelated conversation. Returns whether it did.
+    pub fn hand_back(&mut self, post: &str, covers: &Covers) -> bool {
+        let is_related = self.last_post.take_if(|last| last == post).is_some();
+        let fits = !covers.is_empty() && (is_related || self.open.is_empty());
+        self.open.extend(covers.clone().into_iter().filter(|_| fits));
+        fits
+    }
+}
+
+pub fn turn_key(work: &Work, order: &str) -> Key {
+    work.key(format!("{TURN_PREFIX}{order}"))
+}
+
+pub fn write_turn(work: &Work, order: &str, turn: &Turn) -> Write {
+    work.put(format!("{TURN_PREFIX}{order}"), turn)
+}
+
+/// In order, with one query.
+pub async fn turns(work: &Work<'_>, covers: &Covers) -> Result<Vec<(String, Turn)>, Failure> {
+    let (Some(first), Some(last)) = (covers.keys().next(), covers.keys().next_back()) else { return Ok(Vec::new()) };
+    let mut turns = Vec::new();
+    for record in
+        work.store().list(work.chat, turn_key(work, first).sort..=turn_key(work, last).sort, Scope::All).await?
+    {
+        let order = record.key.sort[TURN_PREFIX.len()..].to_owned();
+        if covers.contains_key(&order) {
+            turns.push((order, record.decode()?.value));
+        }
+    }
+    Ok(turns)
+}

@@ -1,0 +1,219 @@
+//! `/drafts`, `/schedule`, and a draft's buttons.
+
+use super::action::Verb;
+use super::conversation::Conversation;
+use super::draft::{Draft, Purpose};
+use super::publication::Publication;
+use super::publishing::{self, Ahead};
+use super::revision::Subject;
+use super::task::{Request, Task};
+use super::translation::Memo;
+use super::work::{Outcome, Stop, Work};
+use super::{masks, post_list};
+use crate::chat::{Document, Message, Outgoing, Style, Styled};
+use crate::jobs::job_key;
+use crate::site::dates;
+use crate::store::{Expect, Write};
+use jiff::Timestamp;
+
+/// A longer preview comes as a file, and not as a run of messages.
+const PREVIEW_MESSAGES: usize = 4;
+
+/// The owner's answer to the leak guard.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Leaks {
+    Unseen,
+    Mask,
+    Accept,
+}
+
+/// The whole text, or for a revision what would change, with its buttons.
+pub fn shown(work: &Work, draft: &Draft) -> Outcome {
+    let (locale, article) = (work.locale, &draft.article);
+    let button = |verb: Verb, label: String| verb.button_with(&label, &draft.id, &draft.version());
+    let (text, file, accept) = match &draft.purpose {
+        Purpose::NewPost => {
+            let about = Styled::from(article.description.as_str())
+                .line(article.tags.iter().map(|tag| format!("#{tag}")).collect::<Vec<_>>().join(" "));
+            let text = Styled::new(format!("📝 {}", article.title), Style::Bold)
+                .line(about)
+                .paragraph(Styled::from_markdown(&article.body));
+            (text, ("draft.md", article.to_markdown()), locale.publish())
+        }
+        Purpose::RevisesPost { changes, .. } | Purpose::RevisesDraft { changes, .. } => {
+            let text = Styled::new(locale.would_change(&article.title), Style::Bold)
+                .paragraph(Styled::new(changes, Style::Block("diff".into())));
+            (text, ("changes.diff", changes.clone()), locale.apply())
+        }
+    };
+    let hint = match (draft.scheduled, &draft.purpose) {
+        (Some(at), _) => locale.scheduled_for(&article.title, moment(work, at)),
+        (None, Purpose::NewPost) => locale.draft_hint(),
+        (None, _) => locale.revision_hint(),
+    };
+    let buttons = |message: Outgoing| {
+        let unschedule = draft.scheduled.map(|_| button(Verb::Unschedule, locale.unschedule()));
+        message.row([button(Verb::Publish, accept.clone()), button(Verb::Discard, locale.discard())]).row(unschedule)
+    };
+    if text.split().len() <= PREVIEW_MESSAGES {
+        return Outcome::reply(buttons(Outgoing::new(text.paragraph(Styled::new(hint, Style::Italic)))));
+    }
+    let whole = Outgoing { document: Some(Document { name: file.0.into(), content: file.1 }), ..Outgoing::new(file.0) };
+    Outcome {
+        reply: vec![Outgoing::new(format!("📝 {}", article.title)), whole, buttons(Outgoing::new(hint))],
+        ..Outcome::default()
+    }
+}
+
+pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
+    let drafts = Draft::all(work).await?;
+    if drafts.is_empty() {
+        return Ok(Outcome::say(work.locale.no_drafts()));
+    }
+    let entry = |draft: &Draft| {
+        let mark = match (draft.scheduled, &draft.purpose) {
+            (Some(at), _) => {
+                format!("⏰ {} ", at.to_zoned_datetime(work.bot.blog.zone.clone()).strftime("%m-%d %H:%M"))
+            }
+            (None, Purpose::NewPost) => String::new(),
+            (None, _) => "✏️ ".into(),
+        };
+        Verb::Preview.button(&format!("{mark}{}", draft.article.title), &draft.id)
+    };
+    let turn = |label: &str, page: usize| Verb::DraftsPage.button(label, &page.to_string());
+    Ok(Outcome::reply(post_list::paged(work.locale.drafts_heading(drafts.len()), &drafts, page, entry, turn)))
+}
+
+pub async fn preview(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
+    Ok(Draft::load(work, id).await?.map_or_else(|| Outcome::say(work.locale.draft_gone()), |draft| shown(work, &draft)))
+}
+
+pub async fn publish(work: &Work<'_>, id: &str, version: &str, leaks: Leaks) -> Result<Outcome, Stop> {
+    let mut draft = match tapped(work, id, version).await? {
+        Ok(draft) => draft,
+        Err(outcome) => return Ok(outcome),
+    };
+    if let Purpose::RevisesDraft { id, based_on, .. } = &draft.purpose {
+        let Some(original) = Draft::load(work, id).await?.filter(|original| original.version() == *based_on) else {
+            return Ok(Outcome::say(work.locale.draft_gone()).writing([Draft::delete(work, &draft.id)]));
+        };
+        let revised = Draft { article: draft.article, ..original };
+        return Ok(shown(work, &revised).writing([revised.write(work), Draft::delete(work, &draft.id)]));
+    }
+    if leaks != Leaks::Unseen {
+        masks::resolve(&masks::scanner(work).await?, &mut draft, leaks == Leaks::Mask);
+        let decided = |job: &mut super::task::Job| job.task.iter_mut().for_each(|task| task.checkpoint.decided = true);
+        work.update(vec![draft.write(work)], decided).await?;
+        if draft.scheduled.is_some_and(|at| at > work.bot.gate.clock.now()) {
+            return Ok(shown(work, &draft));
+        }
+    }
+    publishing::publish(work, draft, Ahead::default()).await
+}
+
+pub async fn discard(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome, Stop> {
+    let draft = match tapped(work, id, version).await? {
+        Ok(draft) => draft,
+        Err(outcome) => return Ok(outcome),
+    };
+    let (mut publication, mut conversation) = (Publication::load(work, id).await?, Conversation::load(work).await?);
+    publication.withdraw();
+    let is_open = draft.covers.keys().any(|order| conversation.open.contains_key(order))
+        || conversation.hand_back(id, &draft.covers);
+    let said = Styled::from(work.locale.discarded(&draft.article.title)).line(if is_open {
+        work.locale.conversation_is_back()
+    } else {
+        String::new()
+    });
+    let writes = [Draft::delete(work, id), publication.write(work), conversation.write(work)]
+        .into_iter()
+        .chain(cancel_timer(work, &draft));
+    Ok(Outcome { leftovers: Memo::load(work, id).await?.into_records(), ..Outcome::say(said).writing(writes) })
+}
+
+/// The draft that the message replies to, or else the newest.
+pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Stop> {
+    let (locale, now) = (work.locale, work.now());
+    let draft = match Subject::replied_to(message) {
+        Some(Subject::Draft(id)) => Draft::load(work, &id).await?,
+        _ => Draft::all(work).await?.into_iter().find(|draft| matches!(draft.purpose, Purpose::NewPost)),
+    };
+    let Some(mut draft) = draft.filter(|draft| matches!(draft.purpose, Purpose::NewPost)) else {
+        return Ok(Outcome::say(locale.no_drafts()));
+    };
+    let at = match dates::parse_upcoming(message.text.trim(), &now) {
+        _ if message.text.trim() == "cancel" => return unschedule(work, &draft.id).await,
+        Ok(at) if at > now => at.timestamp(),
+        Ok(at) => return Ok(Outcome::say(locale.time_has_passed(moment(work, at.timestamp())))),
+        Err(problem @ crate::site::Problem::AmbiguousDate(_)) => return Err(problem.into()),
+        Err(_) => return Ok(Outcome::say(locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")))),
+    };
+    let mut writes = Vec::from_iter(cancel_timer(work, &draft).filter(|_| draft.scheduled != Some(at)));
+    (draft.scheduled, draft.article.date) = (Some(at), None);
+    let timer = Task::new(work.place, locale, Request::Scheduled { draft: draft.id.clone(), at })
+        .into_job(timer_id(&draft.id, at), at);
+    // The owner has finished with this conversation, and the next post must not take the draft's place.
+    let mut conversation = Conversation::load(work).await?;
+    conversation.close(&draft.covers);
+    writes.extend([
+        timer.starting_at(at).record(work.chat, now.timestamp(), work.bot.gate.lease).put(),
+        draft.write(work),
+        conversation.write(work),
+    ]);
+    let confirmation = Outgoing::new(locale.scheduled_for(&draft.article.title, moment(work, at)));
+    let mut outcome =
+        Outcome::reply(confirmation.row([Verb::Unschedule.button(&locale.unschedule(), &draft.id)])).writing(writes);
+    let findings = masks::findings(&masks::scanner(work).await?, &draft);
+    if !findings.is_empty() {
+        outcome.reply.extend(masks::hold(work, &draft, &findings).reply);
+    }
+    Ok(outcome)
+}
+
+pub async fn unschedule(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
+    let Some(mut draft) = Draft::load(work, id).await? else { return Ok(Outcome::say(work.locale.draft_gone())) };
+    let timer = cancel_timer(work, &draft);
+    draft.scheduled = None;
+    let message = Outgoing::new(work.locale.unscheduled(&draft.article.title))
+        .row([Verb::Preview.button(&work.locale.show_draft(), id)]);
+    Ok(Outcome::reply(message).writing(timer.into_iter().chain([draft.write(work)])))
+}
+
+pub async fn publish_on_time(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Outcome, Stop> {
+    let Some(draft) = Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at)) else {
+        return Ok(Outcome::default());
+    };
+    match publishing::already_published(work, id).await? {
+        Some(outcome) => Ok(outcome),
+        None => publishing::publish(work, draft, Ahead::default()).await,
+    }
+}
+
+/// The draft as its button showed it, or what to say instead.
+async fn tapped(work: &Work<'_>, id: &str, version: &str) -> Result<Result<Draft, Outcome>, Stop> {
+    if let Some(outcome) = publishing::already_published(work, id).await? {
+        return Ok(Err(outcome));
+    }
+    Ok(match Draft::load(work, id).await? {
+        Some(draft) if draft.version() == version || work.checkpoint().await.decided => Ok(draft),
+        Some(draft) => {
+            let mut outcome = shown(work, &draft);
+            outcome.reply[0].text =
+                Styled::from(work.locale.draft_has_changed()).paragraph(outcome.reply[0].text.clone());
+            Err(outcome)
+        }
+        None => Err(Outcome::say(work.locale.draft_gone())),
+    })
+}
+
+fn cancel_timer(work: &Work, draft: &Draft) -> Option<Write> {
+    draft.scheduled.map(|at| Write::Delete(job_key(work.chat, &timer_id(&draft.id, at)), Expect::Anything))
+}
+
+fn timer_id(draft: &str, at: Timestamp) -> String {
+    format!("at-{}-{}", at.as_second(), &draft[..8])
+}
+
+fn moment(work: &Work, at: Timestamp) -> String {
+    at.to_zoned_datetime(work.bot.blog.zone.clone()).strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)").to_string()
+}

@@ -1,0 +1,176 @@
+//! The daily digest of feeds, and drafting a post from a link.
+
+use super::authoring;
+use super::command::Command;
+use super::post::{self, Material, Order};
+use super::task::{Part, Request, Task};
+use super::turn::Turn;
+use super::work::{Next, Outcome, Stop, Work};
+use super::{chatting, publishing};
+use crate::chat::{Button, Outgoing, Style, Styled, entities};
+use crate::digest::digest;
+use crate::failure::Failure;
+use crate::site::config::{BLOG_SECTION, Config};
+use crate::site::{markdown, regex};
+use crate::store::Write;
+use crate::web::FeedItem;
+use futures::{StreamExt, stream};
+use jiff::{Timestamp, ToSpan};
+use pulldown_cmark::{Event, Tag};
+
+const DIGEST_JOB: &str = "digest";
+const DEFAULT_TIME: jiff::civil::Time = jiff::civil::time(8, 0, 0, 0);
+/// From each feed. The rest wait for the next digest.
+const ITEMS_PER_DIGEST: usize = 10;
+/// A new feed's backlog is not news.
+const ITEMS_AT_FIRST: usize = 3;
+const ITEMS_REMEMBERED: usize = 5000;
+const FEEDS_AT_ONCE: usize = 4;
+
+pub async fn arm_if_configured(work: &Work<'_>, config: &Config) -> Result<(), Failure> {
+    if config.feeds.is_empty() { Ok(()) } else { arm(work, config).await }
+}
+
+/// Starts the recurring job, once, in an owner's private chat. It reads the settings anew each day.
+pub async fn arm(work: &Work<'_>, config: &Config) -> Result<(), Failure> {
+    let gate = &work.bot.gate;
+    if !gate.owners.contains(&work.place.chat) || work.place.topic.is_some() {
+        return Ok(());
+    }
+    let job = Task::new(work.place, work.locale, Request::Digest).into_job(DIGEST_JOB.into(), gate.clock.now());
+    gate.store
+        .insert(job.starting_at(next_time(work, config)).record(work.chat, gate.clock.now(), gate.lease))
+        .await
+        .map(drop)
+}
+
+pub async fn daily(work: &Work<'_>) -> Result<Outcome, Stop> {
+    // A broken repository is reported by the next post. It must not end the digests.
+    let config = match work.bot.glance(&[]).await {
+        Err(Stop::Failed(failure)) if failure.is_passing() => return Err(failure.into()),
+        glance => glance.map(|glance| glance.config).unwrap_or_default(),
+    };
+    let task = Box::new(Task::new(work.place, work.locale, Request::Digest));
+    Ok(Outcome { next: Next::Again(next_time(work, &config), task), ..news(work, &config).await? })
+}
+
+pub async fn now(work: &Work<'_>) -> Result<Outcome, Stop> {
+    let config = work.bot.glance(&[]).await?.config;
+    arm(work, &config).await?;
+    match news(work, &config).await? {
+        _ if config.feeds.is_empty() => Ok(Outcome::say(work.locale.no_feeds())),
+        news if news.reply.is_empty() => Ok(Outcome::say(work.locale.no_news()).writing(news.writes)),
+        news => Ok(news),
+    }
+}
+
+/// Items are marked as seen in the same write that queues them, so each is sent once.
+async fn news(work: &Work<'_>, config: &Config) -> Result<Outcome, Stop> {
+    let mut feeds = config.feeds.clone();
+    feeds.sort();
+    feeds.dedup();
+    let reading: Vec<_> = feeds.iter().map(|url| read_feed(work, url)).collect();
+    let mut outcome = Outcome::default();
+    for read in stream::iter(reading).buffered(FEEDS_AT_ONCE).collect::<Vec<_>>().await {
+        let (messages, seen) = read?;
+        outcome.reply.extend(messages);
+        outcome.writes.extend(seen);
+    }
+    Ok(outcome)
+}
+
+async fn read_feed(work: &Work<'_>, url: &str) -> Result<(Vec<Outgoing>, Option<Write>), Failure> {
+    let (name, items) = match work.bot.web.feed(url).await {
+        Ok(feed) => feed,
+        Err(failure) => return Ok((vec![Outgoing::new(work.locale.unreadable_file(url, failure.detail))], None)),
+    };
+    let key = format!("feed#{}", digest([url]));
+    let known: Option<Vec<String>> = work.read(&key).await?;
+    let mut ids: std::collections::HashSet<_> = known.iter().flatten().cloned().collect();
+    let new: Vec<_> = items.iter().take(ITEMS_REMEMBERED / 2).filter(|item| ids.insert(digest([&item.id]))).collect();
+    let sent = if known.is_some() {
+        &new[new.len().saturating_sub(ITEMS_PER_DIGEST)..]
+    } else {
+        &new[..new.len().min(ITEMS_AT_FIRST)]
+    };
+    let marked = if known.is_some() { sent } else { &new };
+    let seen: Vec<_> = marked
+        .iter()
+        .map(|item| digest([&item.id]))
+        .chain(known.into_iter().flatten())
+        .take(ITEMS_REMEMBERED)
+        .collect();
+    let message = |item: &&FeedItem| {
+        let text = Styled::new(&item.title, Style::Bold).line(name.as_str()).line(Styled::link(&item.url, &item.url));
+        Outgoing::new(text.paragraph(work.locale.reply_to_draft()))
+            .row(Button::open(work.locale.open_link(), &item.url))
+    };
+    Ok((sent.iter().rev().map(message).collect(), Some(work.put(key, &seen))))
+}
+
+/// `/read ADDRESS comment`.
+pub async fn read(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
+    draft_from(work, Turn::new(parts), None).await
+}
+
+/// The button under the answer to a message that holds a link.
+pub async fn read_turn(work: &Work<'_>, order: &str) -> Result<Outcome, Stop> {
+    match chatting::stored_turn(work, order).await? {
+        Some(turn) => draft_from(work, Turn { answer: None, ..turn }, None).await,
+        None => Ok(Outcome::say(work.locale.stale_button())),
+    }
+}
+
+/// A reply to a digest's item.
+pub async fn comment_on(work: &Work<'_>, url: &str, parts: &[Part]) -> Result<Outcome, Stop> {
+    draft_from(work, Turn { replying_to: None, ..Turn::new(parts) }, Some(url)).await
+}
+
+pub fn first_link(text: &str) -> Option<String> {
+    let address = regex!(r"https?://(?:[^\s<>`()]|\([^\s()]*\))+");
+    // An address in code is an example, not something to read.
+    markdown::events(text).find_map(|(event, span)| match event {
+        Event::Start(Tag::Paragraph | Tag::Item) => address
+            .find(&regex!("`[^`]*`").replace_all(&text[span], " "))
+            .map(|found| found.as_str().trim_end_matches(['.', ',', '!', '?']).to_owned()),
+        _ => None,
+    })
+}
+
+/// The post covers the page and the comment, and leaves the open conversation alone.
+async fn draft_from(work: &Work<'_>, mut turn: Turn, url: Option<&str>) -> Result<Outcome, Stop> {
+    let locale = work.locale;
+    let Some(url) = url.map(str::to_owned).or_else(|| first_link(&turn.words())) else {
+        return Ok(Outcome::say(locale.read_usage()));
+    };
+    if work.bot.model.is_none() {
+        return Ok(Outcome::say(locale.needs_model()));
+    }
+    let complaints = turn.read_attachments(work).await?.complaints;
+    if !complaints.is_empty() {
+        return Ok(Outcome::say(complaints.join("\n")));
+    }
+    let id = digest([&url, &turn.words()]);
+    if let Some(outcome) = publishing::already_published(work, &id).await? {
+        return Ok(outcome);
+    }
+    work.status.stage(locale.drafting());
+    let (page, glance) =
+        tokio::try_join!(async { Ok(work.bot.web.article(&url).await?) }, authoring::glance(work, BLOG_SECTION))?;
+    let label = markdown::literal(if page.title.is_empty() { &url } else { &page.title });
+    let credit = format!(
+        "{}: {}",
+        super::Locale::from_tag(Some(work.bot.blog.languages[0].tag())).source(),
+        entities::link(&label, &url)
+    );
+    turn.fetched = Some((url.clone(), format!("{}\n\n{}", page.title, page.text)));
+    let material = Material { id, covers: Default::default(), turns: vec![turn], credit: Some((url, credit)) };
+    post::from_turns(work, material, &glance.config.sections()[0], &Order::new(&Command::Post, ""), glance.clone())
+        .await
+}
+
+fn next_time(work: &Work, config: &Config) -> Timestamp {
+    let (now, time) = (work.now(), config.digest_time.unwrap_or(DEFAULT_TIME));
+    let day = now.date() + i32::from(time <= now.time()).days();
+    day.to_datetime(time).to_zoned_datetime(now.time_zone().clone()).map_or(Timestamp::MAX, |next| next.timestamp())
+}

@@ -1,0 +1,77 @@
+//! Jobs and notices.
+
+use super::Locale;
+use crate::jobs::{JobState, NoticeState};
+
+impl Locale {
+    pub(in crate::bot) fn job_state(self, state: JobState) -> String {
+        match state {
+            JobState::Queued => self.job_queued(),
+            JobState::Running => self.job_running(),
+            JobState::Waiting => self.job_waiting(),
+            JobState::Failed => self.job_failed(),
+            JobState::Done => self.job_done(),
+            JobState::Cancelled => self.job_cancelled(),
+        }
+    }
+
+    pub(in crate::bot) fn notice_state(self, state: NoticeState, attempts: u32) -> String {
+        let state = match state {
+            NoticeState::Queued => self.notice_queued(),
+            NoticeState::Delivered => self.notice_delivered(),
+            NoticeState::Failed => self.notice_failed(),
+            NoticeState::Unknown => self.notice_unknown(),
+            NoticeState::Seen => self.notice_seen(),
+        };
+        self.with_attempts(state, attempts)
+    }
+}
+
+phrases! {
+    job_queued(): "queued", "대기 중", "待機中";
+    job_running(): "running", "실행 중", "実行中";
+    job_waiting(): "waiting for its time", "예정 시각을 기다리는 중", "予定時刻を待機中";
+    job_failed(): "failed", "실패", "失敗";
+    job_done(): "done", "완료", "完了";
+    job_cancelled(): "cancelled", "취소됨", "キャンセル済み";
+    notice_queued(): "queued", "전송 대기", "送信待ち";
+    notice_delivered(): "delivered", "전달됨", "配信済み";
+    notice_failed(): "failed", "전송 실패", "送信失敗";
+    notice_unknown(): "unknown (sent, no answer)", "알 수 없음 (보냈으나 응답 없음)", "不明（送信したが応答なし）";
+    notice_seen(): "marked as seen", "확인함", "確認済み";
+    with_attempts(state, attempts): "{state}, attempts: {attempts}", "{state}, 시도 {attempts}회", "{state}、試行 {attempts} 回";
+    no_jobs(): "No recent jobs.", "최근 작업이 없습니다.", "最近のジョブはありません。";
+    queued_behind_post():
+        "A post is under way. This runs after it, and the same post is never published twice.",
+        "글을 처리하는 중입니다. 끝나면 이어서 실행하며, 같은 글을 두 번 발행하지는 않습니다.",
+        "記事を処理中です。終わり次第実行します。同じ記事が二度公開されることはありません。";
+    cancelled():
+        "Cancelled. The conversation is kept, and any finished text is in /drafts.",
+        "취소했습니다. 대화는 그대로 있고, 완성된 글이 있다면 /drafts 에 있습니다.",
+        "キャンセルしました。会話は残っており、書き終えた文章は /drafts にあります。";
+    will_cancel(): "It will not run.", "실행하지 않겠습니다.", "実行しません。";
+    too_late_to_cancel():
+        "The commit is under way, so it is too late to cancel. You can undo it when it is done.",
+        "이미 커밋하는 중이라 취소할 수 없습니다. 끝난 뒤에 되돌릴 수 있습니다.",
+        "すでにコミット中のためキャンセルできません。完了後に元に戻せます。";
+    nothing_to_do():
+        "There is nothing to do that to. /jobs shows how things stand.",
+        "해당하는 작업이 없습니다. /jobs 에서 상태를 확인하세요.",
+        "対象がありません。/jobs で状態を確認できます。";
+    marked_seen(): "Marked as seen.", "확인한 것으로 표시했습니다.", "確認済みにしました。";
+    resent(state): "The notice is now: {state}.", "알림 상태: {state}.", "通知の状態: {state}。";
+    stale_button(): "That button no longer works.", "더 이상 쓸 수 없는 버튼입니다.", "そのボタンはもう使えません。";
+    conflict(update):
+        "⚠️ Conflict: update {update} arrived again with other content. The first one stands, and the second was ignored. Send it again if it was yours.",
+        "⚠️ 충돌: 업데이트 {update} 번이 다른 내용으로 다시 왔습니다. 처음 것만 처리했습니다. 직접 보낸 것이라면 다시 보내 주세요.",
+        "⚠️ 競合: 更新 {update} が別の内容で再び届きました。最初のものだけを処理しています。ご自身のものなら送り直してください。";
+    will_retry(): "I will try again by myself. Nothing is lost.", "잠시 뒤 자동으로 다시 시도합니다. 잃은 내용은 없습니다.", "しばらくして自動で再試行します。内容は失われていません。";
+    work_is_kept():
+        "Your text is kept. Retry goes on from where this stopped.",
+        "글은 보관되어 있습니다. 다시 시도하면 멈춘 곳부터 이어집니다.",
+        "文章は保存されています。再試行すると続きから再開します。";
+    keeps_crashing():
+        "This job was interrupted too many times. The logs say why; the function may need more memory.",
+        "작업이 너무 여러 번 중단되었습니다. 로그를 확인하세요. 함수의 메모리가 부족할 수 있습니다.",
+        "ジョブが何度も中断されました。ログを確認してください。関数のメモリ不足かもしれません。";
+}

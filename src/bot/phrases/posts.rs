@@ -1,0 +1,109 @@
+//! Publishing, removing and translating posts, and their builds.
+
+phrases! {
+    stage_writing(): "1/3 Writing…", "1/3 글을 쓰는 중…", "1/3 執筆中…";
+    stage_translating(): "2/3 Translating…", "2/3 번역하는 중…", "2/3 翻訳中…";
+    stage_committing(): "3/3 Committing…", "3/3 커밋하는 중…", "3/3 コミット中…";
+    commit(): "Commit", "커밋", "コミット";
+    empty_conversation():
+        "There is nothing to publish yet. Tell me something first.",
+        "아직 발행할 내용이 없습니다. 먼저 이야기를 들려주세요.",
+        "まだ公開する内容がありません。先に何か話してください。";
+    already_published():
+        "This is already published, so nothing was added.",
+        "이미 발행한 글이라 새로 올리지 않았습니다.",
+        "公開済みのため、新たには投稿していません。";
+    title_too_long(limit):
+        "What follows the command is the title, of at most {limit} characters. To publish your own text, use /write.",
+        "명령 뒤에는 {limit}자 이내의 제목만 적습니다. 직접 쓴 글은 /write 로 발행하세요.",
+        "コマンドのあとには {limit} 文字以内のタイトルを書きます。自分の文章は /write で公開してください。";
+    write_usage():
+        "Put your Markdown after /write, or send one .md file with /write as its caption.",
+        "/write 뒤에 마크다운을 적거나, .md 파일 하나에 /write 캡션을 달아 보내세요.",
+        "/write のあとに Markdown を書くか、.md ファイル 1 つに /write というキャプションを付けて送ってください。";
+    unknown_section(known):
+        "The section in the front matter must be one of: {known}.",
+        "머리말의 section은 다음 중 하나여야 합니다: {known}.",
+        "フロントマターの section は次のいずれかにしてください: {known}。";
+    languages_missing(languages):
+        "⚠️ The translation into {languages} failed, so it was left out.",
+        "⚠️ {languages} 번역에 실패해서 빼고 올렸습니다.",
+        "⚠️ {languages} への翻訳に失敗したため、除いて公開しました。";
+    translations_owed(languages):
+        "Translations are owed: {languages}. Add a model with MODEL_API_KEY (Gemini) or MODEL_API_URL, then send /translate.",
+        "{languages} 번역이 남아 있습니다. MODEL_API_KEY(Gemini)나 MODEL_API_URL로 모델을 설정하고 /translate 를 보내세요.",
+        "{languages} の翻訳が残っています。MODEL_API_KEY（Gemini）か MODEL_API_URL でモデルを設定し、/translate を送ってください。";
+    dead_links(targets):
+        "These links led nowhere and became plain text: {targets}",
+        "연결되지 않는 링크를 일반 텍스트로 바꿨습니다: {targets}",
+        "リンク先がないため、通常の文字にしました: {targets}";
+    links_turned_to_text(pages): "Links were removed in: {pages}", "링크를 없앤 페이지: {pages}", "リンクを外したページ: {pages}";
+    dropped_keys(keys):
+        "These front-matter keys could run code or move the page, so they were left out: {keys}",
+        "코드를 실행하거나 페이지를 옮길 수 있는 머리말 키를 뺐습니다: {keys}",
+        "コードの実行やページの移動につながるフロントマターのキーを除きました: {keys}";
+    revised(title): "✏️ Revised: {title}", "✏️ 수정했습니다: {title}", "✏️ 修正しました: {title}";
+    deleted(title): "🗑 Deleted: {title}", "🗑 삭제했습니다: {title}", "🗑 削除しました: {title}";
+    unpublished(title): "🙈 Unpublished: {title}", "🙈 비공개로 바꿨습니다: {title}", "🙈 非公開にしました: {title}";
+    undone(subject): "↩️ Undone: {subject}", "↩️ 되돌렸습니다: {subject}", "↩️ 元に戻しました: {subject}";
+    conversation_is_back():
+        "Its conversation is open: /post writes it again, and /new clears it.",
+        "그 대화가 열려 있습니다. /post 로 다시 쓰거나 /new 로 비울 수 있습니다.",
+        "その会話は開いています。/post で書き直すか、/new で消去できます。";
+    nothing_changed(): "Nothing was changed.", "아무것도 바꾸지 않았습니다.", "何も変更していません。";
+    nothing_to_change():
+        "It is that way already, so nothing was committed.",
+        "이미 그 상태여서 커밋하지 않았습니다.",
+        "すでにその状態のため、コミットしていません。";
+    no_posts(): "No post was found.", "글을 찾지 못했습니다.", "記事が見つかりません。";
+    posts_heading(count): "Posts: {count}", "글 {count}개", "記事 {count} 件";
+    pick_to_delete(count): "Which post should go? Found: {count}", "어느 글을 삭제할까요? {count}개", "どの記事を削除しますか？ {count} 件";
+    pick_to_unpublish(count):
+        "Which post should leave the site, or return (🙈)? Found: {count}",
+        "어느 글을 내리거나 다시 올릴까요(🙈)? {count}개",
+        "どの記事を非公開、または再公開（🙈）しますか？ {count} 件";
+    hidden(): "unpublished", "비공개", "非公開";
+    reply_to_revise(): "Reply to this message to revise the post.", "글을 고치려면 이 메시지에 답장하세요.", "記事を直すにはこのメッセージに返信してください。";
+    confirm_delete(languages): "Delete this post ({languages})?", "이 글({languages})을 삭제할까요?", "この記事（{languages}）を削除しますか？";
+    confirm_unpublish(languages):
+        "Take this post ({languages}) off the site? Its files stay in the repository.",
+        "이 글({languages})을 사이트에서 내릴까요? 파일은 저장소에 남습니다.",
+        "この記事（{languages}）をサイトから外しますか？ ファイルはリポジトリに残ります。";
+    will_remove_rows(pages): "Its entries leave: {pages}", "목록에서 뺍니다: {pages}", "一覧から外します: {pages}";
+    will_unlink(pages):
+        "Links to it become plain text in: {pages}",
+        "이 글로 가는 링크를 일반 텍스트로 바꿉니다: {pages}",
+        "この記事へのリンクを通常の文字にします: {pages}";
+    will_remove_images(images):
+        "Images that nothing else uses go too: {images}",
+        "다른 곳에서 쓰지 않는 이미지도 지웁니다: {images}",
+        "ほかで使われていない画像も削除します: {images}";
+    mentioned_in_settings(files):
+        "⚠️ The site's configuration names it, and I do not edit that. Change it yourself: {files}",
+        "⚠️ 사이트 설정에 이 글이 나오지만 설정은 건드리지 않습니다. 직접 고쳐 주세요: {files}",
+        "⚠️ サイトの設定にこの記事がありますが、設定は変更しません。手で直してください: {files}";
+    all_translated(): "Every translation is up to date.", "모든 번역이 최신입니다.", "翻訳はすべて最新です。";
+    translations_to_do(missing, stale, calls, tokens):
+        "Translations missing: {missing}. Out of date: {stale}. That is about {calls} model calls and up to {tokens} tokens of text.",
+        "빠진 번역 {missing}개, 오래된 번역 {stale}개입니다. 모델 호출 약 {calls}회, 본문 최대 {tokens} 토큰 분량입니다.",
+        "未翻訳が {missing} 件、古い翻訳が {stale} 件あります。モデルの呼び出しは約 {calls} 回、本文は最大 {tokens} トークンです。";
+    translating_pages(done, total): "Translating… {done}/{total}", "번역하는 중… {done}/{total}", "翻訳中… {done}/{total}";
+    translated(pages): "🌐 Pages translated: {pages}", "🌐 {pages}쪽을 번역했습니다", "🌐 {pages} ページを翻訳しました";
+    nothing_translated():
+        "No translation passed the checks, so nothing was committed.",
+        "검사를 통과한 번역이 없어 커밋하지 않았습니다.",
+        "検査を通った翻訳がないため、コミットしていません。";
+    live(): "🟢 This is live on the site.", "🟢 사이트에 반영되었습니다.", "🟢 サイトに反映されました。";
+    build_failed(commit):
+        "🔴 The site's build failed for commit {commit}.",
+        "🔴 커밋 {commit}의 사이트 빌드가 실패했습니다.",
+        "🔴 コミット {commit} のサイトのビルドに失敗しました。";
+    later_build_failed(commit):
+        "🔴 A later commit took over the build of {commit}, and that build failed. Either commit may be the cause.",
+        "🔴 {commit}의 빌드를 이어받은 다음 커밋의 빌드가 실패했습니다. 두 커밋 중 어느 쪽이든 원인일 수 있습니다.",
+        "🔴 {commit} のビルドを引き継いだ後続コミットのビルドに失敗しました。どちらのコミットも原因になりえます。";
+    build_unfinished(commit):
+        "The build of commit {commit} did not finish, so I cannot tell whether it is on the site.",
+        "커밋 {commit}의 빌드가 끝나지 않아 사이트에 반영되었는지 알 수 없습니다.",
+        "コミット {commit} のビルドが完了しなかったため、サイトに反映されたかわかりません。";
+}

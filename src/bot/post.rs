@@ -1,0 +1,224 @@
+//! `/post`, `/draft` and `/write`: from a conversation or the owner's Markdown to a draft, and on to its commit.
+
+use super::command::{Command, Invocation};
+use super::conversation::{self, Conversation, Covers};
+use super::draft::Draft;
+use super::publication::Publication;
+use super::publishing::{self, Ahead};
+use super::snapshot::Glance;
+use super::task::Part;
+use super::turn::{self, Turn};
+use super::work::{Outcome, Stop, Work};
+use super::{authoring, chatting, drafts, results, revision};
+use crate::chat::{Attachment, AttachmentKind, Message, Styled};
+use crate::digest::digest;
+use crate::site::article::Article;
+use crate::site::config::{BLOG_SECTION, Section};
+use crate::site::language::Language;
+use crate::site::units::one_line;
+use crate::site::{Problem, dates, markdown, photos};
+
+const TITLE_CHARS: usize = 200;
+
+/// What the owner asked for.
+pub struct Order {
+    /// The section's command, without the slash.
+    pub command: String,
+    pub title: Option<String>,
+    pub as_draft: bool,
+}
+
+impl Order {
+    pub fn new(command: &Command, title: &str) -> Self {
+        let title = Some(one_line(&markdown::plain(title))).filter(|title| !title.is_empty());
+        Self { command: command.to_string(), title, as_draft: false }
+    }
+
+    /// `/draft /techpost title` drafts for that section.
+    pub fn draft(argument: &str) -> Self {
+        let order = match Invocation::parse(argument) {
+            Some(inner) => Self::new(&inner.command, &argument[inner.argument_at..]),
+            None => Self::new(&Command::Post, argument),
+        };
+        Self { as_draft: true, ..order }
+    }
+
+    /// `/post` and `/techpost` keep working when their section is given another command.
+    fn section(&self, glance: &Glance) -> Option<Section> {
+        let sections = glance.config.sections();
+        let built_in = ["post", "techpost"].iter().position(|command| *command == self.command);
+        sections
+            .iter()
+            .find(|section| section.command == self.command)
+            .or(sections.get(built_in.unwrap_or(usize::MAX)))
+            .cloned()
+    }
+
+    /// The section's usual folder, so that its index can be read in the same call as the head.
+    fn likely_folder(&self) -> &str {
+        match self.command.as_str() {
+            "post" => BLOG_SECTION,
+            "techpost" => crate::site::config::TECH_SECTION,
+            own => own,
+        }
+    }
+}
+
+pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) -> Result<Outcome, Stop> {
+    if order.title.as_ref().is_some_and(|title| title.chars().count() > TITLE_CHARS)
+        && order.likely_folder() != order.command
+    {
+        return Ok(Outcome::say(work.locale.title_too_long(TITLE_CHARS)));
+    }
+    let (glance, conversation) = tokio::join!(authoring::glance(work, order.likely_folder()), Conversation::load(work));
+    let mut conversation = conversation?;
+    let mut covers = work.checkpoint().await.covers;
+    if let Ok(glance) = &glance
+        && order.section(glance).is_none()
+    {
+        return Ok(Outcome::say(work.locale.unknown_command(&order.command)));
+    }
+    if covers.is_empty() {
+        chatting::keep_attachments(work, &mut conversation, parts).await?;
+        covers =
+            conversation.open.range(..=work.order.clone()).map(|(order, weight)| (order.clone(), *weight)).collect();
+        if !covers.is_empty() {
+            work.save_checkpoint(|checkpoint| checkpoint.covers.clone_from(&covers)).await?;
+        }
+    }
+    let Some(first) = covers.keys().next() else {
+        let last = Publication::load(work, conversation.last_post.as_deref().unwrap_or("none")).await?;
+        return Ok(last
+            .result()
+            .map_or_else(|| Outcome::say(work.locale.empty_conversation()), |landed| results::repeated(work, landed)));
+    };
+    let (id, glance) = (digest([first]), glance?);
+    let section = order.section(&glance).ok_or(Problem::NoSuchPost)?;
+    if let Some(outcome) = publishing::already_published(work, &id).await? {
+        return Ok(outcome);
+    }
+    let (turns, complaints) = read_turns(work, &covers).await?;
+    let mut outcome = from_turns(work, Material { id, covers, turns, credit: None }, &section, &order, glance).await?;
+    if let Some(first) = outcome.reply.first_mut() {
+        first.text = complaints.paragraph(std::mem::take(&mut first.text));
+    }
+    Ok(outcome)
+}
+
+/// What an article is written from.
+pub struct Material {
+    pub id: String,
+    pub covers: Covers,
+    pub turns: Vec<Turn>,
+    /// The address and Markdown line of a source that the article must name.
+    pub credit: Option<(String, String)>,
+}
+
+pub async fn from_turns(
+    work: &Work<'_>,
+    material: Material,
+    section: &Section,
+    order: &Order,
+    glance: Glance,
+) -> Result<Outcome, Stop> {
+    if material.turns.iter().all(Turn::is_empty) && material.credit.is_none() {
+        return Ok(Outcome::say(work.locale.empty_conversation()));
+    }
+    let waits = order.as_draft || glance.config.review || material.turns.iter().any(Turn::is_second_hand);
+    let written_from = digest(turn::dialogue(&material.turns).iter().map(|turn| &turn.text).chain([&section.name]));
+    let (draft, ahead) = match Draft::load(work, &material.id).await?.filter(|draft| draft.written_from == written_from)
+    {
+        Some(mut draft) => {
+            draft.article.title = order.title.clone().unwrap_or(draft.article.title);
+            work.save(vec![draft.write(work)]).await?;
+            (draft, Ahead::from(glance))
+        }
+        None => {
+            let commission = authoring::Commission {
+                material,
+                section,
+                title: order.title.as_deref(),
+                written_from,
+                translates: !waits,
+            };
+            authoring::write(work, commission, glance).await?
+        }
+    };
+    if waits { Ok(drafts::shown(work, &draft)) } else { publishing::publish(work, draft, ahead).await }
+}
+
+/// The covered turns, with any attachment that their own jobs have not got to yet.
+async fn read_turns(work: &Work<'_>, covers: &Covers) -> Result<(Vec<Turn>, Styled), Stop> {
+    let (mut turns, mut complaints) = (Vec::new(), Styled::default());
+    for (order, mut turn) in conversation::turns(work, covers).await? {
+        if !turn.unread.is_empty() {
+            complaints = turn.read_attachments(work).await?.complaints.iter().fold(complaints, Styled::line);
+            work.save(vec![conversation::write_turn(work, &order, &turn)]).await?;
+        }
+        turns.push(turn);
+    }
+    Ok((turns, complaints))
+}
+
+/// `/write`: the owner's own text, from the message or from a file that it carries or replies to.
+pub async fn from_markdown(work: &Work<'_>, message: &Message) -> Result<Outcome, Stop> {
+    let locale = work.locale;
+    let replied = message.reply.iter().flat_map(|reply| &reply.attachments).filter(|_| message.text.trim().is_empty());
+    let files: Vec<_> =
+        message.attachments.iter().chain(replied).filter(|file| file.kind == AttachmentKind::Text).collect();
+    if !message.skipped.is_empty() {
+        return Ok(Outcome::say(format!(
+            "{} {}",
+            locale.unsupported(message.skipped.join(", ")),
+            locale.nothing_changed()
+        )));
+    }
+    if files.len() > 1 || files.is_empty() && message.text.trim().is_empty() {
+        return Ok(Outcome::say(locale.write_usage()));
+    }
+    let read = async {
+        match files.first() {
+            Some(file) => turn::load_text(work, file).await,
+            None => Ok(message.text.clone()),
+        }
+    };
+    let (text, glance) = match tokio::join!(read, work.bot.glance(&[])) {
+        (Err(failure), _) if turn::is_hopeless(&failure) => {
+            return Ok(Outcome::say(turn::complaint(work, files[0], &failure)));
+        }
+        (text, glance) => (text?, glance?),
+    };
+    if let Some(subject) = revision::Subject::named_in(&text) {
+        return revision::replace(work, subject, &text).await;
+    }
+    let mut article = Article::parse(&text)?;
+    if let Some(title) = Order::new(&Command::Write, &message.text).title.filter(|_| !files.is_empty()) {
+        article.title = title;
+    }
+    article.date.iter().try_for_each(|date| dates::parse(date, &work.bot.blog.zone).map(drop))?;
+    let waits = article.take_draft_flag() || glance.config.review;
+    let sections = glance.config.sections();
+    let named =
+        article.take_extra("section").map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_lowercase));
+    let Some(section) = sections.iter().find(|section| {
+        named.as_ref().is_none_or(|name| *name == section.name.to_lowercase() || *name == section.command)
+    }) else {
+        return Ok(Outcome::say(
+            locale.unknown_section(sections.iter().map(|section| section.name.as_str()).collect::<Vec<_>>().join(", ")),
+        ));
+    };
+    let photos: Vec<Attachment> = message.attached(AttachmentKind::Photo).cloned().collect();
+    photos::place_all(&mut article, &vec![String::new(); photos.len()]);
+    let id = digest(
+        [article.to_markdown(), section.name.clone()]
+            .into_iter()
+            .chain(photos.iter().map(|photo| photo.size.to_string())),
+    );
+    if let Some(outcome) = publishing::already_published(work, &id).await? {
+        return Ok(outcome);
+    }
+    let language = Language::of(&markdown::prose(&article.body), &work.bot.blog.languages).clone();
+    let draft = Draft { photos, ..Draft::new(work, id, &section.name, language, article) };
+    work.save(vec![draft.write(work)]).await?;
+    if waits { Ok(drafts::shown(work, &draft)) } else { publishing::publish(work, draft, Ahead::from(glance)).await }
+}

@@ -1,0 +1,136 @@
+//! Delete, Unpublish and Publish again.
+
+use super::action::Verb;
+use super::landing;
+use super::publication::{Publication, TokenRecord};
+use super::results::{self, some_of};
+use super::undo;
+use super::work::{Outcome, Stop, Work};
+use crate::chat::{Outgoing, Style, Styled};
+use crate::digest::digest;
+use crate::site::plan::Plan;
+use crate::site::posts::Post;
+use crate::site::remove::{self, Impact, Removal};
+use crate::site::{Problem, Site};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+/// How long a post counts as just made.
+const FRESH: Duration = Duration::from_secs(24 * 3600);
+
+/// `consent` stands for what a confirmation promised, or names the commit that has just made the post.
+/// Whenever it does not match what the removal would do now, the owner is asked.
+pub async fn remove(work: &Work<'_>, removal: Removal, token: &str, consent: &str) -> Result<Outcome, Stop> {
+    let locale = work.locale;
+    let mut record = TokenRecord::load(work, token).await?;
+    let is_fresh = record
+        .made
+        .as_ref()
+        .is_some_and(|(commit, at)| results::short(commit) == consent && *at + FRESH > work.bot.gate.clock.now());
+    let question = OnceLock::new();
+    let plan = |mut site: Site| {
+        let question = &question;
+        async move {
+            work.bot.load_facts(&mut site).await?;
+            let post = site.post(token)?;
+            let impact = Impact::of(&site, &post);
+            if consent != promise(&site, &post, &impact)
+                && !(is_fresh && impact.linking.is_empty() && impact.mentions.is_empty())
+            {
+                question.get_or_init(|| confirmation(work, &site, &post, &impact, removal));
+                return Ok(Plan::default());
+            }
+            let wanted = impact.wanted(&site, &post);
+            work.bot.load(&mut site, wanted).await?;
+            Ok(remove::plan(&site, &post, &impact, removal)?)
+        }
+    };
+    let verb = format!("{removal:?}");
+    let landed = match landing::land(work, &landing::job_event(work, &verb.to_lowercase()), &verb, None, plan).await {
+        Ok(Some(landed)) => landed,
+        Ok(None) => {
+            return Ok(question
+                .into_inner()
+                .map_or_else(|| Outcome::say(locale.nothing_to_change()).afresh(), Outcome::reply));
+        }
+        Err(Stop::Refused(problem)) => return Ok(Outcome::say(locale.problem(&problem)).afresh()),
+        Err(stop) => return Err(stop),
+    };
+    let (title, undo) = (&landed.report.title, results::undo_button(work, &landed.commit));
+    let (message, writes) = match removal {
+        Removal::Delete => {
+            let (writes, handed_back) = Publication::follow(work, token, false).await?;
+            let mut message = results::summary(work, &landed, locale.deleted(title)).row([undo]);
+            message.text =
+                message.text.paragraph(if handed_back { locale.conversation_is_back() } else { String::new() });
+            (message, writes)
+        }
+        Removal::Unpublish => {
+            record.hidden_by = Some(landed.commit.clone());
+            let again = Verb::Republish.button(&locale.publish_again(), token);
+            (
+                results::summary(work, &landed, locale.unpublished(title)).row([again, undo]),
+                vec![record.write(work, token)],
+            )
+        }
+    };
+    Ok(results::committed(work, &landed, message, None).await?.writing(writes))
+}
+
+/// Reverses the commit that hid the post where it can, since that also brings back the links to it.
+pub async fn republish(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
+    let hidden_by = &TokenRecord::load(work, token).await?.hidden_by;
+    let plan = |mut site: Site| async move {
+        work.bot.load_facts(&mut site).await?;
+        let post = site.post(token)?;
+        let wanted = remove::wanted_to_republish(&site, &post);
+        work.bot.load(&mut site, wanted).await?;
+        let afresh = remove::republish(&site, &post, &work.now())?;
+        let Some(commit) = hidden_by.as_ref().filter(|_| !afresh.changes.is_empty()) else { return Ok(afresh) };
+        match undo::plan(work, site, commit).await {
+            Ok(reversed) if post.paths().all(|path| reversed.changes.contains_key(path)) => {
+                Ok(Plan { changes: reversed.changes, report: afresh.report })
+            }
+            Ok(_) | Err(Stop::Refused(Problem::Clash(_) | Problem::NotOurCommit)) => Ok(afresh),
+            Err(stop) => Err(stop),
+        }
+    };
+    let Some(landed) = landing::land(work, &landing::job_event(work, "republish"), "Publish again", None, plan).await?
+    else {
+        return Ok(Outcome::say(work.locale.nothing_to_change()).afresh());
+    };
+    results::committed(work, &landed, results::published(work, &landed), None).await
+}
+
+/// Covers the post's content too, so that an old confirmation cannot remove a new post of the same name.
+fn promise(site: &Site, post: &Post, impact: &Impact) -> String {
+    digest(impact.linking.iter().chain(&impact.mentions).chain(&impact.images).chain(&site.tree.ids(post.paths())))
+        [..10]
+        .to_owned()
+}
+
+fn confirmation(work: &Work, site: &Site, post: &Post, impact: &Impact, removal: Removal) -> Outgoing {
+    let locale = work.locale;
+    let languages = post.versions.iter().map(|version| version.language.tag()).collect::<Vec<_>>().join(", ");
+    let (question, verb, label) = match removal {
+        Removal::Delete => (locale.confirm_delete(languages), Verb::Delete, locale.delete()),
+        Removal::Unpublish => (locale.confirm_unpublish(languages), Verb::Unpublish, locale.unpublish()),
+    };
+    let effects = [
+        (!impact.indexes.is_empty()).then(|| locale.will_remove_rows(some_of(&impact.indexes))),
+        (!impact.linking.is_empty()).then(|| locale.will_unlink(some_of(&impact.linking))),
+        (!impact.images.is_empty() && removal == Removal::Delete)
+            .then(|| locale.will_remove_images(some_of(&impact.images))),
+        (!impact.mentions.is_empty()).then(|| locale.mentioned_in_settings(some_of(&impact.mentions))),
+    ];
+    let text = effects
+        .into_iter()
+        .flatten()
+        .fold(Styled::new(post.title(site), Style::Bold).line(question), |text, effect| {
+            text.line(format!("• {effect}"))
+        });
+    Outgoing::new(text).row([
+        verb.button_with(&label, &site.layout.token(&post.id), &promise(site, post, impact)),
+        Verb::Dismiss.button(&locale.keep_it(), ""),
+    ])
+}

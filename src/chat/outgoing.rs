@@ -1,0 +1,77 @@
+//! What the bot sends.
+
+use super::{Place, Styled};
+use serde::{Deserialize, Serialize};
+
+const LABEL_CHARS: usize = 56;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Recipient {
+    Chat(Place),
+    /// `@name` or a numeric id.
+    Channel(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outgoing {
+    /// With a document, its caption.
+    pub text: Styled,
+    pub buttons: Vec<Vec<Button>>,
+    pub document: Option<Document>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Button {
+    Tap { label: String, data: String },
+    Open { label: String, url: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub name: String,
+    pub content: String,
+}
+
+impl Outgoing {
+    pub fn new(text: impl Into<Styled>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn row(mut self, buttons: impl IntoIterator<Item = Button>) -> Self {
+        self.buttons.extend(Some(Vec::from_iter(buttons)).filter(|row| !row.is_empty()));
+        self
+    }
+
+    /// Messages within Telegram's limit, with the buttons on the last.
+    pub fn split(self) -> Vec<Self> {
+        let mut parts: Vec<_> = self.text.split().into_iter().map(Self::new).collect();
+        if let Some(last) = parts.last_mut() {
+            (last.buttons, last.document) = (self.buttons, self.document);
+        }
+        parts
+    }
+}
+
+impl Button {
+    pub fn tap(label: &str, data: String) -> Self {
+        let label = match label.char_indices().nth(LABEL_CHARS) {
+            Some((cut, _)) => format!("{}…", &label[..cut]),
+            None => label.to_owned(),
+        };
+        Self::Tap { label, data }
+    }
+
+    /// `None` for an address that Telegram would refuse.
+    pub fn open(label: String, url: &str) -> Option<Self> {
+        super::styled::is_web_address(url).then(|| Self::Open { label, url: url.to_owned() })
+    }
+}
+
+impl Recipient {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Chat(_) => "chat",
+            Self::Channel(name) => name,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Reading the settings, choosing the back ends, and running: on Lambda, by long polling, or in a terminal.
+
+mod assemble;
+mod aws;
+pub mod cli;
+mod doctor;
+mod init;
+mod jobs_command;
+pub mod lambda;
+mod logging;
+mod pause;
+mod register;
+mod serve;
+pub mod settings;
+mod stack;
+mod starter;
+mod try_it;
+
+pub use assemble::{bot, gate};

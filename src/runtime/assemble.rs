@@ -1,0 +1,62 @@
+//! Putting a bot together from its settings.
+
+use super::settings::{RepoSettings, SettingError, Settings};
+use crate::bot::{Bot, Gate};
+use crate::chat::{Chat, Telegram};
+use crate::clock::Clock;
+use crate::model::Model;
+use crate::repo::{GitHub, LocalGit, Repo};
+use crate::site::leaks::is_public;
+use crate::store::Store;
+use crate::web::Web;
+use std::sync::Arc;
+
+pub fn gate(settings: &Settings, store: Arc<dyn Store>) -> Result<Gate, SettingError> {
+    let (bot_id, owners) = (settings.telegram()?.bot_id, settings.owners()?);
+    Ok(Gate { bot_id, owners, store, clock: Clock::system(), lease: settings.lease()?, secrets: settings.secrets() })
+}
+
+pub fn bot(settings: &Settings, gate: Gate) -> Result<Bot, SettingError> {
+    bot_with(settings, gate, Arc::new(telegram(settings)?), repo(&settings.repo()?))
+}
+
+pub fn bot_with(
+    settings: &Settings,
+    gate: Gate,
+    chat: Arc<dyn Chat>,
+    repo: Arc<dyn Repo>,
+) -> Result<Bot, SettingError> {
+    let (blog, allowance) = (settings.blog()?, settings.allowance()?);
+    Ok(Bot {
+        gate,
+        chat,
+        repo,
+        model: model(settings)?,
+        web: Web::new(is_public),
+        blog,
+        allowance,
+        known_facts: Default::default(),
+    })
+}
+
+/// Finds every mistake that [`gate`] and [`bot`] would, without building a client.
+pub fn validate(settings: &Settings) -> Result<(), SettingError> {
+    let _ = (settings.telegram()?, settings.owners()?, settings.lease()?, settings.repo()?);
+    let _ = (settings.blog()?, settings.model()?, settings.allowance()?);
+    Ok(())
+}
+
+pub fn telegram(settings: &Settings) -> Result<Telegram, SettingError> {
+    settings.telegram().map(|telegram| Telegram::new(&telegram.api, &telegram.token))
+}
+
+pub fn model(settings: &Settings) -> Result<Option<Model>, SettingError> {
+    Ok(settings.model()?.map(|model| Model::new(model, settings.secrets())))
+}
+
+pub fn repo(settings: &RepoSettings) -> Arc<dyn Repo> {
+    match settings {
+        RepoSettings::GitHub(github) => Arc::new(GitHub::new(github)),
+        RepoSettings::Local { folder, branch } => Arc::new(LocalGit::new(folder, branch.clone())),
+    }
+}

@@ -1,0 +1,70 @@
+//! `oncepress pause` and `oncepress resume`.
+
+use super::cli::say;
+use super::settings::Settings;
+use super::{assemble, aws};
+use crate::bot::control;
+use crate::clock::Clock;
+use crate::store::{Key, Record, Store};
+use anyhow::Context;
+
+pub async fn pause(function: &str, store: &(dyn Store + 'static)) -> anyhow::Result<()> {
+    let lambda = aws_sdk_lambda::Client::new(&aws::loader().load().await);
+    let before = lambda
+        .get_function_concurrency()
+        .function_name(function)
+        .send()
+        .await
+        .ok()
+        .and_then(|reply| reply.reserved_concurrent_executions);
+    lambda
+        .put_function_concurrency()
+        .function_name(function)
+        .reserved_concurrent_executions(0)
+        .send()
+        .await
+        .context("cannot pause the function")?;
+    say(
+        "Paused. No new invocation starts; one that is running goes on to its end. Telegram keeps updates for 24 hours.",
+    )?;
+    if before != Some(0) {
+        store.write(vec![Record::new(reservation(), &before).put()]).await?;
+    }
+    Ok(())
+}
+
+pub async fn resume(
+    function: &str,
+    settings: &Settings,
+    store: &(dyn Store + 'static),
+    drop_pending: bool,
+) -> anyhow::Result<()> {
+    if drop_pending {
+        let telegram = assemble::telegram(settings)?;
+        let info = telegram.webhook_info().await?;
+        match &info.url {
+            Some(url) => telegram.set_webhook(url, &settings.telegram()?.webhook_secret, true).await?,
+            None => telegram.delete_webhook(true).await?,
+        }
+        let jobs = control::drop_unstarted(store, &Clock::system()).await?;
+        say(format!("Discarded {} pending updates and {jobs} unstarted jobs.", info.pending_update_count))?;
+    }
+    let lambda = aws_sdk_lambda::Client::new(&aws::loader().load().await);
+    match store.value::<Option<i32>>(&reservation()).await?.flatten() {
+        Some(reserved) => drop(
+            lambda
+                .put_function_concurrency()
+                .function_name(function)
+                .reserved_concurrent_executions(reserved)
+                .send()
+                .await?,
+        ),
+        None => drop(lambda.delete_function_concurrency().function_name(function).send().await?),
+    }
+    say("Resumed.")
+}
+
+/// Where the function's own reserved concurrency waits while it is paused.
+fn reservation() -> Key {
+    Key::new("operations", "reserved-concurrency")
+}

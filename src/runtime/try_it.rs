@@ -1,0 +1,121 @@
+//! `oncepress try`: the same bot in a terminal, on a local blog.
+
+use super::cli::{open_sqlite, say};
+use super::settings::Settings;
+use super::{assemble, starter};
+use crate::bot::{Bot, Gate, Wake};
+use crate::chat::{Incoming, Place, Terminal};
+use crate::clock::Clock;
+use crate::repo::LocalGit;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+const OWNER: i64 = 1;
+/// Short, so that a run that was interrupted does not hold up the next.
+const LEASE: Duration = Duration::from_secs(6);
+const TICK: Duration = Duration::from_secs(1);
+
+pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
+    let zone = jiff::tz::TimeZone::system();
+    let defaults = [("BLOG_URL", "http://localhost:5173"), ("BLOG_TIMEZONE", zone.iana_name().unwrap_or("UTC"))];
+    let settings = settings.clone().or(Settings::from_iter(defaults));
+    let (blog, has_model) = (dir.join("blog"), settings.model()?.is_some());
+    if !blog.join(".git").exists() {
+        starter::create(&blog, &settings.blog()?.languages).await?;
+        say(format!("Made a starter blog in {}.", blog.display()))?;
+    }
+    let terminal = Arc::new(Terminal::new(dir.join("files")));
+    let store = open_sqlite(&dir.join("oncepress.sqlite"))?;
+    let gate = Gate {
+        bot_id: "terminal".into(),
+        owners: vec![OWNER],
+        store,
+        clock: Clock::system(),
+        lease: LEASE,
+        secrets: settings.secrets(),
+    };
+    let bot = assemble::bot_with(&settings, gate, terminal.clone(), Arc::new(LocalGit::new(&blog, None)))?;
+    say(if has_model {
+        "Tell me something, then type /post."
+    } else {
+        "No model is set, so messages are kept as notes. Type some, then /post."
+    })?;
+    say("A number picks a choice, /help lists the commands, and Ctrl-D ends.\n")?;
+
+    let language = ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| settings.get(name)).map(str::to_owned);
+    let (mut keyboard, mut last_id) = (Keyboard::new(), 0);
+    run_due(&bot).await?;
+    while let Some(line) = keyboard.next_message(&bot).await? {
+        let now = bot.gate.clock.now().as_microsecond();
+        last_id = now.max(last_id + 1);
+        let (tapped, content) = terminal.interpret(&line, last_id / 1_000_000);
+        let (place, message_id) = (Place { chat: OWNER, topic: None }, tapped.unwrap_or(last_id % 1_000_000));
+        let incoming =
+            Incoming { update_id: last_id, place, sender: OWNER, language: language.clone(), message_id, content };
+        if let Some(wake) = bot.gate.accept(incoming).await?.wake {
+            finish(&bot, wake).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Waits out another run's lease, so that piped input is answered line by line.
+async fn finish(bot: &Bot, wake: Wake) -> anyhow::Result<()> {
+    bot.work_through(wake.clone(), None).await?;
+    while !bot.is_idle(&wake).await? {
+        tokio::time::sleep(TICK).await;
+        bot.work_through(wake.clone(), None).await?;
+    }
+    Ok(())
+}
+
+async fn run_due(bot: &Bot) -> anyhow::Result<()> {
+    for wake in bot.tick(bot.gate.due().await?).await {
+        bot.work_through(wake, None).await?;
+    }
+    Ok(())
+}
+
+struct Keyboard {
+    lines: tokio::io::Split<BufReader<tokio::io::Stdin>>,
+    is_terminal: bool,
+}
+
+impl Keyboard {
+    fn new() -> Self {
+        Self { lines: BufReader::new(tokio::io::stdin()).split(b'\n'), is_terminal: std::io::stdin().is_terminal() }
+    }
+
+    /// A line that ends in a backslash goes on in the next. The bot ticks while it waits.
+    async fn next_message(&mut self, bot: &Bot) -> anyhow::Result<Option<String>> {
+        let mut message = String::new();
+        loop {
+            if self.is_terminal {
+                write!(std::io::stdout(), "{}", if message.is_empty() { "you> " } else { "...  " })
+                    .and_then(|()| std::io::stdout().flush())?;
+            }
+            let line = loop {
+                match tokio::time::timeout(TICK, self.lines.next_segment()).await {
+                    Ok(line) => break line?,
+                    Err(_) => run_due(bot).await?,
+                }
+            };
+            let Some(line) = line else { return Ok(Some(message).filter(|unfinished| !unfinished.trim().is_empty())) };
+            let line = String::from_utf8(line).map_err(|_| anyhow::anyhow!("the input is not UTF-8"))?;
+            message.push_str(line.trim_start_matches('\u{feff}').trim_end_matches('\r'));
+            if message.ends_with('\\') {
+                message.replace_range(message.len() - 1.., "\n");
+            } else if message.trim().is_empty() {
+                message.clear();
+            } else {
+                if !self.is_terminal {
+                    say(format!("you> {}", bot.gate.secrets.redact(&message)))?;
+                }
+                return Ok(Some(message));
+            }
+        }
+    }
+}

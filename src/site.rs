@@ -1,0 +1,132 @@
+//! The blog as data: a snapshot of the repository goes in, and a set of changes comes out.
+//!
+//! Nothing here does I/O, reads a clock or awaits. Where a plan needs files that the snapshot lacks, a `wanted`
+//! function names them and the caller loads them first.
+
+/// A pattern that is compiled on first use, which keeps it out of the webhook's start-up.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid pattern"));
+        &*COMPILED
+    }};
+}
+pub(crate) use regex;
+
+mod align;
+mod anchors;
+pub mod article;
+pub mod catch_up;
+pub mod config;
+mod convention;
+pub mod dates;
+mod detect;
+pub mod facts;
+mod front_matter;
+pub mod generator;
+pub mod index;
+pub mod language;
+pub mod layout;
+pub mod leaks;
+pub mod links;
+pub mod markdown;
+mod names;
+pub mod page;
+mod patch;
+pub mod photos;
+pub mod plan;
+pub mod posts;
+pub mod publish;
+mod relink;
+pub mod remove;
+pub mod revert;
+pub mod revise;
+mod routes;
+pub mod safe;
+pub mod tree;
+pub mod units;
+mod unlink;
+mod urls;
+
+pub use detect::is_site_setting;
+
+use config::Config;
+use facts::Facts;
+use language::Language;
+use layout::Layout;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use tree::{BlobId, Tree};
+
+/// What the environment says about the blog.
+#[derive(Debug, Clone)]
+pub struct Blog {
+    /// Never empty. The first is the source language.
+    pub languages: Vec<Language>,
+    pub zone: jiff::tz::TimeZone,
+    pub url: Option<url::Url>,
+}
+
+/// The repository at one commit.
+#[derive(Clone)]
+pub struct Site {
+    pub blog: Blog,
+    pub tree: Arc<Tree>,
+    pub config: Config,
+    pub layout: Layout,
+    /// The generator's own configuration, by path. The bot never edits it.
+    pub settings: BTreeMap<String, String>,
+    /// The files that have been loaded.
+    pub texts: HashMap<BlobId, String>,
+    /// What is known of every page, once loaded.
+    pub facts: Arc<HashMap<BlobId, Facts>>,
+}
+
+/// Why a change cannot be planned. Asking again does not help until the owner has changed something.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Problem {
+    UnknownGenerator,
+    BadConfig(String),
+    UnclosedFrontMatter,
+    BadFrontMatter(String),
+    RepeatedKey(String),
+    UnreadableDate(String),
+    AmbiguousDate(String),
+    /// The generator would hide the post until then.
+    FutureDate(String),
+    EmptyPost,
+    PostTooLarge,
+    /// The site's schema requires a front-matter key for which there is no value.
+    RequiredKey(String),
+    NoSuchPost,
+    AmbiguousPost,
+    NotOurCommit,
+    /// Not plain Markdown in UTF-8, so it cannot be rewritten safely.
+    NotEditable(String),
+    /// Changed in the repository in a way that the plan would overwrite.
+    Clash(Vec<String>),
+}
+
+impl Site {
+    pub fn new(
+        blog: Blog,
+        tree: Arc<Tree>,
+        config: Config,
+        settings: BTreeMap<String, String>,
+    ) -> Result<Self, Problem> {
+        let layout = detect::layout(&blog, &tree, &config, &settings)?;
+        Ok(Self { blog, tree, config, layout, settings, texts: HashMap::new(), facts: Arc::default() })
+    }
+
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.texts.get(self.tree.id(path)?).map(String::as_str)
+    }
+
+    pub fn facts(&self, path: &str) -> Option<&Facts> {
+        self.facts.get(self.tree.id(path)?)
+    }
+
+    fn editable_text(&self, path: &str) -> Result<&str, Problem> {
+        self.text(path).ok_or_else(|| Problem::NotEditable(path.to_owned()))
+    }
+}

@@ -1,0 +1,78 @@
+//! Matching the blocks of a source with those of its translation, which may have been edited by hand.
+
+use super::{markdown, regex};
+use pulldown_cmark::Event;
+use std::mem::discriminant;
+
+/// How far a block can have drifted, beyond the difference in length.
+const DRIFT: usize = 40;
+
+struct Profile<'a> {
+    kind: Option<std::mem::Discriminant<pulldown_cmark::TagEnd>>,
+    /// What translation leaves alone: code, addresses and numbers.
+    landmarks: Vec<&'a str>,
+    share: f32,
+}
+
+/// For each source block, the position of its translation, if it has one.
+pub fn align(source: &[&str], translation: &[&str]) -> Vec<Option<usize>> {
+    let (ours, theirs) = (profiles(source), profiles(translation));
+    if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| a.kind == b.kind) {
+        return (0..ours.len()).map(Some).collect();
+    }
+    let reach = ours.len().abs_diff(theirs.len()) + DRIFT;
+    let band = |row: usize| row.saturating_sub(reach)..=(row + reach).min(theirs.len());
+    let mut best: Vec<Vec<f32>> = Vec::new();
+    let at = |best: &[Vec<f32>], row: usize, column: usize| {
+        column.checked_sub(*band(row).start()).and_then(|offset| best[row].get(offset).copied()).unwrap_or(f32::MIN)
+    };
+    for row in 0..=ours.len() {
+        best.push(Vec::new());
+        for column in band(row) {
+            let score = match (row, column) {
+                (0, _) | (_, 0) => 0.0,
+                _ => (at(&best, row - 1, column - 1) + likeness(&ours[row - 1], &theirs[column - 1]))
+                    .max(at(&best, row - 1, column))
+                    .max(at(&best, row, column - 1)),
+            };
+            best[row].push(score);
+        }
+    }
+    let (mut pairs, mut row, mut column) = (vec![None; ours.len()], ours.len(), theirs.len());
+    while row > 0 && column > 0 {
+        if at(&best, row, column) == at(&best, row, column - 1) {
+            column -= 1;
+        } else if at(&best, row, column) == at(&best, row - 1, column) {
+            row -= 1;
+        } else {
+            (row, column) = (row - 1, column - 1);
+            pairs[row] = Some(column);
+        }
+    }
+    pairs
+}
+
+fn profiles<'a>(blocks: &[&'a str]) -> Vec<Profile<'a>> {
+    let average = blocks.iter().map(|block| block.len()).sum::<usize>() as f32 / blocks.len().max(1) as f32;
+    let profile = |block: &&'a str| Profile {
+        kind: markdown::events(block).find_map(|(event, _)| {
+            if let Event::Start(tag) = event { Some(discriminant(&tag.to_end())) } else { None }
+        }),
+        landmarks: regex!(r"`[^`]+`|https?://[!-(*-~]+|[0-9]+")
+            .find_iter(block)
+            .map(|found| found.as_str())
+            .take(20)
+            .collect(),
+        share: block.len() as f32 / average,
+    };
+    blocks.iter().map(profile).collect()
+}
+
+fn likeness(a: &Profile, b: &Profile) -> f32 {
+    if a.kind != b.kind {
+        return -1.0;
+    }
+    let shared = a.landmarks.iter().filter(|landmark| b.landmarks.contains(landmark)).count() as f32;
+    let landmarks = shared / a.landmarks.len().max(b.landmarks.len()).max(1) as f32;
+    a.share.min(b.share) / a.share.max(b.share) + landmarks
+}

@@ -1,0 +1,174 @@
+//! Translations that are missing, or older than their source.
+
+use super::article::Article;
+use super::language::Language;
+use super::layout::PostId;
+use super::page::{Page, Stamp};
+use super::patch::{Destination, Patch};
+use super::plan::Plan;
+use super::publish::{add_row, choose_place, wanted_indexes};
+use super::revise::{Memories, update_row};
+use super::routes::Routes;
+use super::tree::{BlobId, Change};
+use super::units::Memory;
+use super::{Site, dates, relink};
+use jiff::ZonedDateTime;
+
+/// One page to write.
+#[derive(Debug, Clone)]
+pub struct Owed {
+    pub section: String,
+    /// `None` for a section's index page.
+    pub post: Option<PostId>,
+    pub source: String,
+    pub source_language: Language,
+    pub path: String,
+    pub language: Language,
+    /// The source as it was when the existing translation was made.
+    pub stale_since: Option<BlobId>,
+}
+
+/// Needs the site's facts. Translations without a stamp are the owner's own, and are left alone.
+pub fn owed(site: &Site) -> Vec<Owed> {
+    let layout = &site.layout;
+    let mut owed = Vec::new();
+    for post in site.posts().iter().filter(|post| post.id.extension != ".mdx") {
+        let origin = post.origin(site);
+        for shelf in layout
+            .shelves_of(&post.id.section)
+            .filter(|shelf| shelf.language != origin.language && !origin.is_hidden(site))
+        {
+            let existing = post.version(&shelf.language);
+            let stamp = existing
+                .filter(|version| !version.is_hidden(site))
+                .and_then(|version| site.facts(&version.path)?.stamp.as_ref());
+            let stale_since =
+                stamp.map(|stamp| stamp.blob.clone()).filter(|blob| site.tree.id(&origin.path) != Some(blob));
+            if existing.is_none() || stale_since.is_some() {
+                let (source, source_language) = (origin.path.clone(), origin.language.clone());
+                let (path, language) = (shelf.path(&post.id), shelf.language.clone());
+                owed.push(Owed {
+                    section: shelf.section.clone(),
+                    post: Some(post.id.clone()),
+                    source,
+                    source_language,
+                    path,
+                    language,
+                    stale_since,
+                });
+            }
+        }
+    }
+    // Last, so that their rows can link to the posts above.
+    for shelf in layout.shelves.iter().filter(|shelf| !site.tree.has_folder(&shelf.folder)) {
+        let Some(first) = layout.shelves_of(&shelf.section).next() else { continue };
+        let (source, path) = (layout.index_path(first), layout.index_path(shelf));
+        if site.tree.has(&source) && !site.tree.has(&path) {
+            let (source_language, language) = (first.language.clone(), shelf.language.clone());
+            owed.push(Owed {
+                section: shelf.section.clone(),
+                post: None,
+                source,
+                source_language,
+                path,
+                language,
+                stale_since: None,
+            });
+        }
+    }
+    owed
+}
+
+impl Owed {
+    pub fn wanted(&self, site: &Site) -> Vec<BlobId> {
+        [
+            site.tree.ids([&self.source, &self.path]),
+            self.stale_since.iter().cloned().collect(),
+            wanted_indexes(site, &self.section),
+        ]
+        .concat()
+    }
+
+    /// The source's title, and what must be translated. `None` if the source cannot be read.
+    pub fn translatable(&self, site: &Site) -> Option<(String, Vec<String>)> {
+        let (old, new, _) = self.sides(site)?;
+        Some((new.title.clone(), Patch::new(&old, &new, site.layout.dialect).translatable()))
+    }
+
+    /// The source as it was, the source as it is, and the page to bring up to date.
+    fn sides(&self, site: &Site) -> Option<(Page, Article, Page)> {
+        let parse = |text: &str| Page::parse(text, site.layout.generator());
+        let source = parse(site.text(&self.source)?);
+        let new = source.article(site.layout.dialect);
+        if let Some(old) = self.stale_since.as_ref().and_then(|blob| site.texts.get(blob)) {
+            return Some((parse(old), new, parse(site.text(&self.path)?)));
+        }
+        let mut blank = Page { body: String::new(), ..source };
+        // Two pages cannot share an address.
+        ["url", "permalink", "aliases", "redirect_from"].iter().for_each(|key| blank.front.remove(key));
+        if blank.front.text("lang").is_some() {
+            blank.front.set("lang", &self.language.tag().into());
+        }
+        Stamp::remove(&mut blank.front);
+        Some((Page::default(), new, blank))
+    }
+}
+
+/// The pages whose headings the sources link to. The sources must be loaded.
+pub fn wanted_for_links(site: &Site, owed: &[Owed]) -> Vec<BlobId> {
+    let unchanged = Default::default();
+    let routes = Routes::new(site, &unchanged);
+    owed.iter()
+        .flat_map(|page| relink::wanted_for_anchors(&routes, &page.source, site.text(&page.source).unwrap_or_default()))
+        .collect()
+}
+
+/// Writes each page whose translation is complete, and reports the languages of the others.
+pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime) -> Plan {
+    let dialect = site.layout.dialect;
+    let nothing = Memory::new();
+    let memory = |page: &Owed| memories.get(&page.language).unwrap_or(&nothing);
+    let is_complete = |page: &&Owed| {
+        page.translatable(site).is_some_and(|(_, texts)| texts.iter().all(|text| memory(page).contains_key(text)))
+    };
+    let (ready, incomplete): (Vec<_>, Vec<_>) = owed.iter().partition(is_complete);
+    // Until it is written, each new page has its source's front matter, which is all that its address depends on.
+    let stand_in = |page: &&Owed| Some((page.path.clone(), Change::Text(page.sides(site)?.2.front.render())));
+    let afterwards = ready.iter().filter_map(stand_in).collect();
+    let routes = Routes::new(site, &afterwards);
+    let mut plan = Plan::default();
+    for owed in ready {
+        let Some((old, new, page)) = owed.sides(site) else { continue };
+        let to = Destination {
+            routes: &routes,
+            origin: &owed.source,
+            path: &owed.path,
+            language: &owed.language,
+            memory: Some(memory(owed)),
+        };
+        let patch = Patch::new(&old, &new, dialect);
+        let Some(mut page) = patch.apply(&page, &to, &mut plan.report.dead_links) else { continue };
+        if let (Some(_), Some(blob)) = (&owed.post, site.tree.id(&owed.source)) {
+            Stamp { language: owed.source_language.clone(), blob: blob.clone() }.write(&mut page.front);
+        }
+        plan.write_page(site, &owed.language, &owed.path, page.render(dialect));
+        match (&owed.post, site.layout.shelf(&owed.section, &owed.language)) {
+            (Some(post), _) if owed.stale_since.is_some() => update_row(site, &mut plan, post, &to, &page, &patch),
+            (Some(post), Some(shelf)) => {
+                let place = choose_place(&routes, &owed.section, |index| index.place_of(post));
+                let date = new
+                    .date
+                    .as_ref()
+                    .and_then(|date| dates::parse(date, now.time_zone()).ok())
+                    .unwrap_or_else(|| now.clone());
+                add_row(&routes, &mut plan, shelf, post, place.as_ref(), &page.article(dialect), &date);
+            }
+            _ => {}
+        }
+    }
+    plan.report.urls.truncate(crate::limits::LANGUAGES);
+    plan.report.missing = incomplete.iter().map(|page| page.language.clone()).collect();
+    plan.report.missing.sort();
+    plan.report.missing.dedup();
+    plan
+}

@@ -1,0 +1,148 @@
+//! Carrying a change to a source over to one of its pages, block by block, so that the other blocks keep their bytes.
+
+use super::align::align;
+use super::article::Article;
+use super::front_matter::TAG_KEYS;
+use super::language::Language;
+use super::markdown;
+use super::page::Page;
+use super::relink::{self, Relinker};
+use super::routes::Routes;
+use super::safe::{self, Dialect, values};
+use super::units::{self, Memory};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// The difference between a source page and what it is to become.
+pub struct Patch<'a> {
+    old: &'a Page,
+    new: &'a Article,
+    hunks: Vec<Hunk>,
+    dialect: Dialect,
+}
+
+struct Hunk {
+    /// Positions among the old source's blocks.
+    replaces: Range<usize>,
+    text: String,
+}
+
+pub struct Destination<'a> {
+    pub routes: &'a Routes<'a>,
+    pub origin: &'a str,
+    pub path: &'a str,
+    pub language: &'a Language,
+    /// `None` for the source itself.
+    pub memory: Option<&'a Memory>,
+}
+
+impl<'a> Patch<'a> {
+    pub fn new(old: &'a Page, new: &'a Article, dialect: Dialect) -> Self {
+        let restored: Vec<_> = block_texts(&old.body).into_iter().map(|block| safe::restore(block, dialect)).collect();
+        let restored: Vec<_> = restored.iter().map(String::as_str).collect();
+        let spans = markdown::blocks(&new.body);
+        let operations = capture_diff_slices(Algorithm::Patience, &restored, &block_texts(&new.body));
+        let hunk = |(_, replaces, added): (DiffTag, Range<usize>, Range<usize>)| {
+            let text = spans[added.clone()].last().map_or("", |last| &new.body[spans[added.start].start..last.end]);
+            Hunk { replaces, text: text.to_owned() }
+        };
+        let hunks =
+            operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag != DiffTag::Equal).map(hunk).collect();
+        Self { old, new, hunks, dialect }
+    }
+
+    pub fn changes_title(&self) -> bool {
+        self.old.title != self.new.title
+    }
+
+    pub fn changes_description(&self) -> bool {
+        self.old.description() != self.new.description
+    }
+
+    /// Only what has changed.
+    pub fn translatable(&self) -> Vec<String> {
+        let lines = [(self.changes_title(), &self.new.title), (self.changes_description(), &self.new.description)];
+        let lines = lines
+            .into_iter()
+            .filter(|(changed, line)| *changed && units::has_words(line))
+            .map(|(_, line)| line.clone());
+        lines.chain(self.hunks.iter().flat_map(|hunk| units::units(&hunk.text)).map(|unit| unit.text)).collect()
+    }
+
+    /// `None` if a changed block lacks its translation.
+    pub fn apply(&self, page: &Page, to: &Destination, dead: &mut BTreeSet<String>) -> Option<Page> {
+        let generator = self.dialect.generator;
+        let line = |text: &str| to.memory.map_or(Some(text.to_owned()), |memory| units::translate_line(text, memory));
+        let mut patched = Page { body: self.body(&page.body, to, dead)?, ..page.clone() };
+        if self.changes_title() {
+            patched.set_title(&line(&self.new.title)?, generator);
+        }
+        if self.changes_description() {
+            patched.set_description(&line(&self.new.description)?, generator);
+        }
+        if self.old.article(self.dialect).tags != self.new.tags {
+            let key = patched.front.key_among(TAG_KEYS).unwrap_or("tags").to_owned();
+            patched.front.set(&key, &self.new.tags.iter().map(|tag| values::text(tag, generator)).collect());
+        }
+        Some(patched)
+    }
+
+    fn body(&self, body: &str, to: &Destination, dead: &mut BTreeSet<String>) -> Option<String> {
+        let translate =
+            |hunk: &Hunk| to.memory.map_or(Some(hunk.text.clone()), |memory| units::translate(&hunk.text, memory));
+        let fresh: Vec<_> = self.hunks.iter().map(translate).collect::<Option<_>>()?;
+        let pairs = align(&block_texts(&self.old.body), &block_texts(body));
+        let splice =
+            |prepare: &dyn Fn(&str) -> String| self.splice(body, &pairs, fresh.iter().map(|text| prepare(text)));
+        let as_written = splice(&str::to_owned);
+        let relinker = Relinker::new(to.routes, (to.origin, &self.new.body), (to.path, &as_written), to.language);
+        // Tags can pair across blocks, so a change that involves any is judged with the whole page.
+        let old_blocks = block_texts(&self.old.body);
+        let has_tags = |text: &str| super::regex!(r"(?m)^\s*(</?[a-z]|:::)").is_match(text);
+        let involves_tags = self
+            .hunks
+            .iter()
+            .any(|hunk| has_tags(&hunk.text) || old_blocks[hunk.replaces.clone()].iter().any(|old| has_tags(old)));
+        if involves_tags || safe::make_safe(body, self.dialect) == body {
+            return Some(relink::settle(to.routes, to.path, &splice(&|text| relinker.carry_over(text)), dead));
+        }
+        // What is left is a hand-written page with live syntax of its own, which must stay live.
+        let each_safe =
+            splice(&|text| relink::settle(to.routes, to.path, &relinker.carry_over(text), &mut BTreeSet::new()));
+        Some(relink::prune(to.routes, to.path, &each_safe, dead))
+    }
+
+    /// `pairs` says where each old source block stands in `body`.
+    fn splice(&self, body: &str, pairs: &[Option<usize>], fresh: impl Iterator<Item = String>) -> String {
+        let spans = markdown::blocks(body);
+        let mut before: Vec<Vec<String>> = vec![Vec::new(); spans.len() + 1];
+        let mut removed = vec![false; spans.len()];
+        for (hunk, text) in self.hunks.iter().zip(fresh) {
+            let mut replaced = pairs[hunk.replaces.clone()].iter().flatten().copied().peekable();
+            let after_previous =
+                pairs[..hunk.replaces.start].iter().flatten().next_back().map_or(0, |previous| previous + 1);
+            before[replaced.peek().copied().unwrap_or(after_previous)]
+                .extend(Some(text).filter(|text| !text.is_empty()));
+            replaced.for_each(|position| removed[position] = true);
+        }
+        let (mut spliced, mut last_kept) = (String::new(), None);
+        for (position, inserted) in before.iter().enumerate() {
+            for text in inserted {
+                spliced.extend([if spliced.is_empty() { "" } else { "\n\n" }, text.trim_end()]);
+                last_kept = None;
+            }
+            if let Some(span) = spans.get(position).filter(|_| !removed[position]) {
+                let own_gap =
+                    last_kept.filter(|last| last + 1 == position).map(|last: usize| &body[spans[last].end..span.start]);
+                spliced.extend([own_gap.unwrap_or(if spliced.is_empty() { "" } else { "\n\n" }), &body[span.clone()]]);
+                last_kept = Some(position);
+            }
+        }
+        spliced + "\n"
+    }
+}
+
+fn block_texts(body: &str) -> Vec<&str> {
+    markdown::blocks(body).into_iter().map(|span| &body[span]).collect()
+}

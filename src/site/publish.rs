@@ -1,0 +1,170 @@
+//! A new post: every language, its photos and its index rows.
+
+use super::article::Article;
+use super::convention::{self, Convention};
+use super::generator::Generator;
+use super::index::{Entry, Index, Place};
+use super::language::Language;
+use super::layout::{PostId, Shelf};
+use super::page::Stamp;
+use super::photos::{self, Image};
+use super::plan::Plan;
+use super::relink::{self, Relinker};
+use super::routes::Routes;
+use super::tree::{self, BlobId, Change};
+use super::{Problem, Site, dates, facts::Facts, names};
+use jiff::ZonedDateTime;
+
+pub struct NewPost<'a> {
+    pub section: &'a str,
+    /// The original first, then its translations.
+    pub versions: &'a [(Language, Article)],
+    /// The index heading that the writer chose.
+    pub heading: Option<&'a str>,
+    pub images: &'a [Image],
+    pub now: ZonedDateTime,
+}
+
+/// The files that any new post in this section needs, whatever it says.
+pub fn wanted(site: &Site, section: &str) -> Vec<BlobId> {
+    let layout = &site.layout;
+    let mut samples: Vec<_> =
+        layout.shelves_of(section).flat_map(|shelf| convention::sample_paths(site, shelf)).collect();
+    if samples.is_empty() {
+        samples = layout
+            .shelves
+            .iter()
+            .map(|shelf| convention::sample_paths(site, shelf))
+            .find(|paths| !paths.is_empty())
+            .unwrap_or_default();
+    }
+    [site.tree.ids(samples), wanted_indexes(site, section)].concat()
+}
+
+pub(super) fn wanted_indexes(site: &Site, section: &str) -> Vec<BlobId> {
+    site.tree.ids(site.layout.shelves_of(section).map(|shelf| site.layout.index_path(shelf)))
+}
+
+/// The files that this text's links need.
+pub fn wanted_for_links(site: &Site, section: &str, language: &Language, body: &str) -> Vec<BlobId> {
+    let folder = site.layout.shelf(section, language).map(|shelf| shelf.folder.as_str()).unwrap_or_default();
+    relink::wanted_for_anchors(&Routes::new(site, &Default::default()), &tree::join(&[folder, "new.md"]), body)
+}
+
+/// Outside VitePress a page's address and visibility depend on its front matter, so links to it need [`Facts`].
+pub fn needs_facts(site: &Site, section: &str, body: &str) -> bool {
+    let has_links = || !Facts::of(body, site.layout.origin.as_deref()).links.is_empty();
+    let has_tables =
+        || wanted_indexes(site, section).iter().any(|id| site.texts.get(id).is_some_and(|text| text.contains('|')));
+    site.layout.generator() != Generator::VitePress && (has_links() || has_tables())
+}
+
+pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
+    let layout = &site.layout;
+    let (origin_language, original) = &new.versions[0];
+    let no_section = || {
+        Problem::BadConfig(format!("[sections.{}] is gone, or {origin_language} is not in BLOG_LANGUAGES", new.section))
+    };
+    let section = layout.section(new.section).ok_or_else(no_section)?;
+    let date = date_of(site, original, &new.now)?;
+    let own_slug = original.clone().take_extra("slug");
+    let post = names::unused(
+        site,
+        new.section,
+        own_slug.as_ref().and_then(|slug| slug.as_str()).unwrap_or(&original.title),
+        &date,
+    );
+    let origin = layout.shelf(new.section, origin_language).ok_or_else(no_section)?.path(&post);
+    let versions: Vec<_> = new
+        .versions
+        .iter()
+        .filter_map(|(language, article)| Some((layout.shelf(new.section, language)?, article)))
+        .collect();
+
+    let mut plan = Plan::default();
+    let image_paths: Vec<_> = new.images.iter().map(|image| image_path(site, image, &date)).collect();
+    plan.changes
+        .extend(image_paths.iter().cloned().zip(new.images.iter().map(|image| Change::Bytes(image.bytes.clone()))));
+    let mut afterwards = plan.changes.clone();
+    afterwards.extend(versions.iter().map(|(shelf, _)| (shelf.path(&post), Change::Text(String::new()))));
+    let routes = Routes::new(site, &afterwards);
+    let image_targets: Vec<_> = image_paths.iter().map(|path| routes.spell(&origin, path)).collect();
+
+    let mut stamp: Option<Stamp> = None;
+    for &(shelf, article) in &versions {
+        let (path, mut article) = (shelf.path(&post), article.clone());
+        article.take_extra("slug");
+        let mut page = Convention::of(site, shelf).new_page(&article, section, &date, &mut plan.report.dropped_keys)?;
+        let body = photos::with_targets(&article.body, &image_targets);
+        let body = Relinker::new(&routes, (&origin, &original.body), (&path, &body), &shelf.language).carry_over(&body);
+        page.body = relink::settle(&routes, &path, &body, &mut plan.report.dead_links);
+        stamp.iter().for_each(|stamp| stamp.write(&mut page.front));
+        let text = page.render(layout.dialect);
+        stamp.get_or_insert_with(|| Stamp { language: shelf.language.clone(), blob: tree::blob_id(text.as_bytes()) });
+        plan.write_page(site, &shelf.language, &path, text);
+    }
+    let written = plan.changes.clone();
+    let routes = Routes::new(site, &written);
+    let place = choose_place(&routes, new.section, |index| {
+        index.choose(new.heading, &[&original.tags[..], &section.tags].concat())
+    });
+    for (shelf, article) in versions {
+        add_row(&routes, &mut plan, shelf, &post, place.as_ref(), article, &date);
+    }
+    plan.report.missing = site
+        .blog
+        .languages
+        .iter()
+        .filter(|language| new.versions.iter().all(|(own, _)| own != *language))
+        .cloned()
+        .collect();
+    (plan.report.title, plan.report.token) = (original.title.clone(), Some(layout.token(&post)));
+    Ok(plan)
+}
+
+/// Asks the section's indexes in turn, the source language's first.
+pub(super) fn choose_place(routes: &Routes, section: &str, choose: impl Fn(&Index) -> Option<Place>) -> Option<Place> {
+    let site = routes.site;
+    site.layout.shelves_of(section).find_map(|shelf| {
+        let path = site.layout.index_path(shelf);
+        choose(&Index::read(routes, &path, site.text(&path)?))
+    })
+}
+
+/// Does nothing where the index has no table of links, or lists the post already.
+pub(super) fn add_row(
+    routes: &Routes,
+    plan: &mut Plan,
+    shelf: &Shelf,
+    post: &PostId,
+    place: Option<&Place>,
+    article: &Article,
+    date: &ZonedDateTime,
+) {
+    let site = routes.site;
+    let index_path = site.layout.index_path(shelf);
+    let (Some(place), Some(text)) = (place, plan.text(site, &index_path)) else { return };
+    let index = Index::read(routes, &index_path, text);
+    let entry = Entry { path: &shelf.path(post), article, date: date.date() };
+    if let Some(text) = index.with_row(place, &entry).filter(|_| index.place_of(post).is_none()) {
+        plan.write(site, &index_path, text);
+    }
+}
+
+fn date_of(site: &Site, article: &Article, now: &ZonedDateTime) -> Result<ZonedDateTime, Problem> {
+    let Some(stated) = &article.date else { return Ok(now.clone()) };
+    let date = dates::parse(stated, now.time_zone())?;
+    if date > *now && site.layout.generator().hides_future_posts() {
+        Err(Problem::FutureDate(stated.clone()))
+    } else {
+        Ok(date)
+    }
+}
+
+/// Named by its content, so it replaces nothing and says nothing about the post.
+fn image_path(site: &Site, image: &Image, date: &ZonedDateTime) -> String {
+    tree::join(&[
+        &site.layout.images,
+        &format!("{}-{}.{}", date.date(), &tree::blob_id(&image.bytes)[..12], image.extension),
+    ])
+}

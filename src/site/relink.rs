@@ -1,0 +1,122 @@
+//! Making a page's links work where the page will stand, and in its language.
+
+use super::anchors::{counterpart, heading_ids};
+use super::language::Language;
+use super::links::{self, Form, Link};
+use super::markdown::Edits;
+use super::page::Page;
+use super::routes::{Routes, Target};
+use super::safe::make_safe;
+use super::tree::BlobId;
+use super::{Site, regex};
+use std::collections::BTreeSet;
+
+/// A page that is being written, and the page that its text was written for.
+pub struct Relinker<'a> {
+    routes: &'a Routes<'a>,
+    origin: &'a str,
+    path: &'a str,
+    language: &'a Language,
+    /// The ids of the origin's headings and of this page's.
+    headings: (Vec<String>, Vec<String>),
+}
+
+impl<'a> Relinker<'a> {
+    pub fn new(routes: &'a Routes<'a>, origin: (&'a str, &str), page: (&'a str, &str), language: &'a Language) -> Self {
+        let ids = |body| heading_ids(body, routes.site.layout.generator());
+        Self { routes, origin: origin.0, path: page.0, language, headings: (ids(origin.1), ids(page.1)) }
+    }
+
+    /// Respells the links of text that was written for the origin.
+    pub fn carry_over(&self, text: &str) -> String {
+        let mut edits = Edits::default();
+        for link in links::find(text).iter().filter(|link| link.form != Form::Template) {
+            if let Some(target) = self.respelled(link).filter(|target| *target != link.target) {
+                edits.replace(link.target_span.clone(), target);
+            }
+        }
+        edits.apply(text)
+    }
+
+    fn respelled(&self, link: &Link) -> Option<String> {
+        let (routes, generator) = (self.routes, self.routes.site.layout.generator());
+        let (address, fragment) = link.target.split_once('#').unwrap_or((&link.target, ""));
+        if address.is_empty() {
+            return counterpart(fragment, &self.headings.0, &self.headings.1, generator).map(|id| format!("#{id}"));
+        }
+        let meant = match routes.follow(self.origin, link) {
+            Target::Live(path) | Target::Misspelled(path) => path,
+            Target::Dead if regex!(r"^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev))(/\S*)?$").is_match(address) => {
+                return Some(format!("https://{}", link.target));
+            }
+            Target::Dead | Target::Elsewhere => return None,
+        };
+        let local = in_language(routes.site, &meant, self.language).filter(|path| routes.is_published(path));
+        let local = local.filter(|_| self.origin != self.path).unwrap_or_else(|| meant.clone());
+        let ids = |path| Some(heading_ids(&Page::parse(routes.site.text(path)?, generator).body, generator));
+        let moved =
+            ids(&meant).zip(ids(&local)).and_then(|(from, to)| counterpart(fragment, &from, &to, generator).cloned());
+        let fragment = moved.as_deref().unwrap_or(fragment);
+        let address = match routes.follow(self.path, link) {
+            Target::Live(path) if path == local && moved.is_none() => return None,
+            Target::Live(path) if path == local => address.replace(' ', "%20"),
+            _ if link.form == Form::Auto => routes.site.url(&local, routes.site.facts(&local)),
+            _ => routes.spell(self.path, &local),
+        };
+        Some(if fragment.is_empty() { address } else { format!("{address}#{fragment}") })
+    }
+}
+
+/// Repairs misspelled links and turns dead ones into text, adding their targets to `dead`.
+pub fn prune(routes: &Routes, path: &str, text: &str, dead: &mut BTreeSet<String>) -> String {
+    let mut edits = Edits::default();
+    for link in links::find(text) {
+        match routes.follow(path, &link) {
+            Target::Misspelled(meant) => {
+                let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
+                edits.replace(link.target_span.clone(), routes.spell(path, &meant) + fragment);
+            }
+            Target::Dead => {
+                link.turn_into_text(text, &mut edits);
+                dead.insert(link.target);
+            }
+            Target::Live(_) | Target::Elsewhere => {}
+        }
+    }
+    edits.apply(text)
+}
+
+/// Safe text with no dead link. Each step can uncover work for the other, as when brackets are nested.
+pub fn settle(routes: &Routes, path: &str, text: &str, dead: &mut BTreeSet<String>) -> String {
+    let dialect = routes.site.layout.dialect;
+    let mut text = make_safe(text, dialect);
+    loop {
+        let pruned = prune(routes, path, &text, dead);
+        if pruned == text {
+            return text;
+        }
+        text = make_safe(&pruned, dialect);
+    }
+}
+
+/// The pages whose headings `body` links to, in every language.
+pub fn wanted_for_anchors(routes: &Routes, origin: &str, body: &str) -> Vec<BlobId> {
+    let site = routes.site;
+    let deep_links = links::find(body).into_iter().filter(|link| link.target.contains('#'));
+    let pages: Vec<_> = deep_links.filter_map(|link| routes.follow(origin, &link).path().map(str::to_owned)).collect();
+    site.tree.ids(
+        pages
+            .iter()
+            .flat_map(|page| site.blog.languages.iter().filter_map(|language| in_language(site, page, language))),
+    )
+}
+
+/// Where the same post or section index would be in `language`.
+fn in_language(site: &Site, path: &str, language: &Language) -> Option<String> {
+    let layout = &site.layout;
+    if let Some((post, _)) = layout.post_at(path) {
+        return Some(layout.shelf(&post.section, language)?.path(&post));
+    }
+    let shelf = layout.shelves.iter().find(|shelf| layout.index_path(shelf) == path)?;
+    Some(layout.index_path(layout.shelf(&shelf.section, language)?))
+}

@@ -1,0 +1,144 @@
+//! Reversing one commit on top of everything that came after it.
+
+use super::generator::HIDDEN_SUFFIX;
+use super::layout::split_extension;
+use super::plan::Plan;
+use super::remove::unused_images;
+use super::routes::Routes;
+use super::tree::{BlobId, Change, Changes, Tree};
+use super::{Problem, Site, facts, unlink};
+use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub struct Reversal {
+    before: Arc<Tree>,
+    after: Arc<Tree>,
+    touched: BTreeSet<String>,
+}
+
+impl Reversal {
+    pub fn new(before: Arc<Tree>, after: Arc<Tree>) -> Self {
+        let touched = before
+            .paths()
+            .chain(after.paths())
+            .filter(|path| before.id(path) != after.id(path))
+            .map(str::to_owned)
+            .collect();
+        Self { before, after, touched }
+    }
+
+    /// Needs the site's facts.
+    pub fn wanted(&self, site: &Site) -> Vec<BlobId> {
+        let pages = || self.touched.iter().filter(|path| split_extension(path).is_some());
+        let may_leave =
+            pages().filter(|path| site.tree.has(path) && !unlink::is_index(path)).map(String::as_str).collect();
+        let linking = site.tree.ids(unlink::pages_linking_to(site, &may_leave));
+        [self.before.ids(pages()), self.after.ids(pages()), site.tree.ids(pages()), linking].concat()
+    }
+
+    pub fn plan(&self, site: &Site) -> Result<Plan, Problem> {
+        let mut plan = Plan::default();
+        let mut clashes = Vec::new();
+        for path in self.touched.iter().filter(|path| site.tree.id(path) != self.before.id(path)) {
+            match self.reversed(site, path) {
+                Some(Change::Text(text)) => plan.write(site, path, text),
+                Some(change) => drop(plan.changes.insert(path.clone(), change)),
+                None => clashes.push(path.clone()),
+            }
+        }
+        if !clashes.is_empty() {
+            return Err(Problem::Clash(clashes));
+        }
+        self.keep_adopted_images(site, &mut plan);
+        self.mend_links(site, &mut plan)?;
+        let post = self
+            .touched
+            .iter()
+            .filter(|path| self.before.has(path) != self.after.has(path))
+            .find_map(|path| site.layout.post_at(path));
+        if let Some((post, _)) = post {
+            let afterwards = Routes::new(site, &plan.changes);
+            let exists = |path: String| afterwards.exists(&path) || afterwards.exists(&(path + HIDDEN_SUFFIX));
+            plan.report.is_removal = !site.layout.shelves_of(&post.section).any(|shelf| exists(shelf.path(&post)));
+            plan.report.token = Some(site.layout.token(&post));
+        }
+        Ok(plan)
+    }
+
+    /// `None` if later work would be lost.
+    fn reversed(&self, site: &Site, path: &str) -> Option<Change> {
+        let text = |tree: &Tree| site.texts.get(tree.id(path)?);
+        if site.tree.id(path) != self.after.id(path) {
+            return reverse_lines(text(&self.before)?, text(&self.after)?, text(&site.tree)?).map(Change::Text);
+        }
+        Some(match (text(&self.before), self.before.id(path)) {
+            (Some(text), _) => Change::Text(text.clone()),
+            (None, Some(blob)) => Change::Blob(blob.clone()),
+            (None, None) => Change::Remove,
+        })
+    }
+
+    fn keep_adopted_images(&self, site: &Site, plan: &mut Plan) {
+        let is_image = |path: &str| !facts::image_words(path).is_empty();
+        let unused = unused_images(site, plan.changes.keys().cloned(), |path| self.touched.contains(path));
+        plan.changes.retain(|path, change| *change != Change::Remove || !is_image(path) || unused.contains(path));
+    }
+
+    /// Later pages may link to what leaves, and what returns may link to what has left since.
+    fn mend_links(&self, site: &Site, plan: &mut Plan) -> Result<(), Problem> {
+        let (reversed, unchanged) = (plan.changes.clone(), Changes::new());
+        let (afterwards, now) = (Routes::new(site, &reversed), Routes::new(site, &unchanged));
+        let is_gone = |path: &str| !afterwards.is_published(path);
+        let leaving =
+            reversed.keys().map(String::as_str).filter(|path| now.is_published(path) && is_gone(path)).collect();
+        let old_site = Site { tree: self.before.clone(), ..site.clone() };
+        let then = Routes::new(&old_site, &unchanged);
+        let linking = unlink::pages_linking_to(site, &leaving);
+        let returning = reversed.keys().filter(|path| site.layout.is_page(path));
+        for (path, routes) in linking.iter().map(|path| (path, &now)).chain(returning.map(|path| (path, &then))) {
+            if afterwards.is_published(path) {
+                let text = plan.text(site, path).ok_or_else(|| Problem::NotEditable(path.clone()))?;
+                let mended = unlink::without_links(routes, path, text, is_gone);
+                if mended != text {
+                    plan.report.unlinked.insert(path.clone());
+                    plan.write(site, path, mended);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Takes the change from `before` to `after` out of `now`.
+///
+/// Unlike a three-way merge, a later change to the neighbouring line is no clash: index rows are always neighbours.
+fn reverse_lines(before: &str, after: &str, now: &str) -> Option<String> {
+    let [before, after, now] = [before, after, now].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let mut position_now = vec![None; after.len()];
+    for (tag, old, new) in capture_diff_slices(Algorithm::Patience, &after, &now).iter().map(DiffOp::as_tag_tuple) {
+        if tag == DiffTag::Equal {
+            old.zip(new).for_each(|(old, new)| position_now[old] = Some(new));
+        }
+    }
+    let mut lines: Vec<String> = now.iter().map(|line| line.to_string()).chain([String::new()]).collect();
+    for (tag, added, removed) in
+        capture_diff_slices(Algorithm::Patience, &after, &before).iter().map(DiffOp::as_tag_tuple)
+    {
+        let is_back_already =
+            added.is_empty() && now.windows(removed.len().max(1)).any(|window| *window == before[removed.clone()]);
+        if tag == DiffTag::Equal || is_back_already && before[removed.clone()].iter().any(|line| line.len() > 8) {
+            continue;
+        }
+        let positions: Vec<_> = position_now[added.clone()].iter().copied().collect::<Option<_>>()?;
+        positions.iter().for_each(|&position| lines[position].clear());
+        let after_previous = || position_now[..added.start].iter().rev().find_map(|position| Some((*position)? + 1));
+        let at = positions
+            .first()
+            .copied()
+            .or_else(|| position_now.get(added.start).copied().flatten())
+            .or_else(after_previous);
+        lines[at.unwrap_or_default()].insert_str(0, &before[removed].concat());
+    }
+    Some(lines.concat())
+}

@@ -1,0 +1,93 @@
+//! Revising a post in every language, at the same paths.
+
+use super::article::Article;
+use super::index::{Entry, Index};
+use super::language::Language;
+use super::layout::PostId;
+use super::page::{Page, Stamp};
+use super::patch::{Destination, Patch};
+use super::plan::Plan;
+use super::posts::Post;
+use super::publish::wanted_indexes;
+use super::routes::Routes;
+use super::tree::{self, BlobId, Change, Changes};
+use super::units::Memory;
+use super::{Problem, Site};
+use std::collections::BTreeMap;
+
+pub type Memories = BTreeMap<Language, Memory>;
+
+pub fn wanted(site: &Site, post: &Post) -> Vec<BlobId> {
+    [site.tree.ids(post.paths()), wanted_indexes(site, &post.id.section)].concat()
+}
+
+/// The page that a revision starts from.
+pub fn source(site: &Site, post: &Post) -> Result<Page, Problem> {
+    let path = &post.origin(site).path;
+    if post.id.extension == ".mdx" {
+        return Err(Problem::NotEditable(path.clone()));
+    }
+    Ok(Page::parse(site.editable_text(path)?, site.layout.generator()))
+}
+
+/// The changed title, description and blocks.
+pub fn translatable(site: &Site, old: &Page, new: &Article) -> Vec<String> {
+    Patch::new(old, new, site.layout.dialect).translatable()
+}
+
+/// `based_on` is the source that the owner saw the revision against.
+pub fn plan(site: &Site, post: &Post, based_on: &BlobId, new: &Article, memories: &Memories) -> Result<Plan, Problem> {
+    let (layout, origin) = (&site.layout, post.origin(site));
+    if site.tree.id(&origin.path) != Some(based_on) {
+        return Err(Problem::Clash(vec![origin.path.clone()]));
+    }
+    let old = source(site, post)?;
+    let patch = Patch::new(&old, new, layout.dialect);
+    let (unchanged, nothing) = (Changes::new(), Memory::new());
+    let routes = Routes::new(site, &unchanged);
+    let mut plan = Plan::default();
+    let mut revised_source = None;
+    for version in [origin].into_iter().chain(post.versions.iter().filter(|version| version.path != origin.path)) {
+        let memory = revised_source.is_some().then(|| memories.get(&version.language).unwrap_or(&nothing));
+        let to = Destination {
+            routes: &routes,
+            origin: &origin.path,
+            path: &version.path,
+            language: &version.language,
+            memory,
+        };
+        let page = Page::parse(site.editable_text(&version.path)?, layout.generator());
+        let Some(mut page) = patch.apply(&page, &to, &mut plan.report.dead_links) else {
+            plan.report.missing.push(version.language.clone());
+            continue;
+        };
+        // A translation that was already behind stays marked so.
+        if let Some(blob) = &revised_source
+            && Stamp::read(&page.front).is_none_or(|stamp| stamp.blob == *based_on)
+        {
+            Stamp { language: origin.language.clone(), blob: Clone::clone(blob) }.write(&mut page.front);
+        }
+        let text = page.render(layout.dialect);
+        revised_source.get_or_insert_with(|| tree::blob_id(text.as_bytes()));
+        plan.write_page(site, &version.language, &version.path, text);
+        update_row(site, &mut plan, &post.id, &to, &page, &patch);
+    }
+    if !matches!(plan.changes.get(&origin.path), Some(Change::Text(_))) {
+        plan.changes.clear();
+    }
+    (plan.report.title, plan.report.token) = (new.title.clone(), Some(layout.token(&post.id)));
+    Ok(plan)
+}
+
+pub(super) fn update_row(site: &Site, plan: &mut Plan, post: &PostId, to: &Destination, page: &Page, patch: &Patch) {
+    let Some(index_path) = site.layout.shelf(&post.section, to.language).map(|shelf| site.layout.index_path(shelf))
+    else {
+        return;
+    };
+    let (title_changed, summary_changed) = (patch.changes_title(), patch.changes_description());
+    let Some(text) = plan.text(site, &index_path).filter(|_| title_changed || summary_changed) else { return };
+    let entry = Entry { path: to.path, article: &page.article(site.layout.dialect), date: Default::default() };
+    let updated =
+        Index::read(to.routes, &index_path, text).with_row_updated(post, &entry, title_changed, summary_changed);
+    plan.write(site, &index_path, updated);
+}

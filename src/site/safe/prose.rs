@@ -1,0 +1,236 @@
+//! Ordinary text that a generator takes for syntax of its own.
+
+use super::{Dialect, entity};
+use crate::site::anchors::slug;
+use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
+use crate::site::markdown::{self, Edits, Leaf, Span};
+use crate::site::regex;
+use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use std::collections::HashSet;
+
+/// Stands for code, a tag, or the edge of a link.
+const ELEMENT: char = '\u{1}';
+/// Stands for a character that is already escaped.
+const ESCAPED: char = '\u{2}';
+
+pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
+    let mut heading_ids = HashSet::new();
+    for leaf in markdown::leaves(source) {
+        let mut line = Prose::read(source, &leaf);
+        line.angle_brackets(dialect.generator);
+        line.braces(dialect.generator, &mut heading_ids);
+        line.accidental_emphasis();
+        line.bold_beside_punctuation(dialect.generator);
+        match dialect.generator {
+            VitePress => line.vitepress_syntax(),
+            Hugo | Astro => line.tildes(),
+            Jekyll => line.kramdown_syntax(),
+        }
+        line.double_dashes(dialect.generator);
+        line.finish(dialect.generator, edits);
+    }
+}
+
+/// One block's text as a generator's own rules see it, and the changes to make to it.
+struct Prose {
+    seen: String,
+    /// The source of each byte of `seen`.
+    sources: Vec<Span>,
+    /// Where `seen` has an emphasis marker that took effect.
+    markers: HashSet<usize>,
+    parent: TagEnd,
+    changes: Vec<(Span, String)>,
+}
+
+impl Prose {
+    fn read(source: &str, leaf: &Leaf) -> Self {
+        let mut prose = Self {
+            seen: String::new(),
+            sources: Vec::new(),
+            markers: HashSet::new(),
+            parent: leaf.parent,
+            changes: Vec::new(),
+        };
+        let (mut hidden, mut read_to) = (Vec::new(), 0);
+        for (event, span) in &leaf.events {
+            let marker = match event {
+                Event::Start(Tag::Emphasis) => span.start..span.start + 1,
+                Event::Start(Tag::Strong) => span.start..span.start + 2,
+                Event::End(TagEnd::Emphasis) => span.end - 1..span.end,
+                Event::End(TagEnd::Strong) => span.end - 2..span.end,
+                _ => 0..0,
+            };
+            match event {
+                Event::Start(Tag::Image { .. } | Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => {
+                    hidden.push(span.end)
+                }
+                Event::End(TagEnd::Image | TagEnd::Link) if hidden.last() == Some(&span.end) => {
+                    hidden.pop();
+                    prose.push(ELEMENT, span.clone());
+                }
+                _ if !hidden.is_empty() => {}
+                _ if !marker.is_empty() => {
+                    for (offset, letter) in source.get(marker.clone()).unwrap_or_default().char_indices() {
+                        prose.markers.insert(prose.seen.len());
+                        prose.push(letter, marker.start + offset..marker.start + offset + letter.len_utf8());
+                    }
+                }
+                Event::Text(text) if **text == source[span.clone()] => {
+                    let after_backslash = span.start > read_to && source[..span.start].ends_with('\\');
+                    for (offset, letter) in text.char_indices() {
+                        let (at, is_escaped) = (span.start + offset, offset == 0 && after_backslash);
+                        // Templates are expanded whatever Markdown makes of the backslash.
+                        let shown = if is_escaped && letter != '{' { ESCAPED } else { letter };
+                        prose.push(shown, at - usize::from(is_escaped)..at + letter.len_utf8());
+                    }
+                }
+                Event::Text(_) => prose.push(ESCAPED, span.clone()),
+                Event::SoftBreak | Event::HardBreak => prose.push('\n', span.clone()),
+                _ => prose.push(ELEMENT, span.clone()),
+            }
+            read_to = if matches!(event, Event::Start(_)) { span.start } else { span.end };
+        }
+        prose
+    }
+
+    fn push(&mut self, letter: char, source: Span) {
+        self.seen.push(letter);
+        self.sources.resize(self.seen.len(), source);
+    }
+
+    /// Writes the first group of each match, or else the whole match, as entities.
+    fn escape(&mut self, pattern: &regex::Regex) {
+        let spans = pattern
+            .captures_iter(&self.seen)
+            .filter_map(|found| found.iter().skip(1).flatten().next().or(found.get(0)));
+        let spans: Vec<_> = spans.map(|found| found.range()).collect();
+        spans.into_iter().for_each(|span| self.escape_span(span));
+    }
+
+    fn escape_span(&mut self, span: Span) {
+        self.changes.push((span.clone(), self.seen[span].chars().map(entity).collect()));
+    }
+
+    fn angle_brackets(&mut self, generator: Generator) {
+        self.escape(regex!(r"(?m)<{2,}|(<)[!?]|^(<)[A-Za-z/]"));
+        if generator == Jekyll || self.seen.contains(['>', ELEMENT]) {
+            self.escape(regex!(r"(<)[A-Za-z/]"));
+        }
+    }
+
+    fn braces(&mut self, generator: Generator, heading_ids: &mut HashSet<String>) {
+        if generator == Astro {
+            return;
+        }
+        self.escape(match generator {
+            Hugo => regex!(r"(\{{2,})[<%\x01\x02]"),
+            Jekyll => regex!(r"\{{2,}|(\{)[%:]"),
+            _ => regex!(r"\{{2,}"),
+        });
+        let is_heading = matches!(self.parent, TagEnd::Heading(_));
+        let mut attribute_zone = self.seen.len();
+        if is_heading {
+            let custom = regex!(r" \{#([A-Za-z][A-Za-z0-9_-]*)\}$").captures(&self.seen);
+            // VitePress fails on an id that is taken.
+            let id = custom.as_ref().map_or_else(|| slug(&self.seen, generator), |custom| custom[1].to_owned());
+            if heading_ids.insert(id) {
+                attribute_zone -= custom.map_or(0, |custom| custom[0].len());
+            }
+        }
+        let attributes = match generator {
+            VitePress => regex!(r"(?m)\{.*\}[ \t]*$|[*_~\x01]\{.*\}"),
+            Hugo if is_heading => regex!(r"\{.*\}$"),
+            Hugo => regex!(r"(?m)^\{.*\}$"),
+            Jekyll | Astro => return,
+        };
+        let braces = |found: regex::Match| {
+            found.as_str().match_indices('{').map(|(at, _)| found.start() + at).collect::<Vec<_>>()
+        };
+        let braces: Vec<_> = attributes.find_iter(&self.seen[..attribute_zone]).flat_map(braces).collect();
+        braces.into_iter().for_each(|at| self.escape_span(at..at + 1));
+    }
+
+    /// `__init__` and `2*3*4`.
+    fn accidental_emphasis(&mut self) {
+        let names = regex!(r"__[a-z][a-z0-9_]*__|[A-Za-z0-9](\*[A-Za-z0-9]+){2,}")
+            .find_iter(&self.seen)
+            .flat_map(|found| found.range());
+        for at in names.filter(|at| self.markers.contains(at)) {
+            self.changes.push((at..at + 1, format!("\\{}", &self.seen[at..at + 1])));
+        }
+    }
+
+    /// CommonMark does not close `**"말"**은`, since it expects a space after punctuation.
+    fn bold_beside_punctuation(&mut self, generator: Generator) {
+        let is_letter = |letter: char| letter.is_alphabetic() && !letter.is_ascii();
+        let is_mark = |letter: char| !letter.is_alphanumeric();
+        let pairs: Vec<_> =
+            regex!(r"\*\*[^\s*]([^*\n]*[^\s*])?\*\*").find_iter(&self.seen).map(|found| found.range()).collect();
+        for Span { start, end } in pairs {
+            let inner = &self.seen[start + 2..end - 2];
+            let before = self.seen[..start]
+                .chars()
+                .next_back()
+                .filter(|&letter| is_letter(letter) && inner.starts_with(is_mark));
+            let after = self.seen[end..].chars().next().filter(|&letter| is_letter(letter) && inner.ends_with(is_mark));
+            match generator {
+                Jekyll => {}
+                _ if before.is_none() && after.is_none() => {}
+                Hugo => {
+                    before.into_iter().for_each(|letter| self.escape_span(start - letter.len_utf8()..start));
+                    after.into_iter().for_each(|letter| self.escape_span(end..end + letter.len_utf8()));
+                }
+                VitePress | Astro => {
+                    self.changes.extend([(start..start + 2, "<strong>".into()), (end - 2..end, "</strong>".into())])
+                }
+            }
+        }
+    }
+
+    fn vitepress_syntax(&mut self) {
+        self.escape(regex!(r"(?m)^(:)::+\s*(?:v-pre|raw)|[a-z](:)//localhost:|(?:^|\s)(/)/localhost:"));
+        // `user:100:x` holds an emoji's name. One that stands between spaces is meant.
+        self.escape(regex!(r"[A-Za-z0-9](:)(?:100|1234|[a-z][a-z0-9_]*):"));
+    }
+
+    /// Two single tildes, as in `4~5초, 20~30초`, would strike out what lies between.
+    fn tildes(&mut self) {
+        let singles: Vec<_> =
+            regex!("~+").find_iter(&self.seen).filter(|run| run.len() == 1).map(|run| run.range()).collect();
+        if singles.len() > 1 {
+            singles.into_iter().for_each(|span| self.escape_span(span));
+        }
+    }
+
+    fn kramdown_syntax(&mut self) {
+        self.escape(regex!(r"\$\$|>>+|\](\()"));
+        if self.parent != TagEnd::TableCell {
+            self.changes.extend(self.seen.match_indices('|').map(|(at, _)| (at..at + 1, "\\|".into())));
+        }
+    }
+
+    /// `--force` would be set with a dash.
+    fn double_dashes(&mut self, generator: Generator) {
+        let second = match generator {
+            VitePress => return,
+            Hugo | Jekyll => entity('-'),
+            Astro => "<span>-</span>".into(),
+        };
+        let dashes = regex!(r"(?:^|[^\w-])-(-)[A-Za-z@]|[!a-z]-(-)(?:[>\s]|$)").captures_iter(&self.seen);
+        self.changes.extend(dashes.filter_map(|found| Some((found.get(1).or(found.get(2))?.range(), second.clone()))));
+    }
+
+    fn finish(mut self, generator: Generator, edits: &mut Edits) {
+        // Inside a bare address an entity is shown as typed, so such an address stops being a link.
+        if generator != Jekyll && !self.changes.is_empty() {
+            let changed: std::collections::BTreeSet<_> = self.changes.iter().map(|(span, _)| span.start).collect();
+            let addresses = regex!(r"https?(:)//[^\s\x01]+").captures_iter(&self.seen);
+            let touched = addresses.filter(|found| changed.range(found.get_match().range()).next().is_some());
+            let colons: Vec<_> = touched.filter_map(|found| Some(found.get(1)?.range())).collect();
+            colons.into_iter().for_each(|colon| self.escape_span(colon));
+        }
+        for (span, with) in self.changes {
+            edits.replace(self.sources[span.start].start..self.sources[span.end - 1].end, with);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Asking the model to chat, write, revise and translate, and checking what comes back.
+
+mod check;
+pub mod pieces;
+mod prompts;
+mod stream;
+mod translator;
+mod writer;
+
+pub use prompts::{Brief, chat_prompt, reviser_prompt, writer_prompt};
+pub use translator::{Learned, Source, Translator};
+pub use writer::write;
