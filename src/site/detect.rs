@@ -165,8 +165,8 @@ fn script_settings(script: &str) -> Value {
     // A sidebar has `base` keys of its own.
     let script = regex!(r"(?s)\bsidebar\s*:.*").replace(&script, |rest: &regex::Captures| rest[0].replace("base", ""));
     let setting = regex!(r#"\b(srcDir|base|site|cleanUrls)\s*:\s*(?:['"`]([^'"`$]*)['"`]|(true))"#);
-    let pairs: Vec<_> = setting.captures_iter(&script).map(|found| found.extract::<2>().1).collect();
-    pairs.into_iter().rev().collect()
+    let pairs: Vec<_> = setting.captures_iter(&script).map(|found| found.extract().1).collect();
+    pairs.into_iter().rev().map(|[key, value]| (key, value)).collect()
 }
 
 struct ShelfFinder<'a> {
