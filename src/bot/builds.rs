@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 const LONGEST_BUILD: Duration = Duration::from_secs(2 * 3600);
-/// Keeps the job from running again before the next tick.
-const PAUSE: Duration = Duration::from_millis(500);
+/// A look is repeated after this share of a lease: by the next tick, but not by the worker that made it.
+const LOOKS_PER_LEASE: u32 = 3;
 /// In leases: how long a run may take to appear before there is taken to be none.
 const LEASES_TO_START: u32 = 5;
 
@@ -53,7 +53,9 @@ impl Watch {
         let (gate, id) = (&work.bot.gate, format!("build-{}", &self.commit[..self.commit.len().min(12)]));
         let watch = Box::new(Self { shown_in, result_event: result_event.to_owned(), ..*self });
         let job = Task::new(work.place, work.locale, Request::Watch(watch)).into_job(id, gate.clock.now());
-        job.starting_at(gate.clock.after(PAUSE)).record(work.chat, gate.clock.now(), gate.lease).put()
+        job.starting_at(gate.clock.after(gate.lease / LOOKS_PER_LEASE))
+            .record(work.chat, gate.clock.now(), gate.lease)
+            .put()
     }
 }
 
@@ -77,7 +79,10 @@ pub async fn look(work: &Work<'_>, watch: &Watch) -> Result<Outcome, Stop> {
     let has_waited = |wait: Duration| watch.since + wait <= gate.clock.now();
     let again = |watch: Watch| {
         let task = Task::new(work.place, locale, Request::Watch(Box::new(watch)));
-        Ok(Outcome { next: Next::Again(gate.clock.after(PAUSE), Box::new(task)), ..Outcome::default() })
+        Ok(Outcome {
+            next: Next::Again(gate.clock.after(gate.lease / LOOKS_PER_LEASE), Box::new(task)),
+            ..Outcome::default()
+        })
     };
     // The result comes first, or its late delivery would replace the news.
     let result: Option<Notice> = work.store().value(&notice_key(work.chat, &watch.result_event, "chat")).await?;

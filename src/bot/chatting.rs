@@ -3,14 +3,14 @@
 use super::action::Verb;
 use super::command::Command;
 use super::conversation::{self, Conversation};
-use super::draft::Draft;
-use super::task::{Part, Task};
+
+use super::task::Part;
 use super::turn::{self, Reading, Turn};
 use super::work::{Outcome, Stop, Work, timed};
 use super::{feeds, revision, usage};
 use crate::chat::{Outgoing, Style, Styled};
 use crate::model::{Ending, Model};
-use crate::{jobs, limits, writing};
+use crate::{limits, writing};
 
 pub async fn converse(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
     let mut conversation = Conversation::load(work).await?;
@@ -18,11 +18,7 @@ pub async fn converse(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> 
     let skipped = Part::merge(parts).skipped;
     let mut said =
         if skipped.is_empty() { Styled::default() } else { work.locale.unsupported(skipped.join(", ")).into() };
-    let stored = if work.job().await.attempts > 1 || conversation.open.contains_key(&work.order) {
-        stored_turn(work, &work.order).await?
-    } else {
-        None
-    };
+    let stored = stored_turn(work, &work.order).await?.filter(|turn| !turn.is_empty());
     // A retry that comes after the turn was published or cleared must not bring it back.
     if stored.is_some() && !conversation.open.contains_key(&work.order) {
         return Ok(Outcome::say(work.locale.moved_on()));
@@ -130,15 +126,8 @@ pub async fn start_afresh(work: &Work<'_>) -> Result<Outcome, Stop> {
     let mut conversation = Conversation::load(work).await?;
     let mut forgotten = std::mem::take(&mut conversation.open);
     conversation.last_post = None;
-    for job in jobs::open_jobs::<Task>(work.store(), work.chat).await? {
-        forgotten.retain(|order, _| {
-            *order != job.value.order
-                && job.value.task.as_ref().is_none_or(|task| !task.checkpoint.covers.contains_key(order))
-        });
-    }
-    for draft in Draft::all(work).await? {
-        forgotten.retain(|order, _| !draft.covers.contains_key(order));
-    }
+    let spoken_for = conversation::spoken_for(work).await?;
+    forgotten.retain(|order, _| !spoken_for.contains(order));
     let leftovers = forgotten.keys().map(|order| conversation::turn_key(work, order)).collect();
     Ok(Outcome { leftovers, ..Outcome::say(work.locale.started_afresh()).writing([conversation.write(work)]) })
 }

@@ -1,12 +1,14 @@
 //! Which turns a chat's next post will cover. Only the main lane changes this.
 
+use super::draft::Draft;
+use super::task::Task;
 use super::turn::Turn;
 use super::work::Work;
 use crate::failure::Failure;
-use crate::limits;
 use crate::store::{Key, Scope, Write};
+use crate::{jobs, limits};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const STATE: &str = "conversation";
 const TURN_PREFIX: &str = "turn#";
@@ -61,12 +63,26 @@ impl Conversation {
     }
 
     /// Reopens a post's turns, unless they would mix into an unrelated conversation. Returns whether it did.
-    pub fn hand_back(&mut self, post: &str, covers: &Covers) -> bool {
+    pub async fn hand_back(&mut self, work: &Work<'_>, post: &str, covers: &Covers) -> Result<bool, Failure> {
         let is_related = self.last_post.take_if(|last| last == post).is_some();
-        let fits = !covers.is_empty() && (is_related || self.open.is_empty());
+        // An earlier first turn would give the open ones a second id, under which they could be published again.
+        let fits = !covers.is_empty()
+            && (self.open.is_empty()
+                || is_related && !spoken_for(work).await?.iter().any(|order| self.open.contains_key(order)));
         self.open.extend(covers.clone().into_iter().filter(|_| fits));
-        fits
+        Ok(fits)
     }
+}
+
+/// The turns that a draft or an unfinished job still needs.
+pub async fn spoken_for(work: &Work<'_>) -> Result<BTreeSet<String>, Failure> {
+    let (jobs, drafts) = tokio::try_join!(jobs::open_jobs::<Task>(work.store(), work.chat), Draft::all(work))?;
+    let mut orders: BTreeSet<_> = drafts.into_iter().flat_map(|draft| draft.covers.into_keys()).collect();
+    for job in jobs {
+        orders.extend(job.value.task.into_iter().flat_map(|task| task.checkpoint.covers.into_keys()));
+        orders.insert(job.value.order);
+    }
+    Ok(orders)
 }
 
 pub fn turn_key(work: &Work, order: &str) -> Key {

@@ -119,7 +119,7 @@ pub async fn discard(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome
     let (mut publication, mut conversation) = (Publication::load(work, id).await?, Conversation::load(work).await?);
     publication.withdraw();
     let is_open = draft.covers.keys().any(|order| conversation.open.contains_key(order))
-        || conversation.hand_back(id, &draft.covers);
+        || conversation.hand_back(work, id, &draft.covers).await?;
     let said = Styled::from(work.locale.discarded(&draft.article.title)).line(if is_open {
         work.locale.conversation_is_back()
     } else {

@@ -97,10 +97,10 @@ pub async fn recover(work: &Work<'_>, event: &str) -> Result<Option<Landed>, Fai
 }
 
 /// Whether a job that is being cancelled has committed after all, and so has a result to report.
-pub async fn has_landed(work: &Work<'_>, job: &Job) -> bool {
+pub async fn has_landed(work: &Work<'_>, job: &Job) -> Result<bool, Failure> {
     match job.task.as_ref().and_then(|task| task.checkpoint.event.as_ref()) {
-        Some(event) => recover(work, event).await.is_ok_and(|landed| landed.is_some()),
-        None => false,
+        Some(event) => Ok(recover(work, event).await?.is_some()),
+        None => Ok(false),
     }
 }
 

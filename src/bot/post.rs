@@ -65,11 +65,6 @@ impl Order {
 }
 
 pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) -> Result<Outcome, Stop> {
-    if order.title.as_ref().is_some_and(|title| title.chars().count() > TITLE_CHARS)
-        && order.likely_folder() != order.command
-    {
-        return Ok(Outcome::say(work.locale.title_too_long(TITLE_CHARS)));
-    }
     let (glance, conversation) = tokio::join!(authoring::glance(work, order.likely_folder()), Conversation::load(work));
     let mut conversation = conversation?;
     let mut covers = work.checkpoint().await.covers;
@@ -77,6 +72,9 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
         && order.section(glance).is_none()
     {
         return Ok(Outcome::say(work.locale.unknown_command(&order.command)));
+    }
+    if order.title.as_ref().is_some_and(|title| title.chars().count() > TITLE_CHARS) {
+        return Ok(Outcome::say(work.locale.title_too_long(TITLE_CHARS)));
     }
     if covers.is_empty() {
         chatting::keep_attachments(work, &mut conversation, parts).await?;
@@ -92,11 +90,12 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
             .result()
             .map_or_else(|| Outcome::say(work.locale.empty_conversation()), |landed| results::repeated(work, landed)));
     };
-    let (id, glance) = (digest([first]), glance?);
-    let section = order.section(&glance).ok_or(Problem::NoSuchPost)?;
+    let id = digest([first]);
     if let Some(outcome) = publishing::already_published(work, &id).await? {
         return Ok(outcome);
     }
+    let glance = glance?;
+    let section = order.section(&glance).ok_or(Problem::NoSuchPost)?;
     let (turns, complaints) = read_turns(work, &covers).await?;
     let mut outcome = from_turns(work, Material { id, covers, turns, credit: None }, &section, &order, glance).await?;
     if let Some(first) = outcome.reply.first_mut() {
@@ -125,7 +124,8 @@ pub async fn from_turns(
         return Ok(Outcome::say(work.locale.empty_conversation()));
     }
     let waits = order.as_draft || glance.config.review || material.turns.iter().any(Turn::is_second_hand);
-    let written_from = digest(turn::dialogue(&material.turns).iter().map(|turn| &turn.text).chain([&section.name]));
+    let owners_words = turn::dialogue(&material.turns).into_iter().filter(|turn| !turn.is_model).map(|turn| turn.text);
+    let written_from = digest(owners_words.chain([section.name.clone()]));
     let (draft, ahead) = match Draft::load(work, &material.id).await?.filter(|draft| draft.written_from == written_from)
     {
         Some(mut draft) => {

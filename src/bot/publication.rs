@@ -60,7 +60,7 @@ impl Publication {
             return Ok((Vec::new(), false));
         }
         let mut conversation = Conversation::load(work).await?;
-        let handed_back = !exists && conversation.hand_back(&id, &publication.covers);
+        let handed_back = !exists && conversation.hand_back(work, &id, &publication.covers).await?;
         if exists {
             publication.is_withdrawn = false;
             conversation.close(&publication.covers);

@@ -35,11 +35,23 @@ pub async fn already_published(work: &Work<'_>, id: &str) -> Result<Option<Outco
     if let Some(landed) = publication.result() {
         // The repository is the truth: a post that was deleted by hand can be asked for again.
         let token = landed.report.token.as_deref().unwrap_or_default();
-        if !matches!(work.bot.snapshot().await?.site.post(token), Err(Problem::NoSuchPost)) {
+        let Snapshot { head, site } = work.bot.snapshot().await?;
+        // A head that lags behind the post's own commit lacks the post too, and proves nothing.
+        let is_deleted = matches!(site.post(token), Err(Problem::NoSuchPost))
+            && !work.bot.repo.commits_between(&landed.commit, &head.commit).await?.is_empty();
+        if !is_deleted {
             return Ok(Some(results::repeated(work, landed)));
         }
         publication.withdraw();
         work.save(vec![publication.write(work)]).await?;
+    }
+    // A request that was kept waiting must not bring back what the owner has since deleted or discarded.
+    match work.checkpoint().await.generation {
+        None => work.save_checkpoint(|checkpoint| checkpoint.generation = Some(publication.generation)).await?,
+        Some(asked_in) if asked_in < publication.generation => {
+            return Ok(Some(Outcome::say(work.locale.withdrawn_meanwhile())));
+        }
+        Some(_) => {}
     }
     let Some(landed) = landing::recover(work, &publication.event(work)).await? else { return Ok(None) };
     let (draft, memo) = (Draft::load(work, id).await?, Memo::load(work, id).await?);
@@ -51,7 +63,7 @@ pub async fn already_published(work: &Work<'_>, id: &str) -> Result<Option<Outco
 pub async fn read_ahead(work: &Work<'_>, glance: Glance, section: &str) -> Result<Snapshot, Stop> {
     let read = async {
         let mut snapshot = work.bot.snapshot_at(glance).await?;
-        load_for_section(work, &mut snapshot.site, section, "").await?;
+        load_for_section(work, &mut snapshot.site, section).await?;
         Ok(snapshot)
     };
     timed("read", read).await
@@ -121,7 +133,7 @@ async fn plan(
     images: &[Image],
 ) -> Result<Plan, Stop> {
     let article = &draft.article;
-    load_for_section(work, &mut site, &draft.section, &article.body).await?;
+    load_for_section(work, &mut site, &draft.section).await?;
     let linked = publish::wanted_for_links(&site, &draft.section, &draft.language, &article.body);
     work.bot.load(&mut site, linked).await?;
     if let Purpose::RevisesPost { token, based_on, .. } = &draft.purpose {
@@ -147,10 +159,10 @@ async fn plan(
     )?)
 }
 
-async fn load_for_section(work: &Work<'_>, site: &mut Site, section: &str, body: &str) -> Result<(), Stop> {
+async fn load_for_section(work: &Work<'_>, site: &mut Site, section: &str) -> Result<(), Stop> {
     let wanted = publish::wanted(site, section);
     work.bot.load(site, wanted).await?;
-    if publish::needs_facts(site, section, body) {
+    if publish::needs_facts(site) {
         work.bot.load_facts(site).await?;
     }
     Ok(())

@@ -10,7 +10,7 @@ use crate::chat::{Outgoing, Recipient};
 use crate::failure::{Cause, Failure, Service};
 use crate::jobs::{JobState, job_key, notice_key};
 use crate::site::Problem;
-use crate::store::Saved;
+use crate::store::{Expect, Saved, Write};
 use futures::FutureExt;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
@@ -72,13 +72,11 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
     loop {
         let job =
             work.update(Vec::new(), |job| (job.state, job.attempts) = (JobState::Running, job.attempts + 1)).await?;
-        if job.cancel_requested && !landing::has_landed(work, &job).await {
-            return Ok(Outcome { next: Next::Cancelled, ..Outcome::say(locale.cancelled()) });
-        }
-        if job.attempts > MAX_ATTEMPTS {
+
+        if job.attempts > MAX_ATTEMPTS && !job.cancel_requested {
             return Ok(stopped(work, locale.keeps_crashing()));
         }
-        let failure = match AssertUnwindSafe(dispatch::perform(work)).catch_unwind().await {
+        let failure = match AssertUnwindSafe(perform_or_cancel(work, &job)).catch_unwind().await {
             Ok(Err(Stop::Failed(failure))) => failure,
             Ok(Err(Stop::Refused(
                 problem @ (Problem::UnknownGenerator | Problem::BadConfig(_) | Problem::RequiredKey(_)),
@@ -99,6 +97,10 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
             tokio::time::sleep(wait).await;
             continue;
         }
+        // Putting the job off would let later ones overtake a message that is not stored yet.
+        if failure.service == Service::Store {
+            return Err(failure.into());
+        }
         let message = Outgoing::new(explained)
             .row([Verb::Retry.button(&locale.retry(), &work.id), Verb::Cancel.button(&locale.cancel(), &work.id)]);
         let message = Outgoing { text: message.text.paragraph(locale.will_retry()), ..message };
@@ -108,6 +110,18 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
         let reply = if is_news && !is_background { vec![message] } else { Vec::new() };
         return Ok(Outcome { next: Next::Retry(work.bot.gate.clock.after(wait)), reply, ..Outcome::default() });
     }
+}
+
+/// A job that may have committed is cancelled only once the repository has said that it did not.
+async fn perform_or_cancel(work: &Work<'_>, job: &Job) -> Result<Outcome, Stop> {
+    let locale = work.locale;
+    let said = match if job.cancel_requested { landing::has_landed(work, job).await } else { Ok(true) } {
+        Ok(true) => return dispatch::perform(work).await,
+        Ok(false) => locale.cancelled(),
+        Err(failure) if failure.is_passing() => return Err(failure.into()),
+        Err(_) => locale.cancelled_unchecked(),
+    };
+    Ok(Outcome { next: Next::Cancelled, ..Outcome::say(said) })
 }
 
 fn stopped(work: &Work, why: String) -> Outcome {
@@ -141,6 +155,14 @@ async fn settle(work: &Work<'_>, outcome: Outcome, status: Option<i64>) -> Resul
         let record = notice.record(&notice_key(work.chat, &event, notice.recipient.name()), now);
         notices.push(Saved { key: record.key.clone(), revision: record.revision.clone(), value: notice });
         writes.push(record.put());
+    }
+    // An earlier notice that is still being retried would land on top of this one.
+    if let Some(earlier) = work.job().await.notices.checked_sub(1).filter(|_| replaces.is_some()) {
+        let earlier =
+            work.store().load::<Notice>(&notice_key(work.chat, &format!("{}.{earlier}", work.id), "chat")).await?;
+        let outdated =
+            earlier.filter(|earlier| !earlier.value.state.is_settled() && earlier.value.replaces == replaces);
+        writes.extend(outdated.map(|earlier| Write::Delete(earlier.key, Expect::Anything)));
     }
     if let Next::Watch(watch) = &next {
         writes.push(watch.clone().into_write(work, replaces, &event));

@@ -60,6 +60,8 @@ pub struct Checkpoint {
     pub status: Option<i64>,
     /// The turns that the post covers.
     pub covers: Covers,
+    /// The generation of the post that was asked for.
+    pub generation: Option<u32>,
     /// The owner's answer to the leak guard is in the draft, which is why its text differs from what was shown.
     pub decided: bool,
     /// The event that a commit was attempted for.

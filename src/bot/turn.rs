@@ -107,9 +107,14 @@ impl Turn {
                     reading.images.push(image);
                     self.photos.push(file.clone());
                 }),
-                AttachmentKind::Text => {
-                    load_text(work, &file).await.map(|text| self.files.push((file.name.clone(), text)))
-                }
+                AttachmentKind::Text => load_text(work, &file).await.and_then(|text| {
+                    // A turn is one record, so the limit is on its files together.
+                    if self.bytes() + text.len() > limits::MESSAGE_BYTES + limits::MESSAGE_BYTES / 16 {
+                        return Err(Service::Telegram.failed(Cause::TooLarge, ""));
+                    }
+                    self.files.push((file.name.clone(), text));
+                    Ok(())
+                }),
                 AttachmentKind::Voice => transcribe(work, &file).await.map(|text| self.transcripts.push(text)),
             };
             match read {

@@ -72,7 +72,9 @@ impl Article {
 
     /// Removes `draft` and `published`, and says whether they asked to keep the article back.
     pub fn take_draft_flag(&mut self) -> bool {
-        let flag = |value: Option<Value>| value.and_then(|value| value.as_bool().or(value.as_str()?.parse().ok()));
+        let flag = |value: Option<Value>| {
+            value.and_then(|value| value.as_bool().or_else(|| value.as_str()?.to_lowercase().parse().ok()))
+        };
         let (draft, published) = (flag(self.take_extra("draft")), flag(self.take_extra("published")));
         draft == Some(true) || published == Some(false)
     }

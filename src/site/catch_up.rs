@@ -110,6 +110,9 @@ impl Owed {
             blank.front.set("lang", &self.language.tag().into());
         }
         Stamp::remove(&mut blank.front);
+        if let Some((post, shelf)) = self.post.as_ref().zip(site.layout.shelf(&self.section, &self.language)) {
+            site.pin_address(&mut blank, post, shelf);
+        }
         Some((Page::default(), new, blank))
     }
 }

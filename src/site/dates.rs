@@ -44,6 +44,23 @@ pub fn written(moment: &ZonedDateTime) -> String {
     moment.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
 }
 
+/// `date` in the form that `sample` has, if that is a date or a month.
+pub fn spelled_like(sample: &str, date: Date) -> Option<String> {
+    let format = match regex!(r"^\d{4}(\D{1,2})(\d\d?)(?:(\D{1,2})(\d\d?))?(\D?)$").captures(sample) {
+        Some(found) => {
+            let is_padded = found[2].starts_with('0') || found[1].is_ascii() && !found[1].ends_with(' ');
+            let (month, day) = if is_padded { ("%m", "%d") } else { ("%-m", "%-d") };
+            let day = found.get(3).map(|gap| format!("{}{day}", gap.as_str())).unwrap_or_default();
+            format!("%Y{}{month}{day}{}", &found[1], &found[5])
+        }
+        None => ["%b %-d, %Y", "%B %-d, %Y", "%-d %b %Y", "%-d %B %Y"]
+            .into_iter()
+            .find(|format| Date::strptime(format, sample).is_ok())?
+            .to_owned(),
+    };
+    jiff::fmt::strtime::format(format, date).ok()
+}
+
 fn split_time(text: &str) -> Option<(String, Option<Time>, Option<Offset>)> {
     let clock = regex!(
         r"(?ix) T? (?<before>오전|오후|午前|午後)? \s*

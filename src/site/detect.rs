@@ -45,10 +45,13 @@ pub(super) fn layout(
     let fallback = || Some((config.generator?, String::new()));
     let (generator, root) = found.into_iter().next().or_else(fallback).ok_or(Problem::UnknownGenerator)?;
     let own = Settings::read(generator, &root, settings);
-    let content = config
-        .content
-        .as_deref()
-        .map_or_else(|| join(&[&root, &own.content_folder(generator)]), |given| join(&[given]));
+    let content = match (&config.content, generator) {
+        (Some(given), _) => join(&[given]),
+        (None, Astro) => astro_content(&root, tree, settings, &own)?,
+        (None, VitePress) => join(&[&root, own.text(&["srcDir"]).unwrap_or_default()]),
+        (None, Hugo) => join(&[&root, own.text(&["contentDir"]).unwrap_or("content")]),
+        (None, Jekyll) => join(&[&root, own.text(&["source"]).unwrap_or_default()]),
+    };
     let static_parent = if matches!(generator, VitePress | Jekyll) { &content } else { &root };
     let static_files = join(&[static_parent, generator.static_folder()]);
     let usual_images = ["images", "assets/images", "assets/img", "img"].map(|name| join(&[&static_files, name]));
@@ -79,6 +82,29 @@ pub(super) fn layout(
         sections,
         shelves,
     })
+}
+
+/// The parent of the folder that a collection loads, or else of the posts that are pages.
+fn astro_content(
+    root: &str,
+    tree: &Tree,
+    settings: &BTreeMap<String, String>,
+    own: &Settings,
+) -> Result<String, Problem> {
+    let source = join(&[root, own.text(&["srcDir"]).unwrap_or("src")]);
+    let (usual, pages) = (join(&[&source, "content"]), join(&[&source, "pages"]));
+    let Some((_, collections)) = settings.iter().find(|(path, _)| path.contains("src/content")) else {
+        let has_posts =
+            |folder: &&String| tree.under(folder).any(|path| path.ends_with(".md") && tree::parent(path) != *folder);
+        let advice = "this Astro site has no content collection; name the folder that holds its sections, such as content = \"src/pages\"";
+        return [&usual, &pages].into_iter().find(has_posts).cloned().ok_or_else(|| Problem::BadConfig(advice.into()));
+    };
+    let loaded: Vec<_> = regex!(r#"["'`](?:\./)?(src/[\w/-]+)["'`]"#)
+        .captures_iter(collections)
+        .map(|found| join(&[root, &found[1]]))
+        .collect();
+    let elsewhere = loaded.first().filter(|_| loaded.iter().all(|folder| !folder.starts_with(&usual)));
+    Ok(elsewhere.map_or(usual, |folder| tree::parent(folder).to_owned()))
 }
 
 fn shared_shelf(shelves: &[Shelf]) -> Option<&Shelf> {
@@ -138,15 +164,6 @@ impl Settings {
         self.get(path)?.as_str()
     }
 
-    fn content_folder(&self, generator: Generator) -> String {
-        match generator {
-            VitePress => self.text(&["srcDir"]).unwrap_or_default().to_owned(),
-            Hugo => self.text(&["contentDir"]).unwrap_or("content").to_owned(),
-            Jekyll => self.text(&["source"]).unwrap_or_default().to_owned(),
-            Astro => join(&[self.text(&["srcDir"]).unwrap_or("src"), "content"]),
-        }
-    }
-
     /// The origin and base path. `BLOG_URL` comes first, and the site's own settings fill in what it leaves out.
     fn address(&self, blog: &Blog) -> (Option<String>, String) {
         let stated = ["baseURL", "url", "site"].iter().find_map(|key| url::Url::parse(self.text(&[key])?).ok());
@@ -162,11 +179,15 @@ impl Settings {
 /// Literal values of the few keys that matter, from a JavaScript configuration.
 fn script_settings(script: &str) -> Value {
     let script = regex!(r"(?m)^\s*//.*$").replace_all(script, "");
-    // A sidebar has `base` keys of its own.
-    let script = regex!(r"(?s)\bsidebar\s*:.*").replace(&script, |rest: &regex::Captures| rest[0].replace("base", ""));
     let setting = regex!(r#"\b(srcDir|base|site|cleanUrls)\s*:\s*(?:['"`]([^'"`$]*)['"`]|(true))"#);
-    let pairs: Vec<_> = setting.captures_iter(&script).map(|found| found.extract().1).collect();
-    pairs.into_iter().rev().map(|[key, value]| (key, value)).collect()
+    // A sidebar has `base` keys of its own, deeper down.
+    let is_top_level = |at: usize| script[..at].matches('{').count() <= script[..at].matches('}').count() + 1;
+    let top_level = setting.captures_iter(&script).filter(|found| is_top_level(found.get_match().start()));
+    let mut settings: Value = top_level.map(|found| found.extract().1).map(|[key, value]| (key, value)).collect();
+    if let Some(rewrite) = regex!(r#"['"]([\w-]+)/:\w+\*['"]\s*:\s*['"]:\w+\*['"]"#).captures(&script) {
+        settings["servedAtRoot"] = rewrite[1].into();
+    }
+    settings
 }
 
 struct ShelfFinder<'a> {
@@ -191,25 +212,37 @@ impl ShelfFinder<'_> {
             None => folder,
         };
         let prefix = given.url_prefix.unwrap_or(prefix);
+        let jekyll = jekyll_permalink(self.own);
         let url = match (&section.url, self.generator) {
             (Some(pattern), _) => format!("/{prefix}/{pattern}"),
-            (None, VitePress) => format!("/{}/:slug", tree::inside(&folder, self.content).unwrap_or(&folder)),
+            (None, VitePress) => {
+                let route = tree::inside(&folder, self.content).unwrap_or(&folder);
+                format!(
+                    "/{}/:slug",
+                    self.own.text(&["servedAtRoot"]).and_then(|parent| tree::inside(route, parent)).unwrap_or(route)
+                )
+            }
             (None, Astro) => format!("/{}/:slug/", tree::inside(&folder, self.content).unwrap_or(&folder)),
             (None, Hugo) => {
                 let pattern = self.own.text(&["permalinks", &name]).or(self.own.text(&["permalinks", "page", &name]));
-                format!(
-                    "/{prefix}/{}",
-                    pattern.unwrap_or("/:section/:path/").replace(":sections", &name).replace(":section", &name)
-                )
+                let pattern =
+                    pattern.unwrap_or("/:section/:path/").replace(":sections", &name).replace(":section", &name);
+                match self.own.get(&["uglyURLs"]) == Some(&Value::Bool(true)) {
+                    true => format!("/{prefix}/{}.html", pattern.trim_end_matches('/')),
+                    false => format!("/{prefix}/{pattern}"),
+                }
             }
-            (None, Jekyll) => jekyll_permalink(self.own.text(&["permalink"]))
-                .replace(":categories", &join(&[&prefix, &name, ":categories"])),
+            (None, Jekyll) if jekyll.contains(":categories") => {
+                jekyll.replace(":categories", &join(&[&prefix, &name, ":categories"]))
+            }
+            (None, Jekyll) => format!("/{prefix}/{jekyll}"),
         };
         Shelf {
             section: section.name.clone(),
             language: language.clone(),
             folder,
             suffix: given.suffix.unwrap_or(suffix),
+            needs_permalink: self.generator == Jekyll && !prefix.is_empty() && !jekyll.contains(":categories"),
             url,
         }
     }
@@ -269,8 +302,12 @@ impl ShelfFinder<'_> {
     }
 }
 
-fn jekyll_permalink(style: Option<&str>) -> &str {
-    match style {
+fn jekyll_permalink(own: &Settings) -> &str {
+    let defaults = own.get(&["defaults"]).and_then(Value::as_array).into_iter().flatten();
+    let for_posts = defaults
+        .filter(|default| default["scope"]["type"] == "posts")
+        .find_map(|default| default["values"]["permalink"].as_str());
+    match for_posts.or(own.text(&["collections", "posts", "permalink"])).or(own.text(&["permalink"])) {
         None | Some("date") => "/:categories/:year/:month/:day/:title.html",
         Some("pretty") => "/:categories/:year/:month/:day/:title/",
         Some("ordinal") => "/:categories/:year/:y_day/:title.html",

@@ -34,6 +34,9 @@ pub struct Facts {
     /// Link targets that may lead to this site. A template's argument starts with [`TEMPLATE`].
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub links: BTreeSet<String>,
+    /// Targets outside links, which the bot does not edit: in front matter, includes and bare addresses.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub mentions: BTreeSet<String>,
     /// The last word of every image name that it mentions, anywhere and in any syntax.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub images: BTreeSet<String>,
@@ -56,7 +59,10 @@ impl Facts {
             date: front.text_among(DATE_KEYS),
             slug: front.text("slug"),
             url: front.text_among(&["url", "permalink"]),
-            categories: front.key_among(&["categories", "category"]).map(|key| front.list(key)).unwrap_or_default(),
+            categories: match front.value("categories") {
+                Some(serde_json::Value::String(words)) => words.split_whitespace().map(str::to_owned).collect(),
+                _ => front.key_among(&["categories", "category"]).map(|key| front.list(key)).unwrap_or_default(),
+            },
             hiding_keys: ["draft", "published"].into_iter().filter(flagged).map(str::to_owned).collect(),
             stamp: Stamp::read(&front),
             links: targets
@@ -64,6 +70,7 @@ impl Facts {
                     |link| if link.form == Form::Template { format!("{TEMPLATE}{}", link.target) } else { link.target },
                 )
                 .collect(),
+            mentions: mentions(text).filter(|target| is_ours(target)).collect(),
             images: image_words(text),
         }
     }
@@ -71,6 +78,14 @@ impl Facts {
     pub fn is_hidden_on(&self, generator: Generator) -> bool {
         matches!(generator.hiding(), Hiding::Flag { key, .. } if self.hiding_keys.iter().any(|own| own == key))
     }
+}
+
+fn mentions(text: &str) -> impl Iterator<Item = String> {
+    let mention =
+        regex!(r#"(?m)^[ -]*link: *["']?([^"'\n]+)|@include: *(\S+?\.md)|^<<< *(\S+\.md)|(?:^|[^:]\s)(https?://\S+)"#);
+    mention
+        .captures_iter(text)
+        .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().trim().to_owned()))
 }
 
 /// Two names that end in the same word count as one, which can only keep an image, never lose it.

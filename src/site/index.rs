@@ -5,9 +5,11 @@ use super::layout::PostId;
 use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
 use super::safe::make_safe;
-use super::{links, regex};
+use super::{dates, links, regex};
 use jiff::civil::Date;
 use pulldown_cmark::{Event, Tag, TagEnd};
+
+const SENTENCE_BYTES: usize = 16;
 
 pub(super) struct Index<'a> {
     routes: &'a Routes<'a>,
@@ -121,7 +123,11 @@ impl<'a> Index<'a> {
         let columns = self.columns(table);
         let cells: Vec<_> = (0..columns.len()).map(|position| self.cell(table, &columns, position, entry)).collect();
         let dated = columns.iter().position(|column| *column == Column::Date);
-        let date_in = |row: Option<&Row>| Some(self.text[row?.cells.get(dated?)?.clone()].trim());
+        let date_in = |row: Option<&Row>| {
+            let written = markdown::plain(&self.text[row?.cells.get(dated?)?.clone()]);
+            let parse = |text: &str| dates::parse(text, &jiff::tz::TimeZone::UTC).ok();
+            parse(&written).or_else(|| parse(&format!("{written} 1")))
+        };
         let oldest_first = match dated {
             Some(_) => date_in(table.rows.first()) < date_in(table.rows.last()),
             None => columns.contains(&Column::Number),
@@ -169,7 +175,7 @@ impl<'a> Index<'a> {
     fn columns(&self, table: &Table) -> Vec<Column> {
         let by_content = |position: usize| {
             let sample = self.sample(table, position)?;
-            if regex!(r"^\d{2,4}[-./]\s?\d{1,2}([-./]\s?\d{1,2})?\.?$").is_match(sample) {
+            if dates::spelled_like(sample, Date::default()).is_some() {
                 return Some(Column::Date);
             }
             sample.parse::<u32>().is_ok().then_some(Column::Number)
@@ -182,10 +188,15 @@ impl<'a> Index<'a> {
         let linked = table.rows.iter().find_map(|row| Some(row.post.as_ref()?.1));
         let link = linked.or_else(|| columns.iter().position(|column| *column == Column::Title)).unwrap_or_default();
         columns[link] = Column::Link;
+        // A column under an unknown name takes the summary only if it holds sentences.
+        let holds_sentences = |position: &usize| {
+            self.sample(table, *position).is_some_and(|sample| sample.len() >= SENTENCE_BYTES && sample.contains(' '))
+        };
         if !columns.contains(&Column::Summary)
-            && let Some(free) = columns.iter_mut().skip(link).find(|column| **column == Column::Other)
+            && let Some(free) =
+                (link..columns.len()).filter(holds_sentences).find(|position| columns[*position] == Column::Other)
         {
-            *free = Column::Summary;
+            columns[free] = Column::Summary;
         }
         columns
     }
@@ -205,16 +216,7 @@ impl<'a> Index<'a> {
             Column::Title => markdown::literal(&article.title),
             Column::Summary => markdown::literal(&article.description),
             Column::Tags => markdown::literal(&article.tags.join(", ")),
-            Column::Date => {
-                let separator =
-                    regex!(r"^\d+([-./]\s?)").captures(sample).map_or("-".to_owned(), |found| found[1].to_owned());
-                let parts = if regex!(r"^\d{4}[-./]\s?\d+$").is_match(sample) {
-                    &["%Y", "%m"][..]
-                } else {
-                    &["%Y", "%m", "%d"]
-                };
-                date.strftime(&parts.join(&separator)).to_string()
-            }
+            Column::Date => dates::spelled_like(sample, *date).unwrap_or_else(|| date.to_string()),
             Column::Number => {
                 let numbers = table
                     .rows

@@ -40,6 +40,8 @@ pub struct Shelf {
     pub suffix: String,
     /// A post's address below the base, with placeholders such as `:slug`.
     pub url: String,
+    /// The site's own pattern would give every language one address, so each page must state its own.
+    pub needs_permalink: bool,
 }
 
 /// A post, whatever its language.

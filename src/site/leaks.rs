@@ -38,10 +38,20 @@ const TOKEN_FORMATS: &str = r"(?x-u) (?:^|(?u:[^A-Za-z0-9])) (
     | sk-[\w-]{20,} | [sr]k_(?:live|test)_[A-Za-z0-9]{16,} | whsec_[A-Za-z0-9]{24,}
     | xox[abeprs]-[A-Za-z0-9-]{10,} | xapp-[A-Za-z0-9-]{10,} | hooks\.slack\.com/services/[A-Za-z0-9/]{20,}
     | discord(?:app)?\.com/api/webhooks/[0-9]+/[\w-]{20,} | (?:bot)?[0-9]{8,10}:AA[\w-]{33,}
-    | npm_[A-Za-z0-9]{36} | pypi-AgE[\w-]{20,} | hf_[A-Za-z]{30,} | dckr_pat_[\w-]{20,} | do[opr]_v1_[a-f0-9]{64}
+    | gsk_[A-Za-z0-9]{40,} | xai-[A-Za-z0-9]{40,} | npm_[A-Za-z0-9]{36} | pypi-AgE[\w-]{20,} | hf_[A-Za-z]{30,} | dckr_pat_[\w-]{20,} | do[opr]_v1_[a-f0-9]{64}
     | SG\.[\w-]{20,}\.[\w-]{20,} | shp(?:at|ss|ca|pa)_[a-f0-9]{32} | hv[sb]\.[\w-]{24,} | AGE-SECRET-KEY-1[A-Z0-9]{58}
     | eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}
 )";
+
+/// A value that is given to something named like a secret.
+const ASSIGNED_SECRET: &str = r#"(?ix)
+    (?: secret | token | passw(?:or)?d | [_-]pass | [_-]pwd? | (?:api|access|account|secret|service|private)[_-]?key | 비밀번호 | 암호 | パスワード )
+    ["']? \ * (?: := | => | [:=>] ) \ *
+    (?: "([!\#-~]{8,})" | '([!-&(-~]{8,})' | `([!-_a-~]{8,})` | ([!\#-%(-;=?-_a-~]{8,}) )"#;
+
+/// Passwords on command lines.
+const SECRET_ARGUMENT: &str = r#"(?x)
+    (?: curl\ .*(?:-u|--user)\ +["']?[^\s:]+: | mysql\w*\ .*\ -p | (?:--password|secret_access_key)\ + ) ["']? ([!\#-&(-_a-~]{8,})"#;
 
 impl Scanner {
     pub fn new(words: &[String]) -> Self {
@@ -94,19 +104,26 @@ impl Scanner {
             r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?s:[^`]*?)-----END [A-Z ]*-----|(?:\s|\\n|[A-Za-z0-9+/=])*[A-Za-z0-9+/=])"
         );
         find(Kind::PrivateKey, key, &|key, _| regex!(r"[A-Za-z0-9+/]{20}").is_match(key));
+        // A kubeconfig holds its key in Base64, which starts the same way every time.
+        find(Kind::PrivateKey, regex!(r"(?i:key-data|\.key)\W+(LS0tLS1CRUdJTi[A-Za-z0-9+/=]{20,})"), &|_, _| true);
         find(Kind::Token, regex!(TOKEN_FORMATS), &|token, _| {
             !is_placeholder(token)
                 && token.contains(|letter: char| letter.is_ascii_digit() || letter.is_ascii_uppercase())
         });
-        find(Kind::Token, regex!(r"(?i-u)\b(?:bearer|basic) +([\w.+/=-]{20,})"), &|token, _| looks_random(token));
-        let assigned = regex!(
-            r#"(?i-u)(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|accountkey)\w*["']? *[:=] *["']?([\w+/=!@#%^&-]{12,})"#
-        );
-        find(Kind::Password, assigned, &|value, _| looks_random(value));
-        find(Kind::Password, regex!(r"[a-z]://[^\s/:@]*:([^\s/]+)@[\w\[]"), &|password, _| !is_placeholder(password));
+        find(Kind::Token, regex!(r"(?i-u)\b(?:bearer|basic|token|kakaoak) +([\w.+/=-]{20,})"), &|token, _| {
+            looks_random(token)
+        });
+        for pattern in [regex!(ASSIGNED_SECRET), regex!(SECRET_ARGUMENT)] {
+            find(Kind::Password, pattern, &|value, _| looks_random(value) && !is_code(value));
+        }
+        find(Kind::Password, regex!(r"[a-z]://[^\s/:@]*:([^\s/]+)@[\w\[]"), &|password, at| {
+            !is_placeholder(password) && !recent(text, at).ends_with(&format!("//{password}:"))
+        });
         let email = regex!(r"(?-u)[A-Za-z0-9][\w.%+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}\b");
         find(Kind::Email, email, &|address, at| {
-            is_personal(address) && !regex!(r"://[^\s/]*$").is_match(recent(text, at))
+            let is_called =
+                text[at + address.len()..].starts_with('(') && !regex!(r"\.(com|net|org|io|kr|jp)$").is_match(address);
+            is_personal(address) && !is_called && !regex!(r"://[^\s/]*$").is_match(recent(text, at))
         });
         let is_version =
             |at| regex!(r"(?i)(\bv|version:? ?|버전 ?|バージョン ?|[a-z]/|[a-z]-|==)$").is_match(recent(text, at));
@@ -115,6 +132,9 @@ impl Scanner {
         });
         find(Kind::IpAddress, regex!(r"(?i-u)\b[23][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}\b"), &|address, _| {
             is_identifying(address)
+        });
+        find(Kind::IpAddress, regex!(r"ec2-([0-9]+(?:-[0-9]+){3})\."), &|address, _| {
+            is_identifying(&address.replace('-', "."))
         });
         find(Kind::OwnSecret, regex!(REDACTED), &|_, _| true);
         self.words.iter().for_each(|words| find(Kind::Word, words, &|_, _| true));
@@ -152,7 +172,7 @@ fn recent(text: &str, at: usize) -> &str {
 }
 
 fn is_placeholder(value: &str) -> bool {
-    regex!(r"(?i)example|masked-|redacted|placeholder|your[_-]|x{5}|\*{3}|0{8}|\.\.\.|^[$<{%]|^(my)?(pass(word|wd)?|pw|pwd|secret|token|changeme)$").is_match(value)
+    regex!(r"(?i)example|masked-|redacted|placeholder|your[_-]|x{5}|\*{3}|0{8}|\.\.\.|^[$<{%]|^(my)?(pass(word|wd)?|pw|pwd|secret|token|changeme|비밀번호|암호|パスワード)$").is_match(value)
 }
 
 fn looks_random(value: &str) -> bool {
@@ -160,12 +180,20 @@ fn looks_random(value: &str) -> bool {
     has(u8::is_ascii_digit)
         && has(u8::is_ascii_alphabetic)
         && !is_placeholder(value)
-        && !regex!(r"^[a-z_/-]+[0-9]*$|^[A-Z_]+[0-9]*$").is_match(value)
+        && !regex!(r"^[a-z_/-]+$|^[a-z]+[_/-][a-z_/-]+[0-9]*$|^[A-Z_]+[0-9]*$").is_match(value)
+}
+
+/// A call, an attribute or a path, where a secret's value would stand.
+fn is_code(value: &str) -> bool {
+    regex!(
+        r"^[A-Za-z_][\w.]*(\(.*\)|\[.*\]|\()[;,)]*$|^[a-z_][a-z0-9_]*(\.[A-Za-z_]\w*)+[;,)]*$|^(\.{0,2}/|~/|https?://)"
+    )
+    .is_match(value)
 }
 
 fn is_personal(address: &str) -> bool {
     let harmless = regex!(
-        r"(?i)[@.]example\.[a-z.]+$|\.(example|test|invalid|localhost|png|jpe?g|gif|svg|webp|service|socket|timer)$|^(git|no-?reply)@|@your-?domain\."
+        r"(?i)[@.]example\.[a-z.]+$|\.(example|test|invalid|localhost|local|png|jpe?g|gif|svg|webp|service|socket|timer)$|^(git|no-?reply)@|@your-?domain\."
     );
     !harmless.is_match(address)
 }

@@ -75,7 +75,7 @@ impl Link {
 /// Template tags hold spaces and quotes, so they are blotted out, at the same length, before parsing.
 fn mask_templates(page: &str) -> (String, Vec<(Span, String)>) {
     let tag = regex!(
-        r#"(?x) \{\{[<%]\s*(?:rel)?ref\s+(?:path=)?(?:"([^"\n]+)"|([^\s"]+))[^}\n]*[>%]\}\}
+        r#"(?x) \{\{[<%]\s*(?:rel)?ref\s+(?:path=)?(?:["`]([^"`\n]+)["`]|([^\s"]+))[^}\n]*[>%]\}\}
           | \{%-?\s*(?:post_url|link)\s+([^%\n]+?)\s*-?%\}
           | \{\{\s*["']([^"'{\n]+)["']\s*\|\s*(?:relative|absolute)_url\s*\}\}
           | \{\{\s*site\.(?:base)?url\s*\}\}"#
@@ -114,6 +114,7 @@ fn markdown_links(page: &str) -> Vec<Link> {
                 let definition = events.reference_definitions().get(&id).map(|definition| definition.span.clone());
                 let (form, target_span, definition) = match (link_type, definition) {
                     (LinkType::Email, _) => continue,
+                    _ if id.starts_with('^') => continue,
                     (LinkType::Autolink, _) => (Form::Auto, text.clone(), None),
                     (LinkType::Inline, _) | (_, None) => {
                         (Form::Inline, destination(page, (close + 2).min(span.end - 1)..span.end - 1), None)

@@ -1,8 +1,9 @@
 //! File names for new posts.
 
+use super::facts::Facts;
 use super::generator::{Generator, HIDDEN_SUFFIX};
 use super::layout::{PostId, split_extension};
-use super::{Site, regex};
+use super::{Site, dates, regex};
 use jiff::ZonedDateTime;
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
@@ -10,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 /// Far below the 228 bytes at which VitePress's own file names overflow.
 const STEM_BYTES: usize = 120;
 
-/// A name that no language of any post has, ignoring case, whether published or hidden.
+/// A name and an address that no language of any post has, ignoring case, whether published or hidden.
 pub fn unused(site: &Site, section: &str, title: &str, date: &ZonedDateTime) -> PostId {
     let layout = &site.layout;
     let stem = match layout.generator() {
@@ -22,7 +23,18 @@ pub fn unused(site: &Site, section: &str, title: &str, date: &ZonedDateTime) -> 
         let name = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
         PostId { section: section.to_owned(), name, extension: ".md".into() }
     };
-    let is_free = |post: &PostId| layout.shelves_of(section).all(|shelf| !taken.contains(&identity(&shelf.path(post))));
+    let pages = site.tree.paths().filter(|path| layout.generator() != Generator::VitePress && layout.is_page(path));
+    let addresses: HashSet<_> = pages.map(|path| site.route(path, site.facts(path))).collect();
+    let is_free = |post: &PostId| {
+        let facts = Facts { title: post.name.clone(), date: Some(dates::written(date)), ..Facts::default() };
+        let mut paths = layout.shelves_of(section).map(|shelf| shelf.path(post));
+        // A pattern without the name in it gives every candidate the same address, and must not be waited on.
+        let address_is_free = |path: &String| {
+            let address = site.route(path, Some(&facts));
+            !addresses.contains(&address) || !address.contains(post.name.rsplit('-').next().unwrap_or_default())
+        };
+        paths.all(|path| !taken.contains(&identity(&path)) && address_is_free(&path))
+    };
     (1..).map(candidate).find(is_free).expect("a tree is finite")
 }
 

@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::relink::{self, Relinker};
 use super::routes::Routes;
 use super::tree::{self, BlobId, Change};
-use super::{Problem, Site, dates, facts::Facts, names};
+use super::{Problem, Site, dates, names};
 use jiff::ZonedDateTime;
 
 pub struct NewPost<'a> {
@@ -51,12 +51,9 @@ pub fn wanted_for_links(site: &Site, section: &str, language: &Language, body: &
     relink::wanted_for_anchors(&Routes::new(site, &Default::default()), &tree::join(&[folder, "new.md"]), body)
 }
 
-/// Outside VitePress a page's address and visibility depend on its front matter, so links to it need [`Facts`].
-pub fn needs_facts(site: &Site, section: &str, body: &str) -> bool {
-    let has_links = || !Facts::of(body, site.layout.origin.as_deref()).links.is_empty();
-    let has_tables =
-        || wanted_indexes(site, section).iter().any(|id| site.texts.get(id).is_some_and(|text| text.contains('|')));
-    site.layout.generator() != Generator::VitePress && (has_links() || has_tables())
+/// Outside VitePress a page's address depends on its front matter, so a free address and a live link need the facts.
+pub fn needs_facts(site: &Site) -> bool {
+    site.layout.generator() != Generator::VitePress
 }
 
 pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
@@ -95,6 +92,7 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
         let (path, mut article) = (shelf.path(&post), article.clone());
         article.take_extra("slug");
         let mut page = Convention::of(site, shelf).new_page(&article, section, &date, &mut plan.report.dropped_keys)?;
+        site.pin_address(&mut page, &post, shelf);
         let body = photos::with_targets(&article.body, &image_targets);
         let body = Relinker::new(&routes, (&origin, &original.body), (&path, &body), &shelf.language).carry_over(&body);
         page.body = relink::settle(&routes, &path, &body, &mut plan.report.dead_links);

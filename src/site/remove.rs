@@ -26,7 +26,7 @@ pub struct Impact {
     /// Pages whose links become plain text.
     pub linking: Vec<String>,
     pub indexes: Vec<String>,
-    /// Configuration files that name the post. The bot leaves them to the owner.
+    /// Files that name the post outside a link, such as the site's configuration. The bot leaves them to the owner.
     pub mentions: Vec<String>,
     /// Images that nothing else uses.
     pub images: Vec<String>,
@@ -45,7 +45,15 @@ impl Impact {
                     && regex!(r#"^(\.md|\.html|/)?(['"`#\s]|$)"#).is_match(&text[at + name.len()..])
             })
         };
-        let mentions = site.settings.iter().filter(|(_, text)| names_it(text)).map(|(path, _)| path.clone()).collect();
+        let unchanged = Changes::new();
+        let routes = Routes::new(site, &unchanged);
+        let is_own = |path: &str| post.paths().any(|own| own == path);
+        let points_at_it = |path: &&str| {
+            let mut targets = site.facts(path).into_iter().flat_map(|facts| &facts.mentions);
+            !is_own(path) && targets.any(|target| routes.follow_recorded(path, target).path().is_some_and(is_own))
+        };
+        let settings = site.settings.iter().filter(|(_, text)| names_it(text)).map(|(path, _)| path.as_str());
+        let mentions = settings.chain(site.tree.paths().filter(points_at_it)).map(str::to_owned).collect();
         Self { linking, indexes, mentions, images: own_images(site, post) }
     }
 

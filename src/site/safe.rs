@@ -6,6 +6,7 @@ mod code;
 mod html;
 mod prose;
 mod restore;
+mod tables;
 mod targets;
 mod templates;
 pub mod values;
@@ -25,8 +26,16 @@ pub struct Dialect {
 type Rule = fn(&str, Dialect, &mut Edits);
 
 /// An escape can change how the rest is parsed, so the rules that shape blocks come first.
-const RULES: [Rule; 7] =
-    [code::table_pipes, html::blocks, code::blocks, targets::links, html::inline, code::spans, prose::text];
+const RULES: [Rule; 8] = [
+    tables::pipes,
+    tables::spacing,
+    html::blocks,
+    code::blocks,
+    targets::links,
+    html::inline,
+    code::spans,
+    prose::text,
+];
 
 pub fn make_safe(markdown: &str, dialect: Dialect) -> String {
     let mut text = templates::unescape(markdown, dialect.generator);
@@ -34,7 +43,7 @@ pub fn make_safe(markdown: &str, dialect: Dialect) -> String {
     while let Some(edited) = RULES.iter().find_map(|rule| apply(*rule, &text, dialect)) {
         text = edited;
     }
-    templates::escape(&code::finish_table_pipes(&text, dialect), dialect.generator)
+    templates::escape(&tables::finish(&text, dialect), dialect.generator)
 }
 
 fn apply(rule: Rule, text: &str, dialect: Dialect) -> Option<String> {

@@ -1,10 +1,10 @@
 //! Mending the pages that link to something that leaves the site.
 
-use super::Site;
 use super::links::{self, Link};
 use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
 use super::tree::{self, Changes};
+use super::{Site, regex};
 use pulldown_cmark::{Event, Tag};
 use std::collections::BTreeSet;
 
@@ -68,9 +68,10 @@ fn entries(text: &str) -> Vec<Span> {
 
 /// A line that is about the link, and not a sentence that mentions it in passing.
 fn is_entry_for(text: &str, entry: &Span, link: &Link) -> bool {
-    if link.is_image || !entry.contains(&link.span.start) || text[entry.clone()].trim_end().contains('\n') {
+    if link.is_image || !entry.contains(&link.span.start) || text[entry.start..link.span.start].contains('\n') {
         return false;
     }
     let before = text[entry.start..link.span.start].rsplit('|').next().unwrap_or_default();
-    !before.chars().any(char::is_alphabetic)
+    let date_words = regex!(r"\d\s*[년월일年月日]|(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? \d");
+    !date_words.replace_all(before, "").chars().any(char::is_alphabetic)
 }

@@ -3,8 +3,10 @@
 use super::facts::Facts;
 use super::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
 use super::layout::{Layout, PostId, Shelf, split_extension};
+use super::page::Page;
 use super::{Site, dates, regex, tree};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::Value;
 
 /// What would end a link, or mean something else in it. Other letters stay readable.
 const UNSAFE_IN_LINK: &AsciiSet = &CONTROLS
@@ -56,6 +58,19 @@ impl Site {
         format!("{origin}{}{}", self.layout.base, encode(&self.route(path, facts)))
     }
 
+    /// Where an address would come from the title, or be shared between languages, this ties it to the file's name.
+    pub(super) fn pin_address(&self, page: &mut Page, post: &PostId, shelf: &Shelf) {
+        let name = tree::file_name(post.name.trim_end_matches("/index"));
+        let facts = Facts { title: name.to_owned(), ..Facts::of(&page.front.render(), None) };
+        let route = Value::from(self.route(&shelf.path(post), Some(&facts)));
+        match self.layout.generator() {
+            Jekyll if shelf.needs_permalink => page.front.set("permalink", &route),
+            Hugo if shelf.url.contains(":slug") && facts.slug.is_none() => page.front.set("slug", &name.into()),
+            Hugo if shelf.url.contains(":title") && regex!(r"-\d+$").is_match(name) => page.front.set("url", &route),
+            _ => {}
+        }
+    }
+
     fn post_route(&self, post: &PostId, shelf: &Shelf, facts: &Facts) -> String {
         let generator = self.layout.generator();
         let name = post.name.strip_suffix("/index").unwrap_or(&post.name);
@@ -71,7 +86,9 @@ impl Site {
         let slug = facts.slug.as_deref().filter(|_| generator != VitePress).unwrap_or(file);
         let in_url = |text: &str| match generator {
             VitePress => text.to_owned(),
-            Hugo => regex!(r"[^\w./#+~@-]").replace_all(&text.trim().replace(' ', "-"), "").to_lowercase(),
+            Hugo => regex!(r"-*\s[\s-]*")
+                .replace_all(&regex!(r"[^\w\s./#+~@-]").replace_all(text.trim(), ""), "-")
+                .to_lowercase(),
             Astro => regex!(r"[^\w/-]").replace_all(&text.replace(' ', "-"), "").to_lowercase(),
             Jekyll => regex!(r"[^\w.~!$&'()+,;=@]+").replace_all(text, "-").trim_matches('-').to_owned(),
         };

@@ -32,6 +32,13 @@ pub fn verify(source: &str, translation: &str, from: &Language, to: &Language) -
     checks.into_iter().find(|(_, passes)| !passes).map_or(Ok(()), |(flaw, _)| Err(flaw))
 }
 
+/// A block too short to judge may be a name. If it comes back untouched, it is worth asking once more.
+pub fn is_untouched(source: &str, translation: &str, from: &Language, to: &Language) -> bool {
+    let own_script = |script: &Script| ![Script::Latin, Script::Han].contains(script) && !to.scripts().contains(script);
+    source == translation
+        && letters_in(&markdown::prose(source), &from.scripts().into_iter().filter(own_script).collect::<Vec<_>>()) > 0
+}
+
 /// The blocks, items, rows and cells. Emphasis is the translator's to move.
 fn shape(text: &str) -> Vec<String> {
     let mut shape = Vec::new();

@@ -1,6 +1,6 @@
 //! Translating into every language at once, while the source may still be arriving.
 
-use super::check::{Flaw, verify};
+use super::check::{Flaw, is_untouched, verify};
 use super::pieces::{self, LARGEST_PIECE};
 use super::prompts::translator_prompt;
 use crate::failure::{Cause, Failure};
@@ -146,13 +146,23 @@ impl Translator<'_> {
     /// Returns the blocks that pass, and queues the others again.
     fn review(&self, track: &mut Track, piece: Piece, reply: &Reply) -> Memory {
         let text = if reply.ending == Ending::Filtered { String::new() } else { tidy(&reply.text) };
+        let judge = |(block, source): (Option<&str>, &String)| match block {
+            Some(block) if piece.attempt == 1 && is_untouched(source, block, self.from, &track.language) => {
+                Err(Flaw::Untranslated)
+            }
+            Some(block) => verify(source, block, self.from, &track.language).map(|()| block.to_owned()),
+            None => Err(Flaw::Missing),
+        };
+        let verdicts: Vec<_> = pieces::unframe(&piece.texts, &text).into_iter().zip(&piece.texts).map(judge).collect();
+        let untranslated =
+            verdicts.iter().zip(&piece.texts).filter(|(verdict, _)| **verdict == Err(Flaw::Untranslated));
+        // Where most of a reply is in the wrong language, so are the blocks that are too short to tell.
+        let is_wrong_language =
+            untranslated.map(|(_, source)| source.len()).sum::<usize>() * 2 > piece.texts.concat().len();
         let (mut passed, mut failed) = (Memory::new(), Vec::new());
-        for (block, source) in pieces::unframe(&piece.texts, &text).into_iter().zip(piece.texts) {
-            match block
-                .ok_or(Flaw::Missing)
-                .and_then(|block| verify(&source, block, self.from, &track.language).map(|()| block))
-            {
-                Ok(block) => drop(passed.insert(source, block.to_owned())),
+        for (verdict, source) in verdicts.into_iter().zip(piece.texts) {
+            match if is_wrong_language { Err(Flaw::Untranslated) } else { verdict } {
+                Ok(block) => drop(passed.insert(source, block)),
                 Err(flaw) => {
                     tracing::info!(language = %track.language, %flaw, attempt = piece.attempt, "translation rejected");
                     failed.push(source);
@@ -220,8 +230,11 @@ impl Run {
 
     fn set_back(&mut self, position: usize, piece: Piece, failure: Failure) {
         tracing::warn!(cause = %failure.cause, "translation call failed");
-        if !failure.is_passing() {
-            return self.tracks.iter_mut().for_each(|track| track.given_up = Some(Some(failure.clone())));
+        match failure.cause {
+            // These can be about one piece, and then the other languages go on.
+            Cause::Rejected | Cause::TooLarge => return self.tracks[position].given_up = Some(Some(failure)),
+            _ if failure.is_passing() => {}
+            _ => return self.tracks.iter_mut().for_each(|track| track.given_up = Some(Some(failure.clone()))),
         }
         let track = &mut self.tracks[position];
         // Calls that were in flight together fail together, and count once.

@@ -1,1 +1,25 @@
+//! The one integration-test binary.
 
+mod fakes;
+mod world;
+
+mod cli;
+mod deploy;
+mod drafts;
+mod fault_matrix;
+mod inbound;
+mod jobs;
+mod lambda;
+mod layouts;
+mod leaks;
+mod links_and_feeds;
+mod properties;
+mod providers;
+mod publishing;
+mod removing;
+mod revising;
+mod safe_markdown;
+mod simulation;
+mod sites;
+mod store_contract;
+mod translating;

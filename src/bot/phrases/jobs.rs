@@ -49,6 +49,14 @@ phrases! {
         "Cancelled. The conversation is kept, and any finished text is in /drafts.",
         "취소했습니다. 대화는 그대로 있고, 완성된 글이 있다면 /drafts 에 있습니다.",
         "キャンセルしました。会話は残っており、書き終えた文章は /drafts にあります。";
+    cancelled_unchecked():
+        "Cancelled. I could not reach the repository to check whether the commit had already landed; /posts will show.",
+        "취소했습니다. 저장소에 접근할 수 없어 커밋이 이미 올라갔는지는 확인하지 못했습니다. /posts 에서 확인하세요.",
+        "キャンセルしました。リポジトリにアクセスできず、コミット済みかどうかは確認できていません。/posts で確認してください。";
+    withdrawn_meanwhile():
+        "That post was deleted or discarded while this request waited, so nothing was published.",
+        "이 요청이 기다리는 동안 그 글을 삭제하거나 버렸으므로 발행하지 않았습니다.",
+        "このリクエストの待機中にその記事が削除または破棄されたため、公開していません。";
     will_cancel(): "It will not run.", "실행하지 않겠습니다.", "実行しません。";
     too_late_to_cancel():
         "The commit is under way, so it is too late to cancel. You can undo it when it is done.",

@@ -79,9 +79,9 @@ phrases! {
         "다른 곳에서 쓰지 않는 이미지도 지웁니다: {images}",
         "ほかで使われていない画像も削除します: {images}";
     mentioned_in_settings(files):
-        "⚠️ The site's configuration names it, and I do not edit that. Change it yourself: {files}",
-        "⚠️ 사이트 설정에 이 글이 나오지만 설정은 건드리지 않습니다. 직접 고쳐 주세요: {files}",
-        "⚠️ サイトの設定にこの記事がありますが、設定は変更しません。手で直してください: {files}";
+        "⚠️ It is named in configuration or outside a link, which I do not edit. Change that yourself: {files}",
+        "⚠️ 설정이나 링크가 아닌 곳에 이 글이 나옵니다. 그곳은 건드리지 않으니 직접 고쳐 주세요: {files}",
+        "⚠️ 設定やリンク以外の場所にこの記事があります。そこは変更しないので手で直してください: {files}";
     all_translated(): "Every translation is up to date.", "모든 번역이 최신입니다.", "翻訳はすべて最新です。";
     translations_to_do(missing, stale, calls, tokens):
         "Translations missing: {missing}. Out of date: {stale}. That is about {calls} model calls and up to {tokens} tokens of text.",

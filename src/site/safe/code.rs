@@ -8,14 +8,27 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {
     let (mut depth, mut open, mut content) = (0, None, String::new());
+    let mut containers = 0_usize;
     for (event, span) in markdown::events(text) {
         match event {
             Event::Start(Tag::CodeBlock(kind)) => (open, content) = (Some(kind), String::new()),
             Event::Text(line) if open.is_some() => content.push_str(&line),
+            Event::Text(line) if line.starts_with(":::") => {
+                containers =
+                    if line.trim_matches(':').is_empty() { containers.saturating_sub(1) } else { containers + 1 };
+            }
             Event::End(TagEnd::CodeBlock) => {
                 let span = span.start..span.start + text[span].trim_end_matches('\n').len();
                 match open.take() {
-                    Some(CodeBlockKind::Fenced(_)) => fence(text, span, &content, depth == 0, dialect.generator, edits),
+                    // A line of colons would close the container, even from inside a fence.
+                    Some(CodeBlockKind::Fenced(info))
+                        if dialect.generator == VitePress
+                            && (templates::has_include(&content)
+                                || containers > 0 && regex!(r"(?m)^ *:{3,} *$").is_match(&content)) =>
+                    {
+                        as_html(text, span, language(&info), &content, edits);
+                    }
+                    Some(CodeBlockKind::Fenced(_)) => fence(text, span, depth == 0, dialect.generator, edits),
                     _ if dialect.generator == VitePress => indented(text, span, &content, edits),
                     _ => {}
                 }
@@ -27,29 +40,27 @@ pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {
     }
 }
 
-fn fence(text: &str, span: Span, content: &str, is_top_level: bool, generator: Generator, edits: &mut Edits) {
+fn language(info: &str) -> &str {
+    regex!(r"\A[A-Za-z0-9_+#-]*").find(info).map_or("", |name| name.as_str()).trim_end_matches("-vue")
+}
+
+/// The one form in which VitePress expands nothing. It costs the highlighting.
+fn as_html(text: &str, span: Span, language: &str, content: &str, edits: &mut Edits) {
+    let code = inert(content.trim_end_matches('\n'));
+    let indent = continuation(&text[markdown::line_start(text, span.start)..span.start]);
+    let is_followed = !text[span.end..].starts_with("\n\n") && !text[span.end..].trim().is_empty();
+    let gap = if is_followed { format!("\n{}", indent.trim_end()) } else { String::new() };
+    edits.replace(span, format!(r#"<div class="language-{language}"><pre v-pre><code>{code}</code></pre></div>{gap}"#));
+}
+
+fn fence(text: &str, span: Span, is_top_level: bool, generator: Generator, edits: &mut Edits) {
     let source = &text[span.clone()];
     let Some(opening) = regex!(r"\A(`{3,}|~{3,})[ \t]*([^\n]*)").captures(source) else { return };
     let (marker, info) = (&opening[1], opening[2].trim_end());
-    let language = regex!(r"\A[A-Za-z0-9_+#-]*").find(info).map_or("", |name| name.as_str()).trim_end_matches("-vue");
-    if generator == VitePress && templates::has_include(content) {
-        let (code, indent) = (
-            inert(content.trim_end_matches('\n')),
-            continuation(&text[markdown::line_start(text, span.start)..span.start]),
-        );
-        let gap = if text[span.end..].starts_with("\n\n") || text[span.end..].trim().is_empty() {
-            String::new()
-        } else {
-            format!("\n{}", indent.trim_end())
-        };
-        return edits.replace(
-            span,
-            format!(r#"<div class="language-{language}"><pre v-pre><code>{code}</code></pre></div>{gap}"#),
-        );
-    }
+    let language = language(info);
     let is_understood = match generator {
         VitePress => {
-            regex!(r"^[\w+#-]*(:(no-)?line-numbers(=\d+)?)? ?(\{\d[\d,-]*\})?( \[[\w ./-]+\])?$").is_match(info)
+            regex!(r"^[\w+#-]*(:(no-)?line-numbers(=\d+)?)? ?(\{\d[\d,-]*\})?( \[[\w ./@+#(),:-]+\])?$").is_match(info)
                 && !info.contains("-vue")
         }
         Hugo => {
@@ -117,55 +128,4 @@ pub fn spans(text: &str, dialect: Dialect, edits: &mut Edits) {
             edits.replace(span, format!("<span v-pre>{source}</span>"));
         }
     }
-}
-
-/// A pipe inside code, or one cell too many, would cut a table row short.
-pub fn table_pipes(text: &str, _: Dialect, edits: &mut Edits) {
-    for (row, columns) in table_rows(text) {
-        let line = &text[row.clone()];
-        let code = code_spans(line);
-        let pipes: Vec<_> =
-            line.match_indices('|').map(|(at, _)| at).filter(|at| !line[..*at].ends_with('\\')).collect();
-        let is_edge = |at: usize| line[..at].trim().is_empty() || line[at + 1..].trim().is_empty();
-        let inner: Vec<_> = pipes.into_iter().filter(|at| !is_edge(*at)).collect();
-        let (in_code, between): (Vec<_>, Vec<_>) =
-            inner.iter().partition(|at| code.iter().any(|span| span.contains(at)));
-        let surplus = if in_code.is_empty() { between.get(columns - 1..).unwrap_or_default() } else { &in_code };
-        surplus.iter().for_each(|at: &usize| edits.insert(row.start + at, "\\"));
-    }
-}
-
-/// Jekyll's parser alone respects code in a cell, and would show the backslash.
-pub fn finish_table_pipes(text: &str, dialect: Dialect) -> String {
-    if dialect.generator == Jekyll { without_code_pipe_escapes(text) } else { text.to_owned() }
-}
-
-pub fn without_code_pipe_escapes(text: &str) -> String {
-    let mut edits = Edits::default();
-    for (row, _) in table_rows(text) {
-        for code in code_spans(&text[row.clone()]) {
-            let span = row.start + code.start..row.start + code.end;
-            edits.replace(span.clone(), regex!(r"([^\\])\\\|").replace_all(&text[span], "$1|"));
-        }
-    }
-    edits.apply(text)
-}
-
-/// Each body row, with the number of columns in its table.
-fn table_rows(text: &str) -> Vec<(Span, usize)> {
-    let (mut rows, mut columns) = (Vec::new(), 0);
-    for (event, span) in markdown::events(text) {
-        match event {
-            Event::Start(Tag::Table(alignments)) => columns = alignments.len(),
-            Event::Start(Tag::TableRow) => rows.push((span, columns)),
-            _ => {}
-        }
-    }
-    rows
-}
-
-fn code_spans(line: &str) -> Vec<Span> {
-    let as_paragraph = format!(".{line}");
-    let spans = markdown::events(&as_paragraph).filter(|(event, _)| matches!(event, Event::Code(_)));
-    spans.map(|(_, span)| span.start - 1..span.end - 1).collect()
 }

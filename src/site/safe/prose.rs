@@ -6,7 +6,7 @@ use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Leaf, Span};
 use crate::site::regex;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// Stands for code, a tag, or the edge of a link.
 const ELEMENT: char = '\u{1}';
@@ -19,15 +19,16 @@ pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
         let mut line = Prose::read(source, &leaf);
         line.angle_brackets(dialect.generator);
         line.braces(dialect.generator, &mut heading_ids);
-        line.accidental_emphasis();
-        line.bold_beside_punctuation(dialect.generator);
+        line.accidental_emphasis(dialect.generator);
+        line.backslashes(source);
+        line.emphasis_beside_punctuation(dialect.generator);
         match dialect.generator {
             VitePress => line.vitepress_syntax(),
             Hugo | Astro => line.tildes(),
             Jekyll => line.kramdown_syntax(),
         }
         line.double_dashes(dialect.generator);
-        line.finish(dialect.generator, edits);
+        line.finish(source, dialect.generator, edits);
     }
 }
 
@@ -36,8 +37,8 @@ struct Prose {
     seen: String,
     /// The source of each byte of `seen`.
     sources: Vec<Span>,
-    /// Where `seen` has an emphasis marker that took effect.
-    markers: HashSet<usize>,
+    /// Where `seen` has an emphasis marker that took effect, and whether it closes.
+    markers: HashMap<usize, bool>,
     parent: TagEnd,
     changes: Vec<(Span, String)>,
 }
@@ -47,7 +48,7 @@ impl Prose {
         let mut prose = Self {
             seen: String::new(),
             sources: Vec::new(),
-            markers: HashSet::new(),
+            markers: HashMap::new(),
             parent: leaf.parent,
             changes: Vec::new(),
         };
@@ -71,7 +72,7 @@ impl Prose {
                 _ if !hidden.is_empty() => {}
                 _ if !marker.is_empty() => {
                     for (offset, letter) in source.get(marker.clone()).unwrap_or_default().char_indices() {
-                        prose.markers.insert(prose.seen.len());
+                        prose.markers.insert(prose.seen.len(), matches!(event, Event::End(_)));
                         prose.push(letter, marker.start + offset..marker.start + offset + letter.len_utf8());
                     }
                 }
@@ -113,7 +114,10 @@ impl Prose {
 
     fn angle_brackets(&mut self, generator: Generator) {
         self.escape(regex!(r"(?m)<{2,}|(<)[!?]|^(<)[A-Za-z/]"));
-        if generator == Jekyll || self.seen.contains(['>', ELEMENT]) {
+        if generator == Jekyll {
+            // Its parser takes `<이름>` for a tag too.
+            self.escape(regex!(r"(<)[\p{L}_/]"));
+        } else if self.seen.contains(['>', ELEMENT]) {
             self.escape(regex!(r"(<)[A-Za-z/]"));
         }
     }
@@ -132,9 +136,13 @@ impl Prose {
         if is_heading {
             let custom = regex!(r" \{#([A-Za-z][A-Za-z0-9_-]*)\}$").captures(&self.seen);
             // VitePress fails on an id that is taken.
-            let id = custom.as_ref().map_or_else(|| slug(&self.seen, generator), |custom| custom[1].to_owned());
-            if heading_ids.insert(id) {
-                attribute_zone -= custom.map_or(0, |custom| custom[0].len());
+            match custom {
+                Some(custom) if heading_ids.insert(custom[1].to_owned()) => attribute_zone -= custom[0].len(),
+                _ => {
+                    let id = slug(&self.seen, generator);
+                    let mut spellings = [id.clone()].into_iter().chain((1..).map(|number| format!("{id}-{number}")));
+                    spellings.any(|spelling| heading_ids.insert(spelling));
+                }
             }
         }
         let attributes = match generator {
@@ -150,24 +158,60 @@ impl Prose {
         braces.into_iter().for_each(|at| self.escape_span(at..at + 1));
     }
 
-    /// `__init__` and `2*3*4`.
-    fn accidental_emphasis(&mut self) {
-        let names = regex!(r"__[a-z][a-z0-9_]*__|[A-Za-z0-9](\*[A-Za-z0-9]+){2,}")
-            .find_iter(&self.seen)
-            .flat_map(|found| found.range());
-        for at in names.filter(|at| self.markers.contains(at)) {
+    /// `__init__`, `2*3*4` and `*.js,*.ts`.
+    fn accidental_emphasis(&mut self, generator: Generator) {
+        let spans =
+            |pattern: &regex::Regex| pattern.find_iter(&self.seen).flat_map(|found| found.range()).collect::<Vec<_>>();
+        let mut accidents = spans(regex!(r"__([a-z][a-z0-9_]*|[A-Z_]+)__|[A-Za-z0-9](\*[A-Za-z0-9]+){2,}"));
+        accidents.retain(|at| self.markers.contains_key(at));
+        // `**.env**` opens like a glob, so only a marker that closes like one gives it away.
+        accidents.extend(
+            spans(regex!(r"[,/]\*+[./][A-Za-z*]")).into_iter().filter(|at| self.markers.get(at) == Some(&true)),
+        );
+        if generator == Jekyll && self.seen.matches('*').count() > 1 && !regex!(r"\*[^\x00-\x7f]").is_match(&self.seen)
+        {
+            let is_literal = |at: &usize| self.seen.as_bytes()[*at] == b'*' && !self.markers.contains_key(at);
+            accidents.extend(spans(regex!(r"\*+[A-Za-z.]")).into_iter().filter(is_literal));
+        }
+        for at in accidents {
             self.changes.push((at..at + 1, format!("\\{}", &self.seen[at..at + 1])));
         }
     }
 
+    /// In `C:\Users\.ssh` or `\d+\.\d+`, one backslash that escapes nothing shows that the others are not escapes either.
+    fn backslashes(&mut self, source: &str) {
+        for word in regex!(r"\S+").find_iter(&self.seen).filter(|word| word.as_str().contains(ESCAPED)) {
+            let written = &source[self.sources[word.start()].start..self.sources[word.end() - 1].end];
+            if !regex!(r"\\[A-Za-z]").is_match(word.as_str()) && !regex!(r"^\\\\[A-Za-z][\w.-]*\\").is_match(written) {
+                continue;
+            }
+            for at in word.range().filter(|at| self.seen.as_bytes()[*at] == ESCAPED as u8) {
+                if let Some(escaped) = source[self.sources[at].clone()]
+                    .strip_prefix('\\')
+                    .filter(|escaped| r".\$()[]+-?".contains(escaped))
+                {
+                    self.changes.push((at..at + 1, entity('\\') + &escaped.chars().map(entity).collect::<String>()));
+                }
+            }
+        }
+    }
+
     /// CommonMark does not close `**"말"**은`, since it expects a space after punctuation.
-    fn bold_beside_punctuation(&mut self, generator: Generator) {
+    fn emphasis_beside_punctuation(&mut self, generator: Generator) {
         let is_letter = |letter: char| letter.is_alphabetic() && !letter.is_ascii();
         let is_mark = |letter: char| !letter.is_alphanumeric();
-        let pairs: Vec<_> =
-            regex!(r"\*\*[^\s*]([^*\n]*[^\s*])?\*\*").find_iter(&self.seen).map(|found| found.range()).collect();
+        let pair = regex!(
+            r"\*{3}[^\s*]([^*\n]*[^\s*])?\*{3}|\*\*[^\s*]([^*\n]*[^\s*])?\*\*|\*[^\s*]([^*\n]*[^\s*])?\*|~~[^\s~]([^~\n]*[^\s~])?~~"
+        );
+        let pairs: Vec<_> = pair.find_iter(&self.seen).map(|found| found.range()).collect();
         for Span { start, end } in pairs {
-            let inner = &self.seen[start + 2..end - 2];
+            let marked = &self.seen[start..end];
+            let inner = marked.trim_matches(if marked.starts_with('*') { '*' } else { '~' });
+            let is_bold = marked.starts_with("**") && marked.len() - inner.len() == 4;
+            // One star is as often a glob or a footnote mark.
+            if marked.len() - inner.len() == 2 && !inner.ends_with(['"', '\'', ')', '”', '’', '」', '）']) {
+                continue;
+            }
             let before = self.seen[..start]
                 .chars()
                 .next_back()
@@ -176,21 +220,21 @@ impl Prose {
             match generator {
                 Jekyll => {}
                 _ if before.is_none() && after.is_none() => {}
-                Hugo => {
+                VitePress | Astro if is_bold => {
+                    self.changes.extend([(start..start + 2, "<strong>".into()), (end - 2..end, "</strong>".into())])
+                }
+                VitePress | Astro | Hugo => {
                     before.into_iter().for_each(|letter| self.escape_span(start - letter.len_utf8()..start));
                     after.into_iter().for_each(|letter| self.escape_span(end..end + letter.len_utf8()));
-                }
-                VitePress | Astro => {
-                    self.changes.extend([(start..start + 2, "<strong>".into()), (end - 2..end, "</strong>".into())])
                 }
             }
         }
     }
 
     fn vitepress_syntax(&mut self) {
-        self.escape(regex!(r"(?m)^(:)::+\s*(?:v-pre|raw)|[a-z](:)//localhost:|(?:^|\s)(/)/localhost:"));
+        self.escape(regex!(r"(?mi)^(:)::+\s*(?:v-pre|raw)|[a-z](:)//localhost:|(?:^|\s)(/)/localhost:"));
         // `user:100:x` holds an emoji's name. One that stands between spaces is meant.
-        self.escape(regex!(r"[A-Za-z0-9](:)(?:100|1234|[a-z][a-z0-9_]*):"));
+        self.escape(regex!(r"[^\s:\x02](:)(?:100|1234|[a-z][a-z0-9_]*):"));
     }
 
     /// Two single tildes, as in `4~5초, 20~30초`, would strike out what lies between.
@@ -216,16 +260,24 @@ impl Prose {
             Hugo | Jekyll => entity('-'),
             Astro => "<span>-</span>".into(),
         };
-        let dashes = regex!(r"(?:^|[^\w-])-(-)[A-Za-z@]|[!a-z]-(-)(?:[>\s]|$)").captures_iter(&self.seen);
+        let dashes = regex!(r"(?:^|[^\w-])-(-)(?:[^-]|$)|\w-(-)(?:[^\w-]|$)").captures_iter(&self.seen);
         self.changes.extend(dashes.filter_map(|found| Some((found.get(1).or(found.get(2))?.range(), second.clone()))));
     }
 
-    fn finish(mut self, generator: Generator, edits: &mut Edits) {
+    fn finish(mut self, source: &str, generator: Generator, edits: &mut Edits) {
         // Inside a bare address an entity is shown as typed, so such an address stops being a link.
-        if generator != Jekyll && !self.changes.is_empty() {
+        if generator != Jekyll {
             let changed: std::collections::BTreeSet<_> = self.changes.iter().map(|(span, _)| span.start).collect();
             let addresses = regex!(r"https?(:)//[^\s\x01]+").captures_iter(&self.seen);
-            let touched = addresses.filter(|found| changed.range(found.get_match().range()).next().is_some());
+            // It would also swallow the backtick of code that touches it.
+            let touches_code = |end: usize| {
+                self.sources
+                    .get(end)
+                    .is_some_and(|next| self.seen[end..].starts_with(ELEMENT) && source[next.clone()].starts_with('`'))
+            };
+            let touched = addresses.filter(|found| {
+                changed.range(found.get_match().range()).next().is_some() || touches_code(found.get_match().end())
+            });
             let colons: Vec<_> = touched.filter_map(|found| Some(found.get(1)?.range())).collect();
             colons.into_iter().for_each(|colon| self.escape_span(colon));
         }

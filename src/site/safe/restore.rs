@@ -1,6 +1,6 @@
 //! Taking the escapes out again, for a reviser or translator to read.
 
-use super::{Dialect, code, make_safe, templates};
+use super::{Dialect, make_safe, tables, templates};
 use crate::site::markdown::{self, Edits};
 use crate::site::regex;
 use html_escape::decode_html_entities;
@@ -25,10 +25,10 @@ pub fn restore(page: &str, dialect: Dialect) -> String {
 }
 
 fn unescape(text: &str, dialect: Dialect) -> String {
-    let text = code::without_code_pipe_escapes(&templates::unescape(text, dialect.generator));
+    let text = tables::without_code_pipe_escapes(&templates::unescape(text, dialect.generator));
     let mut edits = Edits::default();
     let (mut in_code, mut code) = (false, Vec::new());
-    let ours = regex!(r"&lt;|&#[0-9]+;");
+
     for (event, span) in markdown::events(&text) {
         match event {
             Event::Start(pulldown_cmark::Tag::CodeBlock(_)) | Event::End(pulldown_cmark::TagEnd::CodeBlock) => {
@@ -41,8 +41,7 @@ fn unescape(text: &str, dialect: Dialect) -> String {
                     && text[..span.start].ends_with('\\')
                     && piece.as_ref() == &text[span.clone()] =>
             {
-                let is_ours =
-                    piece.starts_with('_') || piece.starts_with('|') == (dialect.generator == super::Generator::Jekyll);
+                let is_ours = !piece.starts_with('|') || dialect.generator == super::Generator::Jekyll;
                 edits.replace(span.start - usize::from(is_ours)..span.start, "");
             }
             _ => {}
@@ -71,6 +70,9 @@ fn unescape(text: &str, dialect: Dialect) -> String {
     rewrite(regex!(r"</?strong>"), &|_| "**".into());
     rewrite(regex!(r"<span>-</span>"), &|_| "-".into());
     rewrite(regex!(r#" markdown="1">"#), &|_| ">".into());
-    rewrite(ours, &|found| decoded(&found[0]));
+    // Only an author escapes the closing bracket as well.
+    rewrite(regex!(r"(&lt;[^<>\s]*&gt;)|&lt;|&#[0-9]+;"), &|found| {
+        found.get(1).map_or_else(|| decoded(&found[0]), |own| own.as_str().into())
+    });
     edits.apply(&text)
 }

@@ -1,7 +1,7 @@
 //! Links that run code, that fail a build whatever the tree holds, or that were never meant as links.
 
 use super::{Dialect, entity};
-use crate::site::generator::Generator::VitePress;
+use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::links::{self, Form};
 use crate::site::markdown::{self, Edits};
 use crate::site::regex;
@@ -12,17 +12,23 @@ pub fn links(text: &str, dialect: Dialect, edits: &mut Edits) {
         // `[TODO]: later` would vanish, and VitePress has no footnotes.
         let is_text = match label.starts_with('^') {
             true => is_vitepress,
-            false => !definition.dest.contains(['/', '.', '#', ':']),
+            false => !regex!(r"(?i)^([a-z]+://|mailto:|www\.|\.{0,2}/|#)|\.(md|html|png|jpe?g|gif|svg|webp)(#.*)?$")
+                .is_match(&definition.dest),
         };
         let source = &text[definition.span.clone()];
-        if (is_text || runs_code(&definition.dest) || has_template(source))
+        if label.starts_with('^') && !is_text {
+            // A footnote of one word is parsed as a definition here, so no other rule sees its text.
+            for (at, hazard) in source.match_indices(['<', '{']).filter(|_| !source.contains('`')) {
+                edits.replace(definition.span.start + at..definition.span.start + at + 1, super::inert(hazard));
+            }
+        } else if (is_text || runs_code(&definition.dest) || has_template(source))
             && let Some(at) = source.find("]:")
         {
             edits.replace(definition.span.start + at + 1..definition.span.start + at + 2, entity(':'));
         }
     }
     for link in links::find(text) {
-        let is_local = is_vitepress && !link.is_image && link.target.contains("//localhost:");
+        let is_local = is_vitepress && !link.is_image && link.target.to_lowercase().contains("//localhost:");
         let after_text = text.get(link.text.end..link.span.end).unwrap_or_default();
         // `handlers[i](event)`
         let is_call = !link.is_image
@@ -31,6 +37,10 @@ pub fn links(text: &str, dialect: Dialect, edits: &mut Edits) {
             && !link.target.contains(['/', '#', ':'])
             && !link.target.ends_with(".md");
         let is_inline = matches!(link.form, Form::Inline | Form::Template) && after_text.starts_with("](");
+        if dialect.generator == Jekyll && link.is_image && link.form != Form::Html {
+            let pipes = text[link.text.clone()].match_indices('|').map(|(at, _)| link.text.start + at);
+            pipes.filter(|at| !text[..*at].ends_with('\\')).for_each(|at| edits.insert(at, "\\"));
+        }
         if link.form == Form::Auto {
             if is_local || link.target.contains('{') || !regex!(r"^(https?|ftp|mailto):").is_match(&link.target) {
                 edits.replace(link.span.start..link.span.start + 1, entity('<'));
