@@ -75,6 +75,10 @@ Parameters:
     Default: x86_64
     AllowedValues: [x86_64, arm64]
     Description: Give the same value to sam build
+  PermissionsBoundary:
+    Type: String
+    Default: ""
+    Description: A policy's ARN that caps every role here; the deploy role in infra/ requires its own
   TelegramApiUrl:
     Type: String
     Default: https://api.telegram.org
@@ -84,6 +88,7 @@ Parameters:
 
 Conditions:
   HasAlarm: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
 
 Globals:
   Function:
@@ -144,6 +149,7 @@ Resources:
   BotRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -198,6 +204,8 @@ Resources:
         Tick:
           Type: ScheduleV2
           Properties:
+            Name: !Sub ${AWS::StackName}-tick
+            PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
             ScheduleExpression: rate(1 minute)
             Input: '{"task":"tick"}'
             RetryPolicy: { MaximumRetryAttempts: 0 }
@@ -205,6 +213,7 @@ Resources:
   SetupRole:
     Type: AWS::IAM::Role
     Properties:
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:

@@ -82,7 +82,7 @@ impl Site {
             _ => (None, tree::file_name(name)),
         };
         let zone = self.layout.url_zone.as_ref().unwrap_or(&self.blog.zone);
-        let date = facts.date.as_deref().or(day_in_name).and_then(|date| dates::parse(date, zone).ok());
+        let date = std::cell::LazyCell::new(|| dates::parse(facts.date.as_deref().or(day_in_name)?, zone).ok());
         let slug = facts.slug.as_deref().filter(|_| generator != VitePress).unwrap_or(file);
         let in_url = |text: &str| match generator {
             VitePress => text.to_owned(),
@@ -93,7 +93,7 @@ impl Site {
             Jekyll => regex!(r"[^\w.~!$&'()+,;=@]+").replace_all(text, "-").trim_matches('-').to_owned(),
         };
         let route = regex!(r":([a-z_]+)").replace_all(&shelf.url, |found: &regex::Captures| {
-            let dated = |format| date.as_ref().map(|date| date.strftime(format).to_string()).unwrap_or_default();
+            let dated = |format| (*date).as_ref().map(|date| date.strftime(format).to_string()).unwrap_or_default();
             match (&found[1], generator) {
                 ("year", _) => dated("%Y"),
                 ("month", _) => dated("%m"),

@@ -55,7 +55,10 @@ async fn a_deployed_stack_publishes_keeps_its_data_pauses_and_cleans_up() {
     let door = Door::open(blog::vitepress()).await;
     let aws = door.settings().into_iter().filter(|(name, _)| name.starts_with("AWS_"));
     let shell = Shell::new(aws.chain([("AWS_ENDPOINT_URL".into(), emulator())]).collect());
-    assert_has(deploy(&door, "refused", "1:a-wrong-token", "").await.unwrap_err(), &["Telegram refused"]);
+    assert_has(deploy(&door, "refused", "1:a-wrong-token", "").await.unwrap_err(), &["ROLLBACK_COMPLETE"]);
+    let events =
+        reqwest::Client::new().post(emulator()).form(&[("Action", "DescribeStackEvents"), ("StackName", "refused")]);
+    assert_has(events.send().await.unwrap().text().await.unwrap(), &["Telegram refused the token"]);
 
     deploy(&door, "oncepress", telegram::TOKEN, "").await.unwrap();
     send(&door, NOTE).await;
@@ -63,7 +66,7 @@ async fn a_deployed_stack_publishes_keeps_its_data_pauses_and_cleans_up() {
     door.until(60, |services| services.telegram.tap("Delete").is_some()).await;
     assert!(door.services().github.git.text(&format!("ja/{}", blog::NEW_POST)).is_some());
 
-    deploy(&door, "oncepress", telegram::TOKEN, "BlogTimezone=Asia/Seoul AlarmEmail=owner@example.com").await.unwrap();
+    deploy(&door, "oncepress", telegram::TOKEN, "BlogTimezone=Asia/Seoul").await.unwrap();
     send(&door, "/techpost").await;
     door.until(60, |services| services.telegram.shown.iter().any(|text| text.contains("already published"))).await;
     {

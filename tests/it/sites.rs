@@ -235,7 +235,7 @@ async fn prove(generator: Generator) {
     };
     assert!(pages.contains_key(&attribute(page(&with_photo[1]), r#"<img src="([^"]+)""#)));
     for (path, target) in linking.iter().zip(&deleted) {
-        assert_has(page(path), &[&format!("id=\"{}\"", attribute(page(path), r##"<a href="#([^"]+)""##))]);
+        assert_has(page(path), &[&format!("id=\"{}\"", attribute(page(path), r##"<a href="[^"#]*#([^"]+)""##))]);
         assert_has(
             attribute(page(path), r#"<a href="([./][^"]+)""#),
             &[target

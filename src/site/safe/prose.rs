@@ -114,6 +114,10 @@ impl Prose {
 
     fn angle_brackets(&mut self, generator: Generator) {
         self.escape(regex!(r"(?m)<{2,}|(<)[!?]|^(<)[A-Za-z/]"));
+        // Two of them would be set as a guillemet.
+        if matches!(generator, Hugo | Jekyll) {
+            self.escape(regex!(">>+"));
+        }
         if generator == Jekyll {
             // Its parser takes `<이름>` for a tag too.
             self.escape(regex!(r"(<)[\p{L}_/]"));
@@ -149,6 +153,7 @@ impl Prose {
             VitePress => regex!(r"(?m)\{.*\}[ \t]*$|[*_~\x01]\{.*\}"),
             Hugo if is_heading => regex!(r"\{.*\}$"),
             Hugo => regex!(r"(?m)^\{.*\}$"),
+            Jekyll if is_heading => regex!(r"\{#.*\}$"),
             Jekyll | Astro => return,
         };
         let braces = |found: regex::Match| {
@@ -247,7 +252,7 @@ impl Prose {
     }
 
     fn kramdown_syntax(&mut self) {
-        self.escape(regex!(r"\$\$|>>+|\](\()"));
+        self.escape(regex!(r"\$\$|\](\()"));
         if self.parent != TagEnd::TableCell {
             self.changes.extend(self.seen.match_indices('|').map(|(at, _)| (at..at + 1, "\\|".into())));
         }
@@ -269,6 +274,9 @@ impl Prose {
         if generator != Jekyll {
             let changed: std::collections::BTreeSet<_> = self.changes.iter().map(|(span, _)| span.start).collect();
             let addresses = regex!(r"https?(:)//[^\s\x01]+").captures_iter(&self.seen);
+            let has_entity = |span: Span| {
+                regex!("&lt;|&#").is_match(&source[self.sources[span.start].start..self.sources[span.end - 1].end])
+            };
             // It would also swallow the backtick of code that touches it.
             let touches_code = |end: usize| {
                 self.sources
@@ -276,7 +284,9 @@ impl Prose {
                     .is_some_and(|next| self.seen[end..].starts_with(ELEMENT) && source[next.clone()].starts_with('`'))
             };
             let touched = addresses.filter(|found| {
-                changed.range(found.get_match().range()).next().is_some() || touches_code(found.get_match().end())
+                changed.range(found.get_match().range()).next().is_some()
+                    || touches_code(found.get_match().end())
+                    || has_entity(found.get_match().range())
             });
             let colons: Vec<_> = touched.filter_map(|found| Some(found.get(1)?.range())).collect();
             colons.into_iter().for_each(|colon| self.escape_span(colon));
