@@ -20,6 +20,8 @@ pub enum Service {
     Git,
     Model,
     Web,
+    /// Reading a file that the owner sent.
+    File,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]

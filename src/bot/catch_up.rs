@@ -9,6 +9,7 @@ use crate::chat::Outgoing;
 use crate::site::Site;
 use crate::site::catch_up::{self, Owed};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// More pages than this take several commits, so that one commit's text fits in memory.
 const PAGES_PER_COMMIT: usize = 1000;
@@ -51,10 +52,13 @@ pub async fn translate(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
         None => load_owed(work, &mut site, token).await?,
     };
     translate_each(work, &site, &owed, &mut memo).await?;
-    let memories = &masks::without_new_leaks(&masks::scanner(work).await?, &memo.memories);
+    let memories = &Arc::new(masks::without_new_leaks(&masks::scanner(work).await?, &memo.memories));
     let plan = |mut site: Site| async move {
         let (owed, _) = load_owed(work, &mut site, token).await?;
-        let mut plan = catch_up::plan(&site, &owed, memories, &work.now());
+        // A thousand pages take long enough to starve the lease's renewal.
+        let (memories, now) = (memories.clone(), work.now());
+        let planned = tokio::task::spawn_blocking(move || catch_up::plan(&site, &owed, &memories, &now)).await;
+        let mut plan = planned.unwrap_or_else(|panic| std::panic::resume_unwind(panic.into_panic()));
         plan.report.title =
             format!("{} page{}", plan.report.pages_written, if plan.report.pages_written == 1 { "" } else { "s" });
         Ok(plan)

@@ -7,7 +7,7 @@ use super::conversation::{self, Conversation};
 use super::task::Part;
 use super::turn::{self, Reading, Turn};
 use super::work::{Outcome, Stop, Work, timed};
-use super::{feeds, revision, usage};
+use super::{link_post, revision, usage};
 use crate::chat::{Outgoing, Style, Styled};
 use crate::model::{Ending, Model};
 use crate::{limits, writing};
@@ -55,7 +55,7 @@ pub async fn converse(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> 
             .noted(conversation.open.len() + usize::from(!conversation.open.contains_key(&work.order)))
             .into(),
     });
-    let has_link = work.bot.model.is_some() && feeds::first_link(&turn.words()).is_some();
+    let has_link = work.bot.model.is_some() && link_post::first_link(&turn.words()).is_some();
     let read_link = has_link.then(|| Verb::Read.button(&work.locale.draft_from_link(), &work.order));
     Ok(Outcome::reply(Outgoing::new(said).row(read_link)).writing(conversation.keep(work, &work.order, &turn)))
 }

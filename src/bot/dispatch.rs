@@ -8,7 +8,8 @@ use super::post_list::Purpose;
 use super::task::{Part, Request};
 use super::work::{Outcome, Stop, Work};
 use super::{
-    builds, catch_up, chatting, drafts, feeds, help, jobs_list, masks, post, post_list, removal, revision, undo, usage,
+    builds, catch_up, chatting, drafts, feeds, help, jobs_list, link_post, masks, own_markdown, post, post_list,
+    removal, revision, schedule, undo, usage,
 };
 use crate::chat::Message;
 use crate::limits;
@@ -27,7 +28,7 @@ pub fn perform<'a>(work: &'a Work<'a>) -> Performing<'a> {
         Request::StaleTap => say(locale.stale_button()),
         Request::Oversized => say(locale.message_too_large(limits::MESSAGE_BYTES >> 10)),
         Request::Conflict { update_id } => say(locale.conflict(update_id)),
-        Request::Scheduled { draft, at } => drafts::publish_on_time(work, draft, *at).boxed(),
+        Request::Scheduled { draft, at } => schedule::publish_on_time(work, draft, *at).boxed(),
         Request::Watch(watch) => builds::look(work, watch).boxed(),
         Request::Digest => feeds::daily(work).boxed(),
     }
@@ -47,7 +48,7 @@ async fn message(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
     let link = message.reply.as_ref().and_then(|reply| reply.button_url.as_deref());
     match (revision::Subject::replied_to(&message), link) {
         (Some(subject), _) => revision::request(work, subject, parts).boxed().await,
-        (None, Some(url)) => feeds::comment_on(work, url, parts).boxed().await,
+        (None, Some(url)) => link_post::comment_on(work, url, parts).boxed().await,
         (None, None) => chatting::converse(work, parts).boxed().await,
     }
 }
@@ -59,16 +60,16 @@ fn command<'a>(work: &'a Work<'a>, command: &'a Command, parts: &'a [Part], mess
             post::from_conversation(work, Order::new(command, argument), parts).boxed()
         }
         Command::Draft => post::from_conversation(work, Order::draft(argument), parts).boxed(),
-        Command::Write => post::from_markdown(work, message).boxed(),
+        Command::Write => own_markdown::write(work, message).boxed(),
         Command::Drafts => drafts::list(work, 0).boxed(),
-        Command::Schedule => drafts::schedule(work, message).boxed(),
+        Command::Schedule => schedule::schedule(work, message).boxed(),
         Command::New => chatting::start_afresh(work).boxed(),
         Command::Notes => chatting::switch_notes(work, argument, parts).boxed(),
         Command::Posts => post_list::list(work, Purpose::Browse, argument, 0).boxed(),
         Command::Delete => post_list::list(work, Purpose::Delete, argument, 0).boxed(),
         Command::Unpublish => post_list::list(work, Purpose::Unpublish, argument, 0).boxed(),
         Command::Translate => catch_up::survey(work).boxed(),
-        Command::Read => feeds::read(work, parts).boxed(),
+        Command::Read => link_post::read(work, parts).boxed(),
         Command::Feeds => feeds::now(work).boxed(),
         Command::Mask => masks::change(work, argument, true).boxed(),
         Command::Unmask => masks::change(work, argument, false).boxed(),
@@ -93,14 +94,14 @@ fn tap<'a>(work: &'a Work<'a>, action: &'a Action) -> Performing<'a> {
         Verb::Mask => drafts::publish(work, subject, detail, drafts::Leaks::Mask).boxed(),
         Verb::AsIs => drafts::publish(work, subject, detail, drafts::Leaks::Accept).boxed(),
         Verb::Discard => drafts::discard(work, subject, detail).boxed(),
-        Verb::Unschedule => drafts::unschedule(work, subject).boxed(),
+        Verb::Unschedule => schedule::unschedule(work, subject).boxed(),
         Verb::Retry => jobs_list::control(work, Control::Retry, subject).boxed(),
         Verb::Cancel => jobs_list::control(work, Control::Cancel, subject).boxed(),
         Verb::Resend => jobs_list::control(work, Control::Resend, subject).boxed(),
         Verb::Seen => jobs_list::control(work, Control::Seen, subject).boxed(),
         Verb::Undo => undo::undo(work, subject).boxed(),
         Verb::Translate => catch_up::translate(work, subject).boxed(),
-        Verb::Read => feeds::read_turn(work, subject).boxed(),
+        Verb::Read => link_post::read_turn(work, subject).boxed(),
         Verb::PostsPage => post_list::turn_page(work, subject, detail).boxed(),
         Verb::DraftsPage => drafts::list(work, subject.parse().unwrap_or_default()).boxed(),
         Verb::Dismiss => say(work.locale.nothing_changed()),

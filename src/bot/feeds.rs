@@ -1,22 +1,15 @@
-//! The daily digest of feeds, and drafting a post from a link.
+//! The daily digest of feeds.
 
-use super::authoring;
-use super::command::Command;
-use super::post::{self, Material, Order};
-use super::task::{Part, Request, Task};
-use super::turn::Turn;
+use super::task::{Request, Task};
 use super::work::{Next, Outcome, Stop, Work};
-use super::{chatting, publishing};
-use crate::chat::{Button, Outgoing, Style, Styled, entities};
+use crate::chat::{Button, Outgoing, Style, Styled};
 use crate::digest::digest;
 use crate::failure::Failure;
-use crate::site::config::{BLOG_SECTION, Config};
-use crate::site::{markdown, regex};
+use crate::site::config::Config;
 use crate::store::Write;
 use crate::web::FeedItem;
 use futures::{StreamExt, stream};
 use jiff::{Timestamp, ToSpan};
-use pulldown_cmark::{Event, Tag};
 
 const DIGEST_JOB: &str = "digest";
 const DEFAULT_TIME: jiff::civil::Time = jiff::civil::time(8, 0, 0, 0);
@@ -106,67 +99,6 @@ async fn read_feed(work: &Work<'_>, url: &str) -> Result<(Vec<Outgoing>, Option<
             .row(Button::open(work.locale.open_link(), &item.url))
     };
     Ok((sent.iter().rev().map(message).collect(), Some(work.put(key, &seen))))
-}
-
-/// `/read ADDRESS comment`.
-pub async fn read(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
-    draft_from(work, Turn::new(parts), None).await
-}
-
-/// The button under the answer to a message that holds a link.
-pub async fn read_turn(work: &Work<'_>, order: &str) -> Result<Outcome, Stop> {
-    match chatting::stored_turn(work, order).await? {
-        Some(turn) => draft_from(work, Turn { answer: None, ..turn }, None).await,
-        None => Ok(Outcome::say(work.locale.stale_button())),
-    }
-}
-
-/// A reply to a digest's item.
-pub async fn comment_on(work: &Work<'_>, url: &str, parts: &[Part]) -> Result<Outcome, Stop> {
-    draft_from(work, Turn { replying_to: None, ..Turn::new(parts) }, Some(url)).await
-}
-
-pub fn first_link(text: &str) -> Option<String> {
-    let address = regex!(r"https?://(?:[^\s<>`()]|\([^\s()]*\))+");
-    // An address in code is an example, not something to read.
-    markdown::events(text).find_map(|(event, span)| match event {
-        Event::Start(Tag::Paragraph | Tag::Item) => address
-            .find(&regex!("`[^`]*`").replace_all(&text[span], " "))
-            .map(|found| found.as_str().trim_end_matches(['.', ',', '!', '?']).to_owned()),
-        _ => None,
-    })
-}
-
-/// The post covers the page and the comment, and leaves the open conversation alone.
-async fn draft_from(work: &Work<'_>, mut turn: Turn, url: Option<&str>) -> Result<Outcome, Stop> {
-    let locale = work.locale;
-    let Some(url) = url.map(str::to_owned).or_else(|| first_link(&turn.words())) else {
-        return Ok(Outcome::say(locale.read_usage()));
-    };
-    if work.bot.model.is_none() {
-        return Ok(Outcome::say(locale.needs_model()));
-    }
-    let complaints = turn.read_attachments(work).await?.complaints;
-    if !complaints.is_empty() {
-        return Ok(Outcome::say(complaints.join("\n")));
-    }
-    let id = digest([&url, &turn.words()]);
-    if let Some(outcome) = publishing::already_published(work, &id).await? {
-        return Ok(outcome);
-    }
-    work.status.stage(locale.drafting());
-    let (page, glance) =
-        tokio::try_join!(async { Ok(work.bot.web.article(&url).await?) }, authoring::glance(work, BLOG_SECTION))?;
-    let label = markdown::literal(if page.title.is_empty() { &url } else { &page.title });
-    let credit = format!(
-        "{}: {}",
-        super::Locale::from_tag(Some(work.bot.blog.languages[0].tag())).source(),
-        entities::link(&label, &url)
-    );
-    turn.fetched = Some((url.clone(), format!("{}\n\n{}", page.title, page.text)));
-    let material = Material { id, covers: Default::default(), turns: vec![turn], credit: Some((url, credit)) };
-    post::from_turns(work, material, &glance.config.sections()[0], &Order::new(&Command::Post, ""), glance.clone())
-        .await
 }
 
 fn next_time(work: &Work, config: &Config) -> Timestamp {

@@ -5,7 +5,7 @@ use super::courier::{self, Notice};
 use super::task::{Job, Request};
 use super::work::{Next, Outcome, Placement, Stop, Work};
 use super::worker::Shift;
-use super::{Wake, dispatch, gather, landing, status, usage};
+use super::{Wake, dispatch, gather, landing, schedule, status, usage};
 use crate::chat::{Outgoing, Recipient};
 use crate::failure::{Cause, Failure, Service};
 use crate::jobs::{JobState, job_key, notice_key};
@@ -121,7 +121,11 @@ async fn perform_or_cancel(work: &Work<'_>, job: &Job) -> Result<Outcome, Stop> 
         Err(failure) if failure.is_passing() => return Err(failure.into()),
         Err(_) => locale.cancelled_unchecked(),
     };
-    Ok(Outcome { next: Next::Cancelled, ..Outcome::say(said) })
+    let unscheduled = match &work.request {
+        Request::Scheduled { draft, at } => schedule::forget(work, draft, *at).await?,
+        _ => None,
+    };
+    Ok(Outcome { next: Next::Cancelled, ..Outcome::say(said).writing(unscheduled) })
 }
 
 fn stopped(work: &Work, why: String) -> Outcome {

@@ -110,7 +110,7 @@ impl Turn {
                 AttachmentKind::Text => load_text(work, &file).await.and_then(|text| {
                     // A turn is one record, so the limit is on its files together.
                     if self.bytes() + text.len() > limits::MESSAGE_BYTES + limits::MESSAGE_BYTES / 16 {
-                        return Err(Service::Telegram.failed(Cause::TooLarge, ""));
+                        return Err(Service::File.failed(Cause::TooLarge, ""));
                     }
                     self.files.push((file.name.clone(), text));
                     Ok(())
@@ -162,9 +162,9 @@ pub async fn load_text(work: &Work<'_>, file: &Attachment) -> Result<String, Fai
     // UTF-16 takes up to twice the bytes.
     let bytes = download(work, file, 2 * limits::POST_BYTES).await?;
     match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) if text.len() > limits::POST_BYTES => Err(Service::Telegram.failed(Cause::TooLarge, "")),
+        (text, _, false) if text.len() > limits::POST_BYTES => Err(Service::File.failed(Cause::TooLarge, "")),
         (text, _, false) if !text.contains('\0') => Ok(work.bot.gate.secrets.redact(&article::tidy(&text))),
-        _ => Err(Service::Telegram.failed(Cause::Rejected, "")),
+        _ => Err(Service::File.failed(Cause::Rejected, "")),
     }
 }
 
@@ -182,9 +182,9 @@ async fn load_image(work: &Work<'_>, file: &Attachment) -> Result<Image, Failure
 async fn prepare(bytes: Vec<u8>) -> Result<Image, Failure> {
     match tokio::task::spawn_blocking(move || photo::prepare(&bytes)).await {
         Ok(Ok(image)) => Ok(image),
-        Ok(Err(image::ImageError::Limits(limit))) => Err(Service::Telegram.failed(Cause::TooLarge, limit)),
-        Ok(Err(error)) => Err(Service::Telegram.failed(Cause::Rejected, error)),
-        Err(panic) => Err(Service::Telegram.failed(Cause::Rejected, panic)),
+        Ok(Err(image::ImageError::Limits(limit))) => Err(Service::File.failed(Cause::TooLarge, limit)),
+        Ok(Err(error)) => Err(Service::File.failed(Cause::Rejected, error)),
+        Err(panic) => Err(Service::File.failed(Cause::Rejected, panic)),
     }
 }
 
@@ -200,7 +200,7 @@ async fn transcribe(work: &Work<'_>, file: &Attachment) -> Result<String, Failur
 
 async fn download(work: &Work<'_>, file: &Attachment, limit: usize) -> Result<Vec<u8>, Failure> {
     if file.size > limit {
-        Err(Service::Telegram.failed(Cause::TooLarge, ""))
+        Err(Service::File.failed(Cause::TooLarge, ""))
     } else {
         work.bot.chat.download(&file.file_id).await
     }

@@ -124,5 +124,5 @@ fn choices(message: &Outgoing) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn failure(error: std::io::Error) -> Failure {
-    Service::Telegram.failed(Cause::Rejected, error)
+    Service::File.failed(Cause::Rejected, error)
 }

@@ -135,7 +135,7 @@ pub(super) fn map_strings(value: &Value, rewrite: &impl Fn(&str) -> String) -> V
 
 /// One kind of line break, composed letters and no control characters, whatever saved the text.
 pub fn tidy(text: &str) -> String {
-    let text = regex!(r"\r+\n?").replace_all(text, "\n");
+    let text = regex!(r"\r+\n|\r").replace_all(text, "\n");
     let text = regex!(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u{feff}]").replace_all(&text, "");
     // NFC would replace the variant ideographs that Japanese names depend on.
     let composable = regex!(r"[^\x00-\x7f\u{f900}-\u{faff}\u{2f800}-\u{2fa1f}]+|[a-zA-Z]\p{M}+");

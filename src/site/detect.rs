@@ -1,13 +1,17 @@
 //! Recognising the generator and its layout from the repository.
 
-use super::config::{BLOG_SECTION, Config, Section};
+mod settings;
+mod shelves;
+
+use super::config::Config;
 use super::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
-use super::language::Language;
 use super::layout::{Layout, Shelf};
 use super::safe::Dialect;
 use super::tree::{self, Tree, join};
 use super::{Blog, Problem, regex};
 use serde_json::Value;
+use settings::Settings;
+use shelves::ShelfFinder;
 use std::collections::BTreeMap;
 
 /// Files that configure the site: read for its layout, and searched for mentions of a post.
@@ -126,192 +130,4 @@ fn recognise(path: &str, tree: &Tree) -> Option<(Generator, String)> {
         _ => return None,
     };
     Some((generator, join(&[root])))
-}
-
-/// The generator's own settings, as far as they can be read without running them.
-struct Settings(Value);
-
-impl Settings {
-    fn read(generator: Generator, root: &str, files: &BTreeMap<String, String>) -> Self {
-        let mut all = serde_json::Map::new();
-        for (path, text) in files.iter().filter_map(|(path, text)| Some((tree::inside(path, root)?, text))) {
-            let stem = tree::file_name(path).split('.').next().unwrap_or_default();
-            let is_script = path.starts_with(".vitepress/config") || stem == "astro";
-            let parsed = match generator {
-                VitePress | Astro if is_script => Some(script_settings(text)),
-                Hugo | Jekyll if path.ends_with(".toml") => toml::from_str(text).ok(),
-                Hugo | Jekyll => serde_saphyr::from_str(text).ok(),
-                VitePress | Astro => None,
-            };
-            match parsed {
-                Some(Value::Object(top)) if is_script || matches!(stem, "hugo" | "config" | "_config") => {
-                    all.extend(top)
-                }
-                Some(part) => drop(all.insert(stem.to_owned(), part)),
-                None => {}
-            }
-        }
-        Self(all.into())
-    }
-
-    fn get(&self, path: &[&str]) -> Option<&Value> {
-        path.iter().try_fold(&self.0, |table, name| {
-            table.as_object()?.iter().find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
-        })
-    }
-
-    fn text(&self, path: &[&str]) -> Option<&str> {
-        self.get(path)?.as_str()
-    }
-
-    /// The origin and base path. `BLOG_URL` comes first, and the site's own settings fill in what it leaves out.
-    fn address(&self, blog: &Blog) -> (Option<String>, String) {
-        let stated = ["baseURL", "url", "site"].iter().find_map(|key| url::Url::parse(self.text(&[key])?).ok());
-        let own_base =
-            ["base", "baseurl"].iter().find_map(|key| self.text(&[key]).filter(|base| !base.contains("://")));
-        let bases = [blog.url.as_ref().map(url::Url::path), own_base, stated.as_ref().map(url::Url::path)];
-        let base = bases.into_iter().flatten().map(|base| join(&[base])).find(|base| !base.is_empty());
-        let origin = blog.url.as_ref().or(stated.as_ref()).map(|url| url.origin().ascii_serialization());
-        (origin, base.map(|base| format!("/{base}")).unwrap_or_default())
-    }
-}
-
-/// Literal values of the few keys that matter, from a JavaScript configuration.
-fn script_settings(script: &str) -> Value {
-    let script = regex!(r"(?m)^\s*//.*$").replace_all(script, "");
-    let setting = regex!(r#"\b(srcDir|base|site|cleanUrls)\s*:\s*(?:['"`]([^'"`$]*)['"`]|(true))"#);
-    // A sidebar has `base` keys of its own, deeper down.
-    let is_top_level = |at: usize| script[..at].matches('{').count() <= script[..at].matches('}').count() + 1;
-    let top_level = setting.captures_iter(&script).filter(|found| is_top_level(found.get_match().start()));
-    let mut settings: Value = top_level.map(|found| found.extract().1).map(|[key, value]| (key, value)).collect();
-    if let Some(rewrite) = regex!(r#"['"]([\w-]+)/:\w+\*['"]\s*:\s*['"]:\w+\*['"]"#).captures(&script) {
-        settings["servedAtRoot"] = rewrite[1].into();
-    }
-    settings
-}
-
-struct ShelfFinder<'a> {
-    generator: Generator,
-    root: &'a str,
-    content: &'a str,
-    tree: &'a Tree,
-    config: &'a Config,
-    own: &'a Settings,
-    source: &'a Language,
-}
-
-impl ShelfFinder<'_> {
-    fn shelf(&self, section: &Section, language: &Language) -> Shelf {
-        let given = self.config.languages.iter().find(|(tag, _)| Language::parse(tag).as_ref() == Some(language));
-        let given = given.map(|(_, given)| given.clone()).unwrap_or_default();
-        let name = self.section_folder(section);
-        let (folder, suffix, prefix) = self.place(language, &name);
-        let folder = match given.folder {
-            Some(pattern) if pattern.contains("{section}") => join(&[&pattern.replace("{section}", &name)]),
-            Some(parent) => self.posts_in(&parent, &name),
-            None => folder,
-        };
-        let prefix = given.url_prefix.unwrap_or(prefix);
-        let jekyll = jekyll_permalink(self.own);
-        let url = match (&section.url, self.generator) {
-            (Some(pattern), _) => format!("/{prefix}/{pattern}"),
-            (None, VitePress) => {
-                let route = tree::inside(&folder, self.content).unwrap_or(&folder);
-                format!(
-                    "/{}/:slug",
-                    self.own.text(&["servedAtRoot"]).and_then(|parent| tree::inside(route, parent)).unwrap_or(route)
-                )
-            }
-            (None, Astro) => format!("/{}/:slug/", tree::inside(&folder, self.content).unwrap_or(&folder)),
-            (None, Hugo) => {
-                let pattern = self.own.text(&["permalinks", &name]).or(self.own.text(&["permalinks", "page", &name]));
-                let pattern =
-                    pattern.unwrap_or("/:section/:path/").replace(":sections", &name).replace(":section", &name);
-                match self.own.get(&["uglyURLs"]) == Some(&Value::Bool(true)) {
-                    true => format!("/{prefix}/{}.html", pattern.trim_end_matches('/')),
-                    false => format!("/{prefix}/{pattern}"),
-                }
-            }
-            (None, Jekyll) if jekyll.contains(":categories") => {
-                jekyll.replace(":categories", &join(&[&prefix, &name, ":categories"]))
-            }
-            (None, Jekyll) => format!("/{prefix}/{jekyll}"),
-        };
-        Shelf {
-            section: section.name.clone(),
-            language: language.clone(),
-            folder,
-            suffix: given.suffix.unwrap_or(suffix),
-            needs_permalink: self.generator == Jekyll && !prefix.is_empty() && !jekyll.contains(":categories"),
-            url,
-        }
-    }
-
-    /// `/post` follows a blog that keeps its posts under another usual name.
-    fn section_folder(&self, section: &Section) -> String {
-        let exists = |name: &&str| self.tree.has_folder(&self.place(self.source, name).0);
-        let others: &[&str] = if self.generator == Jekyll { &["posts", ""] } else { &["posts", "post"] };
-        let usual =
-            || [BLOG_SECTION].iter().chain(others).copied().find(exists).filter(|_| section.name == BLOG_SECTION);
-        section.folder.clone().unwrap_or_else(|| usual().unwrap_or(&section.name).to_owned())
-    }
-
-    /// The folder, the file suffix and the address prefix.
-    fn place(&self, language: &Language, section: &str) -> (String, String, String) {
-        let spellings = [language.tag().to_owned(), language.tag().to_lowercase(), language.primary().to_owned()];
-        let existing = |parent: &str| spellings.iter().find(|name| self.tree.has_folder(&join(&[parent, name])));
-        if self.generator == Hugo {
-            let key = spellings.iter().find(|key| self.own.get(&["languages", key]).is_some()).unwrap_or(&spellings[1]);
-            let key = key.to_lowercase();
-            let is_default = match self.own.get(&["languages"]) {
-                Some(_) => self.own.text(&["defaultContentLanguage"]).unwrap_or("en").eq_ignore_ascii_case(&key),
-                None => language == self.source,
-            };
-            let unprefixed =
-                is_default && self.own.get(&["defaultContentLanguageInSubdir"]) != Some(&Value::Bool(true));
-            let prefix = if unprefixed { String::new() } else { key.clone() };
-            return match self.own.text(&["languages", &key, "contentDir"]) {
-                Some(folder) => (join(&[self.root, folder, section]), String::new(), prefix),
-                None if is_default && !self.names_its_files(section, &key) => {
-                    (join(&[self.content, section]), String::new(), prefix)
-                }
-                None => (join(&[self.content, section]), format!(".{key}"), prefix),
-            };
-        }
-        let section_root = self.posts_in(self.content, section);
-        let has_language_folders = || self.tree.has_folder(&join(&[&section_root, self.source.tag()]));
-        if existing(self.content).is_none() && (existing(&section_root).is_some() || has_language_folders()) {
-            return (
-                join(&[&section_root, existing(&section_root).unwrap_or(&spellings[0])]),
-                String::new(),
-                String::new(),
-            );
-        }
-        let prefix =
-            existing(self.content).or((language != self.source).then_some(&spellings[0])).cloned().unwrap_or_default();
-        (self.posts_in(&join(&[self.content, &prefix]), section), String::new(), prefix)
-    }
-
-    /// Whether even the default language's files carry a suffix.
-    fn names_its_files(&self, section: &str, key: &str) -> bool {
-        self.tree.under(&join(&[self.content, section])).any(|path| path.ends_with(&format!(".{key}.md")))
-    }
-
-    fn posts_in(&self, parent: &str, section: &str) -> String {
-        join(&[parent, section, if self.generator == Jekyll { "_posts" } else { "" }])
-    }
-}
-
-fn jekyll_permalink(own: &Settings) -> &str {
-    let defaults = own.get(&["defaults"]).and_then(Value::as_array).into_iter().flatten();
-    let for_posts = defaults
-        .filter(|default| default["scope"]["type"] == "posts")
-        .find_map(|default| default["values"]["permalink"].as_str());
-    match for_posts.or(own.text(&["collections", "posts", "permalink"])).or(own.text(&["permalink"])) {
-        None | Some("date") => "/:categories/:year/:month/:day/:title.html",
-        Some("pretty") => "/:categories/:year/:month/:day/:title/",
-        Some("ordinal") => "/:categories/:year/:y_day/:title.html",
-        Some("none") => "/:categories/:title.html",
-        Some(pattern) => pattern,
-    }
 }

@@ -19,6 +19,11 @@ async fn sam(arguments: &[&str]) -> Result<String, String> {
     if output.status.success() { Ok(printed) } else { Err(printed) }
 }
 
+async fn cloudformation(action: &str, stack: &str) -> String {
+    let request = reqwest::Client::new().post(emulator()).form(&[("Action", action), ("StackName", stack)]);
+    request.send().await.unwrap().error_for_status().unwrap().text().await.unwrap()
+}
+
 async fn deploy(door: &Door, stack: &str, token: &str, more: &str) -> Result<String, String> {
     let (url, github, key) = (&door.url, github::TOKEN, model::KEY);
     let parameters = format!(
@@ -56,9 +61,7 @@ async fn a_deployed_stack_publishes_keeps_its_data_pauses_and_cleans_up() {
     let aws = door.settings().into_iter().filter(|(name, _)| name.starts_with("AWS_"));
     let shell = Shell::new(aws.chain([("AWS_ENDPOINT_URL".into(), emulator())]).collect());
     assert_has(deploy(&door, "refused", "1:a-wrong-token", "").await.unwrap_err(), &["ROLLBACK_COMPLETE"]);
-    let events =
-        reqwest::Client::new().post(emulator()).form(&[("Action", "DescribeStackEvents"), ("StackName", "refused")]);
-    assert_has(events.send().await.unwrap().text().await.unwrap(), &["Telegram refused the token"]);
+    assert_has(cloudformation("DescribeStackEvents", "refused").await, &["Telegram refused the token"]);
 
     deploy(&door, "oncepress", telegram::TOKEN, "").await.unwrap();
     send(&door, NOTE).await;
@@ -89,7 +92,8 @@ async fn a_deployed_stack_publishes_keeps_its_data_pauses_and_cleans_up() {
     );
     assert_eq!((concurrency().await, door.services().telegram.pending.len()), (None, 0));
 
-    sam(&["delete", "--stack-name", "oncepress", "--no-prompts", "--region", "us-east-1"]).await.unwrap();
-    assert!(door.services().telegram.webhook["url"].is_null());
+    // `sam delete` needs a field that the emulator leaves out.
+    cloudformation("DeleteStack", "oncepress").await;
+    door.until(60, |services| services.telegram.webhook["url"].is_null()).await;
     assert_eq!(door.services().github.git.bot_commits().len(), 1);
 }

@@ -153,6 +153,7 @@ async fn a_file_as_people_save_it_gives_the_clean_files_result() {
         format!("\u{feff}\n{}", CLEAN.replace('\n', "\r\n")),
         CLEAN.replace("title:", "Title :").replace("tags:", "TAGS:").replace("---\n", "--- \n"),
         CLEAN.replace('"', ""),
+ CLEAN.replace('\n', "\r"),
         CLEAN.replace("[일, 생각]", "일, 생각"),
         CLEAN.replace("[일, 생각]", "#일 #생각"),
         CLEAN.replace(" [일, 생각]", "\n\t- 일\n\t- 생각"),

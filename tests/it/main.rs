@@ -7,6 +7,7 @@ mod cli;
 mod deploy;
 mod drafts;
 mod fault_matrix;
+mod format;
 mod inbound;
 mod jobs;
 mod lambda;

@@ -24,6 +24,7 @@ impl Locale {
             (Cause::Filtered, _) => self.filtered(),
             (Cause::TooLarge, Service::Model) => self.context_too_small(),
             (Cause::NewerFormat, _) => self.newer_format(),
+            (_, Service::File) => self.file_unusable(),
             (_, Service::Web) => self.page_unreadable(),
             (Cause::BadCredentials | Cause::NoAccess | Cause::NotFound | Cause::TooLarge | Cause::Rejected, _) => {
                 self.rejected(service)
@@ -103,5 +104,9 @@ phrases! {
         "That page cannot be read. You can paste its text instead.",
         "그 페이지를 읽을 수 없습니다. 본문을 직접 붙여 넣어도 됩니다.",
         "そのページを読めません。本文を直接貼り付けることもできます。";
+    file_unusable():
+        "A file of this post is too large or cannot be read. Send the post again without it.",
+        "이 글의 파일이 너무 크거나 읽을 수 없습니다. 그 파일을 빼고 다시 보내 주세요.",
+        "この記事のファイルが大きすぎるか、読み取れません。そのファイルを除いて送り直してください。";
     rejected(service): "{service} refused the request.", "{service} 서비스가 요청을 거부했습니다.", "{service} がリクエストを拒否しました。";
 }

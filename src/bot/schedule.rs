@@ -1,0 +1,91 @@
+//! `/schedule`: publishing a draft at a set time. The timer is a job that waits.
+
+use super::action::Verb;
+use super::conversation::Conversation;
+use super::draft::{Draft, Purpose};
+use super::masks;
+use super::publishing::{self, Ahead};
+use super::revision::Subject;
+use super::task::{Request, Task};
+use super::work::{Outcome, Stop, Work};
+use crate::chat::{Message, Outgoing};
+use crate::jobs::job_key;
+use crate::site::dates;
+use crate::store::{Expect, Write};
+use jiff::Timestamp;
+
+/// The draft that the message replies to, or else the newest.
+pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Stop> {
+    let (locale, now) = (work.locale, work.now());
+    let draft = match Subject::replied_to(message) {
+        Some(Subject::Draft(id)) => Draft::load(work, &id).await?,
+        _ => Draft::all(work).await?.into_iter().find(|draft| matches!(draft.purpose, Purpose::NewPost)),
+    };
+    let Some(mut draft) = draft.filter(|draft| matches!(draft.purpose, Purpose::NewPost)) else {
+        return Ok(Outcome::say(locale.no_drafts()));
+    };
+    let at = match dates::parse_upcoming(message.text.trim(), &now) {
+        _ if message.text.trim() == "cancel" => return unschedule(work, &draft.id).await,
+        Ok(at) if at > now => at.timestamp(),
+        Ok(at) => return Ok(Outcome::say(locale.time_has_passed(moment(work, at.timestamp())))),
+        Err(problem @ crate::site::Problem::AmbiguousDate(_)) => return Err(problem.into()),
+        Err(_) => return Ok(Outcome::say(locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")))),
+    };
+    let mut writes = Vec::from_iter(cancel_timer(work, &draft).filter(|_| draft.scheduled != Some(at)));
+    (draft.scheduled, draft.article.date) = (Some(at), None);
+    let timer = Task::new(work.place, locale, Request::Scheduled { draft: draft.id.clone(), at })
+        .into_job(timer_id(&draft.id, at), at);
+    // The owner has finished with this conversation, and the next post must not take the draft's place.
+    let mut conversation = Conversation::load(work).await?;
+    conversation.close(&draft.covers);
+    writes.extend([
+        timer.starting_at(at).record(work.chat, now.timestamp(), work.bot.gate.lease).put(),
+        draft.write(work),
+        conversation.write(work),
+    ]);
+    let confirmation = Outgoing::new(locale.scheduled_for(&draft.article.title, moment(work, at)));
+    let mut outcome =
+        Outcome::reply(confirmation.row([Verb::Unschedule.button(&locale.unschedule(), &draft.id)])).writing(writes);
+    let findings = masks::findings(&masks::scanner(work).await?, &draft);
+    if !findings.is_empty() {
+        outcome.reply.extend(masks::hold(work, &draft, &findings).reply);
+    }
+    Ok(outcome)
+}
+
+pub async fn unschedule(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
+    let Some(mut draft) = Draft::load(work, id).await? else { return Ok(Outcome::say(work.locale.draft_gone())) };
+    let timer = cancel_timer(work, &draft);
+    draft.scheduled = None;
+    let message = Outgoing::new(work.locale.unscheduled(&draft.article.title))
+        .row([Verb::Preview.button(&work.locale.show_draft(), id)]);
+    Ok(Outcome::reply(message).writing(timer.into_iter().chain([draft.write(work)])))
+}
+
+/// What is left to store when the timer's own job is cancelled.
+pub async fn forget(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Option<Write>, Stop> {
+    let draft = Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at));
+    Ok(draft.map(|draft| Draft { scheduled: None, ..draft }.write(work)))
+}
+
+pub async fn publish_on_time(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Outcome, Stop> {
+    let Some(draft) = Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at)) else {
+        return Ok(Outcome::default());
+    };
+    match publishing::already_published(work, id).await? {
+        Some(outcome) => Ok(outcome),
+        None => publishing::publish(work, draft, Ahead::default()).await,
+    }
+}
+
+pub fn cancel_timer(work: &Work, draft: &Draft) -> Option<Write> {
+    draft.scheduled.map(|at| Write::Delete(job_key(work.chat, &timer_id(&draft.id, at)), Expect::Anything))
+}
+
+fn timer_id(draft: &str, at: Timestamp) -> String {
+    format!("at-{}-{}", at.as_second(), &draft[..8])
+}
+
+pub fn moment(work: &Work, at: Timestamp) -> String {
+    at.to_zoned_datetime(work.bot.blog.zone.clone()).strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)").to_string()
+}
