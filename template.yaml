@@ -74,7 +74,7 @@ Parameters:
     Type: String
     Default: x86_64
     AllowedValues: [x86_64, arm64]
-    Description: Give the same value to sam build
+    Description: sam build must be given the same value
   PermissionsBoundary:
     Type: String
     Default: ""

@@ -101,7 +101,7 @@ pub enum Problem {
     NoSuchPost,
     AmbiguousPost,
     NotOurCommit,
-    /// Not plain Markdown in UTF-8, so it cannot be rewritten safely.
+    /// Not UTF-8, or not plain Markdown where it would change.
     NotEditable(String),
     /// Changed in the repository in a way that the plan would overwrite.
     Clash(Vec<String>),

@@ -110,7 +110,7 @@ async fn translate(work: &Work<'_>, draft: &Draft, glance: &Glance) -> Result<(M
         let mut snapshot = work.bot.snapshot_at(glance.clone()).await?;
         let post = super::revision::load_post(work, &mut snapshot.site, token).await?;
         others.retain(|language| post.version(language).is_some());
-        let changed = revise::translatable(&snapshot.site, &revise::source(&snapshot.site, &post)?, &draft.article);
+        let changed = revise::translatable(&snapshot.site, &post, &draft.article)?;
         memo.translate_all(work, Assignment::new(work, &glance.config, &draft.language, &others), title, changed)
             .await?;
         return Ok((memo, Some(snapshot)));

@@ -17,15 +17,19 @@ use jiff::Timestamp;
 /// The draft that the message replies to, or else the newest.
 pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Stop> {
     let (locale, now) = (work.locale, work.now());
+    let cancels = message.text.trim() == "cancel";
+    let is_candidate =
+        |draft: &Draft| matches!(draft.purpose, Purpose::NewPost) && (!cancels || draft.scheduled.is_some());
     let draft = match Subject::replied_to(message) {
         Some(Subject::Draft(id)) => Draft::load(work, &id).await?,
-        _ => Draft::all(work).await?.into_iter().find(|draft| matches!(draft.purpose, Purpose::NewPost)),
+        Some(Subject::Post(_)) => None,
+        None => Draft::all(work).await?.into_iter().find(is_candidate),
     };
-    let Some(mut draft) = draft.filter(|draft| matches!(draft.purpose, Purpose::NewPost)) else {
-        return Ok(Outcome::say(locale.no_drafts()));
+    let Some(mut draft) = draft.filter(is_candidate) else {
+        return Ok(Outcome::say(locale.no_such_draft()));
     };
     let at = match dates::parse_upcoming(message.text.trim(), &now) {
-        _ if message.text.trim() == "cancel" => return unschedule(work, &draft.id).await,
+        _ if cancels => return unschedule(work, &draft.id).await,
         Ok(at) if at > now => at.timestamp(),
         Ok(at) => return Ok(Outcome::say(locale.time_has_passed(moment(work, at.timestamp())))),
         Err(problem @ crate::site::Problem::AmbiguousDate(_)) => return Err(problem.into()),

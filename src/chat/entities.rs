@@ -6,8 +6,6 @@ use std::ops::Range;
 
 /// Telegram keeps about a hundred; this bounds the recursion for any input.
 const MOST_ENTITIES: usize = 500;
-/// Typed bare, these arrive as italics.
-const PYTHON_NAMES: [&str; 8] = ["init", "main", "name", "pycache", "repr", "str", "file", "dict"];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct Entity {
@@ -39,7 +37,7 @@ pub fn to_markdown(text: &str, entities: &[Entity]) -> String {
     let mut marks: Vec<(Mark, Range<usize>)> = Vec::new();
     for entity in entities {
         let span = byte(entity.offset)..byte(entity.offset.saturating_add(entity.length));
-        let Some(mark) = mark(entity, &text[span.clone()]) else { continue };
+        let Some(mark) = mark(entity, text, &span) else { continue };
         // Apps split one run wherever another starts inside it.
         match marks.iter_mut().rfind(|(other, last)| {
             *other == mark
@@ -54,19 +52,33 @@ pub fn to_markdown(text: &str, entities: &[Entity]) -> String {
     render(text, 0..text.len(), &marks)
 }
 
-fn mark<'a>(entity: &'a Entity, covered: &str) -> Option<Mark<'a>> {
+fn mark<'a>(entity: &'a Entity, text: &str, span: &Range<usize>) -> Option<Mark<'a>> {
     Some(match entity.kind.as_str() {
         "blockquote" | "expandable_blockquote" => Mark::Quote,
         "pre" => Mark::Fence(entity.language.as_deref().unwrap_or_default()),
-        "code" if covered.contains('\n') => Mark::Fence(""),
+        "code" if text[span.clone()].contains('\n') => Mark::Fence(""),
         "code" => Mark::Code,
         "text_link" => Mark::Link(entity.url.as_deref()?),
         "bold" => Mark::Emphasis("**"),
-        "italic" if PYTHON_NAMES.contains(&covered) => Mark::Emphasis("__"),
+        "italic" if is_python_name(text, span) => Mark::Emphasis("__"),
         "italic" => Mark::Emphasis("*"),
         "strikethrough" => Mark::Emphasis("~~"),
         _ => return None,
     })
+}
+
+/// A bare `__init__` arrives as italics. A name that is also an English word counts only where it stands in code.
+fn is_python_name(text: &str, span: &Range<usize>) -> bool {
+    let (before, word, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
+    let is_called =
+        after.starts_with('(') || [".py", " import ", " = ", " == "].iter().any(|code| after.starts_with(code));
+    let is_member = before.ends_with("def ")
+        || before.strip_suffix('.').is_some_and(|owner| owner.ends_with(|last: char| last.is_ascii_alphanumeric()));
+    word.bytes().all(|letter| letter.is_ascii_lowercase())
+        && (is_called
+            || is_member
+            || ["init", "main", "pycache", "repr", "str", "dict", "len", "iter", "eq", "getitem", "getattr"]
+                .contains(&word))
 }
 
 fn render(text: &str, within: Range<usize>, marks: &[(Mark, Range<usize>)]) -> String {

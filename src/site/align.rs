@@ -7,6 +7,11 @@ use std::mem::discriminant;
 /// How far a block can have drifted, beyond the difference in length.
 const DRIFT: usize = 40;
 
+/// A likeness at which blocks in the same position need no further search.
+const CONVINCING: f32 = 0.2;
+/// Added to each length, since a short heading can easily double in translation.
+const SLACK_BYTES: f32 = 20.0;
+
 struct Profile<'a> {
     kind: Option<std::mem::Discriminant<pulldown_cmark::TagEnd>>,
     /// What translation leaves alone: code, addresses and numbers.
@@ -17,7 +22,7 @@ struct Profile<'a> {
 /// For each source block, the position of its translation, if it has one.
 pub fn align(source: &[&str], translation: &[&str]) -> Vec<Option<usize>> {
     let (ours, theirs) = (profiles(source), profiles(translation));
-    if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| a.kind == b.kind) {
+    if ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| likeness(a, b) > CONVINCING) {
         return (0..ours.len()).map(Some).collect();
     }
     let reach = ours.len().abs_diff(theirs.len()) + DRIFT;
@@ -49,7 +54,22 @@ pub fn align(source: &[&str], translation: &[&str]) -> Vec<Option<usize>> {
             pairs[row] = Some(column);
         }
     }
+    pair_the_gaps(&mut pairs, &ours, &theirs);
     pairs
+}
+
+/// Between two matches, as many blocks on each side, of the same kinds, are each other's translations however unlike.
+fn pair_the_gaps(pairs: &mut [Option<usize>], ours: &[Profile], theirs: &[Profile]) {
+    let matches: Vec<_> = pairs.iter().enumerate().filter_map(|(row, column)| Some((row, (*column)?))).collect();
+    let mut start = (0, 0);
+    for end in matches.into_iter().chain([(ours.len(), theirs.len())]) {
+        let (rows, columns) = (start.0..end.0, start.1..end.1);
+        if ours[rows.clone()].iter().map(|block| block.kind).eq(theirs[columns.clone()].iter().map(|block| block.kind))
+        {
+            rows.zip(columns).for_each(|(row, column)| pairs[row] = Some(column));
+        }
+        start = (end.0 + 1, end.1 + 1);
+    }
 }
 
 fn profiles<'a>(blocks: &[&'a str]) -> Vec<Profile<'a>> {
@@ -63,16 +83,18 @@ fn profiles<'a>(blocks: &[&'a str]) -> Vec<Profile<'a>> {
             .map(|found| found.as_str())
             .take(20)
             .collect(),
-        share: block.len() as f32 / average,
+        share: (block.len() as f32 + SLACK_BYTES) / (average + SLACK_BYTES),
     };
     blocks.iter().map(profile).collect()
 }
 
+/// Above zero where pairing the two is better than leaving both alone.
 fn likeness(a: &Profile, b: &Profile) -> f32 {
     if a.kind != b.kind {
         return -1.0;
     }
     let shared = a.landmarks.iter().filter(|landmark| b.landmarks.contains(landmark)).count() as f32;
-    let landmarks = shared / a.landmarks.len().max(b.landmarks.len()).max(1) as f32;
-    a.share.min(b.share) / a.share.max(b.share) + landmarks
+    let most = a.landmarks.len().max(b.landmarks.len());
+    let landmarks = if most == 0 { 0.0 } else { shared / most as f32 - 0.3 };
+    a.share.min(b.share) / a.share.max(b.share) - 0.5 + landmarks
 }

@@ -153,7 +153,8 @@ fn html_links(page: &str, within: Span) -> Vec<Link> {
         let (text, end) = match is_image {
             true => (opening.end..opening.end, opening.end),
             false => {
-                let closing = regex!(r"(?i)</a\s*>").find_at(page, opening.end)?;
+                let closing =
+                    regex!(r"(?i)</a\s*>|<a\s").find_at(page, opening.end).filter(|tag| tag.as_str().ends_with('>'))?;
                 (opening.end..closing.start(), closing.end())
             }
         };

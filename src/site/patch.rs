@@ -70,7 +70,7 @@ impl<'a> Patch<'a> {
         lines.chain(self.hunks.iter().flat_map(|hunk| units::units(&hunk.text)).map(|unit| unit.text)).collect()
     }
 
-    /// `None` if a changed block lacks its translation.
+    /// `None` if a changed block lacks its translation, or cannot be replaced without breaking the page.
     pub fn apply(&self, page: &Page, to: &Destination, dead: &mut BTreeSet<String>) -> Option<Page> {
         let generator = self.dialect.generator;
         let line = |text: &str| to.memory.map_or(Some(text.to_owned()), |memory| units::translate_line(text, memory));
@@ -97,17 +97,15 @@ impl<'a> Patch<'a> {
             |prepare: &dyn Fn(&str) -> String| self.splice(body, &pairs, fresh.iter().map(|text| prepare(text)));
         let as_written = splice(&str::to_owned);
         let relinker = Relinker::new(to.routes, (to.origin, &self.new.body), (to.path, &as_written), to.language);
-        // Tags can pair across blocks, so a change that involves any is judged with the whole page.
-        let old_blocks = block_texts(&self.old.body);
-        let has_tags = |text: &str| super::regex!(r"(?m)^\s*(</?[a-z]|:::)").is_match(text);
-        let involves_tags = self
-            .hunks
-            .iter()
-            .any(|hunk| has_tags(&hunk.text) || old_blocks[hunk.replaces.clone()].iter().any(|old| has_tags(old)));
-        if involves_tags || safe::make_safe(body, self.dialect) == body {
+        if safe::make_safe(body, self.dialect) == body {
             return Some(relink::settle(to.routes, to.path, &splice(&|text| relinker.carry_over(text)), dead));
         }
-        // What is left is a hand-written page with live syntax of its own, which must stay live.
+        // This is a hand-written page with live syntax of its own, which must stay live. So each change is made safe
+        // alone, which cannot be done where it holds one half of a pair of tags.
+        let old_blocks = block_texts(&self.old.body);
+        if !self.hunks.iter().all(|hunk| safe::has_paired_tags(&old_blocks[hunk.replaces.clone()].join("\n\n"))) {
+            return None;
+        }
         let each_safe =
             splice(&|text| relink::settle(to.routes, to.path, &relinker.carry_over(text), &mut BTreeSet::new()));
         Some(relink::prune(to.routes, to.path, &each_safe, dead))

@@ -59,8 +59,19 @@ impl Reversal {
             .find_map(|path| site.layout.post_at(path));
         if let Some((post, _)) = post {
             let afterwards = Routes::new(site, &plan.changes);
-            let exists = |path: String| afterwards.exists(&path) || afterwards.exists(&(path + HIDDEN_SUFFIX));
-            plan.report.is_removal = !site.layout.shelves_of(&post.section).any(|shelf| exists(shelf.path(&post)));
+            let paths = || {
+                site.layout
+                    .shelves_of(&post.section)
+                    .map(|shelf| shelf.path(&post))
+                    .flat_map(|path| [path.clone() + HIDDEN_SUFFIX, path])
+            };
+            let remaining: Vec<_> = paths().filter(|path| afterwards.exists(path)).collect();
+            let made_the_post = !paths().any(|path| self.before.has(&path));
+            // A translation that was added later would be left on the site without its source.
+            if made_the_post && !remaining.is_empty() && !plan.changes.is_empty() {
+                return Err(Problem::Clash(remaining));
+            }
+            plan.report.is_removal = remaining.is_empty();
             plan.report.token = Some(site.layout.token(&post));
         }
         Ok(plan)

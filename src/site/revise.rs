@@ -18,7 +18,9 @@ use std::collections::BTreeMap;
 pub type Memories = BTreeMap<Language, Memory>;
 
 pub fn wanted(site: &Site, post: &Post) -> Vec<BlobId> {
-    [site.tree.ids(post.paths()), wanted_indexes(site, &post.id.section)].concat()
+    let translated_from =
+        post.paths().filter_map(|path| Some(site.facts(path)?.stamp.as_ref()?.blob.clone())).collect();
+    [site.tree.ids(post.paths()), translated_from, wanted_indexes(site, &post.id.section)].concat()
 }
 
 /// The page that a revision starts from.
@@ -30,9 +32,19 @@ pub fn source(site: &Site, post: &Post) -> Result<Page, Problem> {
     Ok(Page::parse(site.editable_text(path)?, site.layout.generator()))
 }
 
-/// The changed title, description and blocks.
-pub fn translatable(site: &Site, old: &Page, new: &Article) -> Vec<String> {
-    Patch::new(old, new, site.layout.dialect).translatable()
+/// The title, description and blocks that have changed since the translations were made.
+pub fn translatable(site: &Site, post: &Post, new: &Article) -> Result<Vec<String>, Problem> {
+    let (current, mut texts) = (source(site, post)?, Vec::new());
+    for path in post.paths() {
+        texts.extend(Patch::new(&made_from(site, path, &current), new, site.layout.dialect).translatable());
+    }
+    Ok(texts)
+}
+
+/// The source as this page last matched it, which is older than `current` if that was edited by hand since.
+fn made_from(site: &Site, path: &str, current: &Page) -> Page {
+    let stamped = site.facts(path).and_then(|facts| site.texts.get(&facts.stamp.as_ref()?.blob));
+    stamped.map_or_else(|| current.clone(), |text| Page::parse(text, site.layout.generator()))
 }
 
 /// `based_on` is the source that the owner saw the revision against.
@@ -41,8 +53,7 @@ pub fn plan(site: &Site, post: &Post, based_on: &BlobId, new: &Article, memories
     if site.tree.id(&origin.path) != Some(based_on) {
         return Err(Problem::Clash(vec![origin.path.clone()]));
     }
-    let old = source(site, post)?;
-    let patch = Patch::new(&old, new, layout.dialect);
+    let current = source(site, post)?;
     let (unchanged, nothing) = (Changes::new(), Memory::new());
     let routes = Routes::new(site, &unchanged);
     let mut plan = Plan::default();
@@ -57,14 +68,16 @@ pub fn plan(site: &Site, post: &Post, based_on: &BlobId, new: &Article, memories
             memory,
         };
         let page = Page::parse(site.editable_text(&version.path)?, layout.generator());
+        let old = made_from(site, &version.path, &current);
+        let patch = Patch::new(&old, new, layout.dialect);
         let Some(mut page) = patch.apply(&page, &to, &mut plan.report.dead_links) else {
+            if memory.is_none() {
+                return Err(Problem::NotEditable(version.path.clone()));
+            }
             plan.report.missing.push(version.language.clone());
             continue;
         };
-        // A translation that was already behind stays marked so.
-        if let Some(blob) = &revised_source
-            && Stamp::read(&page.front).is_none_or(|stamp| stamp.blob == *based_on)
-        {
+        if let Some(blob) = &revised_source {
             Stamp { language: origin.language.clone(), blob: Clone::clone(blob) }.write(&mut page.front);
         }
         let text = page.render(layout.dialect);

@@ -27,16 +27,25 @@ pub fn verify(source: &str, translation: &str, from: &Language, to: &Language) -
         (Flaw::Links, targets(source) == targets(translation)),
         (Flaw::Syntax, keeps_syntax(source, translation)),
         (Flaw::Length, (before < 40 || after * 4 > before) && after < before * 6 + 40),
-        (Flaw::Untranslated, is_translated(&markdown::prose(source), &markdown::prose(translation), from, to)),
+        (
+            Flaw::Untranslated,
+            may_stay(source, from) && source == translation
+                || is_translated(&markdown::prose(source), &markdown::prose(translation), from, to),
+        ),
     ];
     checks.into_iter().find(|(_, passes)| !passes).map_or(Ok(()), |(flaw, _)| Err(flaw))
 }
 
-/// A block too short to judge may be a name. If it comes back untouched, it is worth asking once more.
+/// A block that may rightly stay as it is, being a name or a log line, is still worth asking for once more.
 pub fn is_untouched(source: &str, translation: &str, from: &Language, to: &Language) -> bool {
     let own_script = |script: &Script| ![Script::Latin, Script::Han].contains(script) && !to.scripts().contains(script);
-    source == translation
-        && letters_in(&markdown::prose(source), &from.scripts().into_iter().filter(own_script).collect::<Vec<_>>()) > 0
+    let own_scripts: Vec<_> = from.scripts().into_iter().filter(own_script).collect();
+    source == translation && (may_stay(source, from) || letters_in(&markdown::prose(source), &own_scripts) > 0)
+}
+
+/// A quoted message or a line from a log reads like English prose, and is often kept in the original.
+fn may_stay(source: &str, from: &Language) -> bool {
+    from.scripts() == [Script::Latin] && regex!(r"\A(>|\S+: |\[\w+\] |[0-9]{2,4}[-:/])").is_match(source)
 }
 
 /// The blocks, items, rows and cells. Emphasis is the translator's to move.

@@ -5,9 +5,11 @@ use crate::model::estimate_tokens;
 /// Fits any model's reply, and Ollama's default context together with its reply.
 pub const LARGEST_PIECE: usize = 1500;
 /// Below this, the wait for the first token outweighs what a further split saves.
-const SMALLEST_PIECE: usize = 70;
-/// The prose of an ordinary post, in tokens.
-const ORDINARY_POST: usize = 1000;
+const SMALLEST_PIECE: usize = 40;
+/// Most posts have less prose than this, in tokens.
+const LONG_POST: usize = 1400;
+/// Smaller pieces would use up a minute's calls before a post of ordinary length ends.
+const SMALLEST_STREAMED_PIECE: usize = 170;
 const END: &str = "⟦end⟧";
 
 /// How many tokens should gather before a piece goes out while the writer is still writing.
@@ -15,8 +17,8 @@ const END: &str = "⟦end⟧";
 /// The commit waits for the last piece, so pieces shrink toward the length at which posts usually end. Past that
 /// they grow with the text, which keeps the wait a small share of the whole and the calls few.
 pub fn streaming_threshold(sent: usize) -> usize {
-    let toward_the_end = ORDINARY_POST.saturating_sub(sent) * 3 / 10;
-    toward_the_end.max(sent / 8).clamp(SMALLEST_PIECE * 3 / 2, LARGEST_PIECE)
+    let toward_the_end = LONG_POST.saturating_sub(sent) * 3 / 10;
+    toward_the_end.max(sent * 15 / 100).clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
 }
 
 /// At most `calls` runs of about equal size, or more where a run would outgrow a reply.

@@ -110,6 +110,7 @@ async fn a_schedule_can_be_cancelled_and_refuses_unclear_times() {
     }
     world.say("/schedule in 2h").await;
     world.tap("Cancel the schedule").await;
+    assert_has(world.say("/schedule cancel").await, &["no draft that this applies to"]);
     world.wait(DAY).await;
 
     assert_eq!(world.commits(), 0);

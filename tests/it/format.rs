@@ -24,7 +24,7 @@ async fn a_store_in_format_1_opens_whole() {
     world.tap("Retry").await;
     assert_has(world.say("/mask").await, &["비밀"]);
     world.wait(DAY).await;
-    assert_has(&world.asked("chat")[0].body.to_string(), &["열린 이야기", "아직 답하지 않은 말"]);
+    assert_has(world.asked("chat")[0].body.to_string(), &["열린 이야기", "아직 답하지 않은 말"]);
     assert_has(world.chat().join("\n"), &["✅ 손으로 쓴 글", &format!("✅ {TITLE}")]);
     assert_eq!(world.commits(), 2);
     assert!(world.asked("writer").is_empty());

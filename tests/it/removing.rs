@@ -1,6 +1,7 @@
 //! Listing, deleting, unpublishing and undoing.
 
 use crate::fakes::blog::{self, NEW_POST, OLD_POST, PREFIXES};
+use crate::fakes::model::Answer;
 use crate::world::{World, assert_has, assert_lacks};
 
 async fn delete_old_post(world: &World) -> String {
@@ -217,4 +218,14 @@ async fn a_truncated_listing_misses_no_post() {
     world.services().github.listing_limit = Some(15);
 
     assert_has(world.say("/posts").await, &["Posts: 13"]);
+}
+
+#[tokio::test]
+async fn undoing_a_post_does_not_strand_a_later_translation() {
+    let world = World::new().await;
+    world.model_does(|ask, text| Answer::whole(if ask.language == "ja" { String::new() } else { text }));
+    world.say("/write # 글\n\n본문이다.").await;
+    world.push("ja/blog/글.md", "# 記事\n");
+
+    assert_has(world.tap("Undo").await, &["clashes", "ja/blog/글.md"]);
 }

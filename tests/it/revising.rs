@@ -60,7 +60,11 @@ async fn the_reviser_sees_the_authors_text_and_not_the_escapes() {
 #[tokio::test]
 async fn a_hand_written_post_is_fetched_edited_and_sent_back_with_its_components_live() {
     let world = World::new().await;
-    world.edit_by_hand("blog/봄비.md", "왔다.\n", "왔다.\n\n<Badge text=\"new\" />\n");
+    world.edit_by_hand(
+        "blog/봄비.md",
+        "하루 종일 비가 왔다.\n",
+        "::: tip\n하루 종일 비가 왔다.\n:::\n\n<Badge text=\"new\" />\n",
+    );
     let before = world.file("blog/봄비.md");
     world.say("/posts 봄비").await;
     world.tap("봄비").await;
@@ -133,4 +137,36 @@ async fn a_new_language_arrives_in_one_commit_and_resumes_after_a_quota_stop() {
     sent.dedup();
     assert_eq!(sent.len(), 5, "a finished page was translated twice");
     assert_has(world.file("fr/tech/index.md"), &["](./slow-query)"]);
+}
+
+#[tokio::test]
+async fn a_revision_after_an_edit_by_hand_brings_both_changes_into_each_translation_once() {
+    let world = published().await;
+    world.edit_by_hand(NEW_POST, "지난주", "지난달");
+    world.model_writes(&format!("{}\n맺는 말이다.\n", ARTICLE.replace("지난주", "지난달")));
+    world.reply("맺는 말을 붙여 줘").await;
+    world.tap("Apply").await;
+
+    let english = world.file(&format!("en/{NEW_POST}"));
+    assert!(
+        ["지난달부터", "맺는 말이다"].iter().all(|words| english.matches(&translate(words, "en")).count() == 1),
+        "{english}"
+    );
+    assert_has(world.say("/translate").await, &["up to date"]);
+}
+
+#[tokio::test]
+async fn a_translators_note_survives_although_the_blocks_are_as_many_as_before() {
+    let world = World::new().await;
+    let article =
+        "# 글\n\n처음에는 `flock` 을 썼는데 잘 되지 않아서 한참을 헤맸다.\n\n그래서 30초를 기다리게 했다.\n\n끝이다.\n";
+    world.say(&format!("/write {article}")).await;
+    world.edit_by_hand("en/blog/글.md", &translate("처음에는", "en"), "A note.\n\nAt first");
+    world.edit_by_hand("en/blog/글.md", &translate("\n\n끝이다.", "en"), "");
+    world.model_writes(&article.replace("한참을", "이틀을"));
+    world.reply("이틀이었다").await;
+    world.tap("Apply").await;
+
+    assert_has(world.file("en/blog/글.md"), &["A note.", &translate("이틀을 헤맸다.\n\n그래서", "en")]);
+    assert_lacks(world.file("en/blog/글.md"), &["At first"]);
 }

@@ -162,3 +162,14 @@ async fn a_200_kb_post_lands_in_five_languages_on_dynamodb() {
     assert!(world.file("de/blog/큰-글.md").ends_with(&format!("{}\n", translate(body.trim(), "de"))));
     assert_eq!((world.commits(), world.new_files().len()), (1, 5));
 }
+
+#[tokio::test]
+async fn a_quoted_error_may_stay_in_english() {
+    let world = World::with(blog::vitepress(), &[("BLOG_LANGUAGES", "en,ko")]).await;
+    world.model_does(|ask, _| {
+        Answer::whole(ask.last.replace("Builds", "빌드").replace("It broke again on us today.", "오늘 또 깨졌다."))
+    });
+    world.say("/write # Builds\n\nIt broke again on us today.\n\n> error: could not compile the crate due to previous error").await;
+
+    assert_has(world.file("ko/blog/builds.md"), &["오늘 또 깨졌다.\n\n> error: could not compile"]);
+}

@@ -26,6 +26,10 @@ phrases! {
         "この下書きは非公開です。このメッセージへの返信で修正でき、/schedule と時刻で予約できます。別の話題を始める前には /new を入力してください。";
     drafts_heading(count): "Drafts: {count}", "초안 {count}개", "下書き {count} 件";
     no_drafts(): "There is no draft. /draft writes one.", "초안이 없습니다. /draft 로 쓸 수 있습니다.", "下書きはありません。/draft で作れます。";
+    no_such_draft():
+        "There is no draft that this applies to. /drafts lists them, and /draft writes one.",
+        "해당하는 초안이 없습니다. /drafts 에서 확인하거나 /draft 로 쓰세요.",
+        "該当する下書きがありません。/drafts で確認するか、/draft で作成してください。";
     draft_gone():
         "That draft is gone or has changed. /drafts lists the current ones.",
         "그 초안은 없어졌거나 바뀌었습니다. /drafts 에서 확인하세요.",

@@ -75,9 +75,9 @@ phrases! {
         "이 저장소에서 제가 만든 커밋이 아니어서 아무것도 바꾸지 않았습니다.",
         "このリポジトリで私が作ったコミットではないため、何も変更していません。";
     not_editable(path):
-        "{path} is not plain Markdown in UTF-8, so I cannot change it safely. Nothing was changed.",
-        "{path}: UTF-8 마크다운이 아니어서 안전하게 고칠 수 없습니다. 아무것도 바꾸지 않았습니다.",
-        "{path} は UTF-8 の Markdown ではないため安全に変更できません。何も変更していません。";
+        "I cannot change {path} safely: it is not UTF-8, or the change cuts into its MDX or components. Nothing was changed.",
+        "{path}: UTF-8이 아니거나 MDX, 컴포넌트를 건드리게 되어 안전하게 고칠 수 없습니다. 아무것도 바꾸지 않았습니다.",
+        "{path} は UTF-8 でないか、MDX やコンポーネントにかかる変更のため、安全に変更できません。何も変更していません。";
     clash(paths):
         "Nothing was changed, because this clashes with later edits that would be lost: {paths}",
         "이후의 수정과 충돌해 그 내용을 잃게 되므로 아무것도 바꾸지 않았습니다: {paths}",

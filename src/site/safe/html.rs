@@ -90,7 +90,8 @@ pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {
     for block in blocks.iter().filter(|block| regex!(r"`|~~~|\n\s*\n\s*\S|\]\(").is_match(&text[(*block).clone()])) {
         if let Some(at) = first_tag(block) {
             edits.replace(at..at + 1, entity('<'));
-            if regex!("```|~~~").is_match(&text[block.clone()]) {
+            // A fence that stays open changes how everything after it is parsed.
+            if regex!("```+|~~~+").find_iter(&text[block.clone()]).count() % 2 == 1 {
                 break;
             }
         }
@@ -149,6 +150,16 @@ pub fn inline(text: &str, dialect: Dialect, edits: &mut Edits) {
         }
     }
     pair_up(&tokens).0.into_iter().for_each(|at| edits.replace(at..at + 1, entity('<')));
+}
+
+/// Whether the HTML blocks of this text, components included, close as many tags as they open.
+pub fn has_paired_tags(text: &str) -> bool {
+    let blocks = markdown::events(text).filter(|(event, _)| *event == Event::Start(Tag::HtmlBlock));
+    let tags = blocks.flat_map(|(_, span)| regex!(r"<(/?)([A-Za-z][\w-]*)[^<>]*?(/?)>").captures_iter(&text[span]));
+    let paired = tags
+        .map(|tag| tag.extract().1)
+        .filter(|[_, name, self_closing]| self_closing.is_empty() && !VOID_TAGS.contains(name));
+    paired.map(|[closing, ..]| if closing.is_empty() { 1 } else { -1 }).sum::<i32>() == 0
 }
 
 fn block_tokens<'a>(text: &'a str, block: &Span, scope: usize, dialect: Dialect) -> Vec<Token<'a>> {

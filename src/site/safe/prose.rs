@@ -6,7 +6,7 @@ use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Leaf, Span};
 use crate::site::regex;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// Stands for code, a tag, or the edge of a link.
 const ELEMENT: char = '\u{1}';
@@ -14,7 +14,7 @@ const ELEMENT: char = '\u{1}';
 const ESCAPED: char = '\u{2}';
 
 pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
-    let mut heading_ids = HashSet::new();
+    let mut heading_ids = HashMap::new();
     for leaf in markdown::leaves(source) {
         let mut line = Prose::read(source, &leaf);
         line.angle_brackets(dialect.generator);
@@ -126,7 +126,7 @@ impl Prose {
         }
     }
 
-    fn braces(&mut self, generator: Generator, heading_ids: &mut HashSet<String>) {
+    fn braces(&mut self, generator: Generator, heading_ids: &mut HashMap<String, usize>) {
         if generator == Astro {
             return;
         }
@@ -141,11 +141,16 @@ impl Prose {
             let custom = regex!(r" \{#([A-Za-z][A-Za-z0-9_-]*)\}$").captures(&self.seen);
             // VitePress fails on an id that is taken.
             match custom {
-                Some(custom) if heading_ids.insert(custom[1].to_owned()) => attribute_zone -= custom[0].len(),
+                Some(custom) if !heading_ids.contains_key(&custom[1]) => {
+                    heading_ids.insert(custom[1].to_owned(), 0);
+                    attribute_zone -= custom[0].len();
+                }
                 _ => {
                     let id = slug(&self.seen, generator);
-                    let mut spellings = [id.clone()].into_iter().chain((1..).map(|number| format!("{id}-{number}")));
-                    spellings.any(|spelling| heading_ids.insert(spelling));
+                    let repeats = *heading_ids.entry(id.clone()).and_modify(|repeats| *repeats += 1).or_default();
+                    if repeats > 0 {
+                        heading_ids.entry(format!("{id}-{repeats}")).or_default();
+                    }
                 }
             }
         }
