@@ -21,9 +21,20 @@ pub fn streaming_threshold(sent: usize) -> usize {
     toward_the_end.max(sent * 15 / 100).clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
 }
 
+/// Whether a piece under way ends clearly later than it would if shared out with what was written since.
+///
+/// A translator writes about as fast as a writer, so the piece has a head start of `written_since` tokens.
+pub fn is_worth_recalling(piece: usize, written_since: usize, calls: usize) -> bool {
+    piece > written_since + (piece + written_since) / calls.max(1) + SMALLEST_PIECE
+}
+
+pub fn tokens(texts: &[String]) -> usize {
+    texts.iter().map(|text| estimate_tokens(text)).sum()
+}
+
 /// At most `calls` runs of about equal size, or more where a run would outgrow a reply.
 pub fn split(texts: Vec<String>, calls: usize) -> Vec<Vec<String>> {
-    let total: usize = texts.iter().map(|text| estimate_tokens(text)).sum();
+    let total = tokens(&texts);
     let count = calls.min(total / SMALLEST_PIECE).max(total.div_ceil(LARGEST_PIECE)).max(1);
     let (mut pieces, mut before) = (vec![Vec::new(); count], 0);
     for text in texts {

@@ -4,13 +4,14 @@ use super::check::{Flaw, is_untouched, verify};
 use super::pieces::{self, LARGEST_PIECE};
 use super::prompts::translator_prompt;
 use crate::failure::{Cause, Failure};
-use crate::model::{Ending, Meter, Model, Reply, estimate_tokens};
+use crate::model::{Ending, Meter, Model, Reply};
 use crate::site::article::tidy;
 use crate::site::config::Config;
 use crate::site::language::Language;
 use crate::site::revise::Memories;
 use crate::site::units::Memory;
 use futures::StreamExt;
+use futures::future::{AbortHandle, abortable};
 use futures::stream::FuturesUnordered;
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
@@ -54,6 +55,8 @@ struct Track {
     queue: Vec<String>,
     ready: VecDeque<Piece>,
     sent_tokens: usize,
+    /// The last piece that went out before the text was whole, until its reply comes.
+    latest: Option<(AbortHandle, Vec<String>)>,
     planned_at: Vec<Instant>,
     outages: u32,
     /// `Some(None)` when its replies kept failing the checks.
@@ -102,7 +105,10 @@ impl Translator<'_> {
                 while calls.len() < CALLS_AT_ONCE
                     && let Some((track, piece)) = run.next_piece()
                 {
-                    calls.push(self.call(track, run.title.clone(), run.preceding(&piece), piece));
+                    let texts = (!run.is_whole && piece.attempt == 1).then(|| piece.texts.clone());
+                    let (call, handle) = abortable(self.call(track, run.title.clone(), run.preceding(&piece), piece));
+                    run.tracks[track].latest = texts.map(|texts| (handle, texts));
+                    calls.push(call);
                 }
             }
             if run.is_whole && calls.is_empty() && run.tracks.iter().all(Track::is_idle) {
@@ -114,13 +120,16 @@ impl Translator<'_> {
                     None => run.is_whole = true,
                 },
                 () = tokio::time::sleep_until(run.paused_until.unwrap_or_else(Instant::now)), if run.paused_until.is_some() => run.paused_until = None,
-                Some((track, piece, reply)) = calls.next() => match reply {
-                    Ok(reply) => {
-                        let passed = self.review(&mut run.tracks[track], piece, &reply);
-                        memories.entry(self.into[track].clone()).or_default().extend(passed.clone());
-                        learned((self.into[track].clone(), passed));
+                Some(unless_recalled) = calls.next() => if let Ok((track, piece, reply)) = unless_recalled {
+                    run.tracks[track].latest.take_if(|(_, texts)| *texts == piece.texts);
+                    match reply {
+                        Ok(reply) => {
+                            let passed = self.review(&mut run.tracks[track], piece, &reply);
+                            memories.entry(self.into[track].clone()).or_default().extend(passed.clone());
+                            learned((self.into[track].clone(), passed));
+                        }
+                        Err(failure) => run.set_back(track, piece, failure),
                     }
-                    Err(failure) => run.set_back(track, piece, failure),
                 },
             }
         }
@@ -199,10 +208,13 @@ impl Run {
     }
 
     fn plan(&mut self, calls_per_language: usize) {
-        for track in self.tracks.iter_mut().filter(|track| !track.queue.is_empty()) {
+        for track in &mut self.tracks {
             let recent = track.planned_at.iter().filter(|at| at.elapsed() < QUOTA_WINDOW).count();
             let calls_left = if self.is_frugal { 1 } else { calls_per_language.saturating_sub(recent) };
-            let queued: usize = track.queue.iter().map(|text| estimate_tokens(text)).sum();
+            if self.is_whole {
+                track.recall_latest(calls_left);
+            }
+            let queued = pieces::tokens(&track.queue);
             // One call is always kept for the end.
             let is_due =
                 calls_left > 1 && queued >= pieces::streaming_threshold(track.sent_tokens) || queued >= LARGEST_PIECE;
@@ -263,8 +275,28 @@ impl Run {
 
 impl Track {
     fn new(language: &Language) -> Self {
-        let (seen, queue, ready, planned_at) = Default::default();
-        Self { language: language.clone(), seen, queue, ready, sent_tokens: 0, planned_at, outages: 0, given_up: None }
+        let (seen, queue, ready, sent_tokens, latest, planned_at) = Default::default();
+        Self {
+            language: language.clone(),
+            seen,
+            queue,
+            ready,
+            sent_tokens,
+            latest,
+            planned_at,
+            outages: 0,
+            given_up: None,
+        }
+    }
+
+    /// Takes back a piece that left just before the text ended, if the spare calls would finish it sooner.
+    fn recall_latest(&mut self, calls_left: usize) {
+        if let Some((call, texts)) = self.latest.take()
+            && pieces::is_worth_recalling(pieces::tokens(&texts), pieces::tokens(&self.queue), calls_left)
+        {
+            call.abort();
+            self.queue.splice(..0, texts);
+        }
     }
 
     fn is_idle(&self) -> bool {

@@ -5,6 +5,7 @@ use crate::fakes::door::Reply;
 use crate::fakes::model::{Answer, Ask, translate};
 use crate::world::{Backend, World, assert_has, assert_lacks};
 use serde_json::json;
+use std::time::Duration;
 
 fn expected(language: &str) -> String {
     let body = ARTICLE.split("---\n\n").nth(1).unwrap();
@@ -118,6 +119,22 @@ async fn an_ordinary_post_stays_within_the_quota_and_a_setting_lowers_it() {
         assert!((2..=most).contains(&world.asked("translator").len()));
         assert_eq!(world.new_files().len(), 3);
     }
+}
+
+#[tokio::test]
+async fn a_piece_that_leaves_just_before_the_end_is_shared_among_the_spare_calls() {
+    let paragraph = |number| format!("{number}번째 문단. {}\n\n", ["인증서를 다시 받았다."; 12].join(" "));
+    let world = World::chatted().await;
+    world.model_writes(&format!("# 긴 글\n\n{}## 끝\n\n이제 끝이다.\n", (1..=5).map(paragraph).collect::<String>()));
+    world.door.services().model.pace = |role| match role {
+        "writer" => (Duration::ZERO, Duration::from_millis(1)),
+        _ => (Duration::from_secs(1), Duration::ZERO),
+    };
+    world.say("/post").await;
+
+    let asked = world.asked("translator");
+    assert!(asked.len() <= 14 && asked.iter().any(|ask| ask.last.contains("1번째") && !ask.last.contains("3번째")));
+    assert_eq!(world.file("en/blog/긴-글.md").matches(&translate("인증서를 다시 받았다.", "en")).count(), 60);
 }
 
 #[tokio::test]
