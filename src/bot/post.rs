@@ -10,7 +10,7 @@ use super::task::Part;
 use super::turn::{self, Turn};
 use super::work::{Outcome, Stop, Work};
 use super::{authoring, chatting, drafts, results};
-use crate::chat::Styled;
+use crate::chat::{Outgoing, Styled};
 use crate::digest::digest;
 use crate::site::config::{BLOG_SECTION, Section};
 use crate::site::units::one_line;
@@ -81,6 +81,9 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
         if !covers.is_empty() {
             work.save_checkpoint(|checkpoint| checkpoint.covers.clone_from(&covers)).await?;
         }
+    } else if let Some(rest) = left_by_an_earlier_post(work, &conversation, &covers).await? {
+        work.save_checkpoint(|checkpoint| (checkpoint.covers, checkpoint.generation) = (rest.clone(), None)).await?;
+        covers = rest;
     }
     let Some(first) = covers.keys().next() else {
         let last = Publication::load(work, conversation.last_post.as_deref().unwrap_or("none")).await?;
@@ -89,7 +92,12 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
             .map_or_else(|| Outcome::say(work.locale.empty_conversation()), |landed| results::repeated(work, landed)));
     };
     let id = digest([first]);
-    if let Some(outcome) = publishing::already_published(work, &id).await? {
+    if let Some(mut outcome) = publishing::already_published(work, &id).await? {
+        // The commit just found may be an earlier request's, made before the latest turns.
+        let is_newer = |draft: &Draft| covers.keys().any(|order| !draft.covers.contains_key(order));
+        if !outcome.writes.is_empty() && Draft::load(work, &id).await?.as_ref().is_some_and(is_newer) {
+            outcome.reply.push(Outgoing::new(work.locale.later_messages_are_open()));
+        }
         return Ok(outcome);
     }
     let glance = glance?;
@@ -100,6 +108,21 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
         first.text = complaints.paragraph(std::mem::take(&mut first.text));
     }
     Ok(outcome)
+}
+
+/// An earlier request can land between two attempts of this one and take the first turns. The rest are still to publish.
+async fn left_by_an_earlier_post(
+    work: &Work<'_>,
+    conversation: &Conversation,
+    covers: &Covers,
+) -> Result<Option<Covers>, Stop> {
+    let Some(first) = covers.keys().next().filter(|first| !conversation.open.contains_key(*first)) else {
+        return Ok(None);
+    };
+    let mut rest = covers.clone();
+    rest.retain(|order, _| conversation.open.contains_key(order));
+    let has_landed = Publication::load(work, &digest([first])).await?.result().is_some();
+    Ok((has_landed && !rest.is_empty()).then_some(rest))
 }
 
 /// What an article is written from.

@@ -38,6 +38,12 @@ fn schedule(seed: u64, removed: Option<Fence>) -> Result<(), String> {
                     .unwrap();
             }
             sleep(Duration::from_secs(420)).await;
+            if simulation.telegram().shown.iter().any(|text| text.contains("before your latest messages")) {
+                for chat in CHATS {
+                    say(&simulation, chat, "/techpost 같은 제목").await;
+                }
+                sleep(Duration::from_secs(120)).await;
+            }
             check(&simulation, &[first, second].concat(), &edits).await
         };
         tokio::select! {
@@ -51,18 +57,13 @@ fn schedule(seed: u64, removed: Option<Fence>) -> Result<(), String> {
 /// Takes notes, posts, sometimes twice, and sometimes deletes. Returns the notes.
 async fn owner(simulation: &Arc<Simulation>, chat: i64) -> Vec<String> {
     let mut notes = Vec::new();
-    let say = async |text: &str| {
-        let fields = json!({ "text": text, "from": { "id": chat }, "chat": { "id": chat } });
-        let update = simulation.telegram().message(simulation.clock.now().as_second(), fields);
-        deliver(simulation, update).await;
-    };
     for _ in 0..2 {
         for _ in 0..fastrand::usize(1..3) {
             notes.push(format!("메모{chat}의{}번", notes.len()));
-            say(&notes[notes.len() - 1]).await;
+            say(simulation, chat, &notes[notes.len() - 1]).await;
         }
         for _ in 0..fastrand::usize(1..3) {
-            say("/techpost 같은 제목").await;
+            say(simulation, chat, "/techpost 같은 제목").await;
         }
         let tap = simulation.telegram().tap("Delete").filter(|_| fastrand::u8(..3) == 0);
         if let Some(tap) = tap {
@@ -70,6 +71,12 @@ async fn owner(simulation: &Arc<Simulation>, chat: i64) -> Vec<String> {
         }
     }
     notes
+}
+
+async fn say(simulation: &Arc<Simulation>, chat: i64, text: &str) {
+    let fields = json!({ "text": text, "from": { "id": chat }, "chat": { "id": chat } });
+    let update = simulation.telegram().message(simulation.clock.now().as_second(), fields);
+    deliver(simulation, update).await;
 }
 
 /// As Telegram does: until it is acknowledged, and sometimes again after that.
@@ -143,9 +150,14 @@ async fn check(simulation: &Simulation, notes: &[String], edits: &[String]) -> R
 fn every_schedule_keeps_the_invariants() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse::<u64>().unwrap());
     let first = setting("FIRST_SEED", 0);
-    for seed in first..first + setting("SCHEDULES", 100) {
-        assert_eq!(schedule(seed, None), Ok(()), "seed {seed}");
-    }
+    let seeds = first..first + setting("SCHEDULES", 100);
+    let broken: Vec<_> = seeds.filter_map(|seed| Some((seed, schedule(seed, None).err()?))).collect();
+    assert_eq!(broken, []);
+}
+
+#[test]
+fn a_post_that_is_overtaken_by_an_earlier_one_publishes_the_remaining_notes() {
+    assert_eq!([1402, 6513].map(|seed| schedule(seed, None)), [Ok(()), Ok(())]);
 }
 
 #[test]

@@ -13,6 +13,10 @@ phrases! {
         "This is already published, so nothing was added.",
         "이미 발행한 글이라 새로 올리지 않았습니다.",
         "公開済みのため、新たには投稿していません。";
+    later_messages_are_open():
+        "That post was written before your latest messages. They are kept: /post publishes them.",
+        "이 글은 최근 메시지보다 먼저 쓰였습니다. 그 메시지는 남아 있으니 /post 로 발행하세요.",
+        "この記事は最近のメッセージより前に書かれました。メッセージは残っているので /post で公開できます。";
     title_too_long(limit):
         "What follows the command is the title, of at most {limit} characters. To publish your own text, use /write.",
         "명령 뒤에는 {limit}자 이내의 제목만 적습니다. 직접 쓴 글은 /write 로 발행하세요.",
