@@ -1,4 +1,4 @@
-//! Links the Lambda binary at a fixed address. Relocating it at each cold start would touch about 3 MB of memory.
+//! Links the Lambda binary at a fixed address. Otherwise each cold start reads and applies its relocations.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
