@@ -1,6 +1,7 @@
 //! The bot: the webhook that claims updates, the worker that runs them, and the tick that finds what was dropped.
 
 mod action;
+mod attachments;
 mod authoring;
 mod builds;
 mod catch_up;
@@ -16,10 +17,15 @@ mod feeds;
 mod gather;
 mod help;
 mod jobs_list;
+mod known_facts;
 mod landing;
+mod leak_guard;
 mod link_post;
 mod masks;
+mod outcome;
+pub mod overview;
 mod own_markdown;
+mod paging;
 mod phrases;
 mod post;
 mod post_list;
@@ -30,6 +36,7 @@ mod results;
 mod revision;
 mod run;
 mod schedule;
+mod settle;
 mod snapshot;
 mod status;
 mod task;
@@ -44,7 +51,7 @@ mod worker;
 
 pub use command::menu;
 pub use phrases::Locale;
-pub use snapshot::open_site;
+pub use snapshot::{open_site, read_config};
 pub use usage::Price;
 pub use webhook::{Accepted, Gate};
 
@@ -67,7 +74,7 @@ pub struct Bot {
     pub web: Web,
     pub blog: Blog,
     pub allowance: Allowance,
-    pub known_facts: snapshot::KnownFacts,
+    pub known_facts: known_facts::KnownFacts,
 }
 
 /// How much of the model the bot may use.

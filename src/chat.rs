@@ -3,6 +3,7 @@
 pub mod entities;
 mod incoming;
 mod outgoing;
+pub mod paste;
 pub mod photo;
 mod rich;
 mod styled;
@@ -13,7 +14,7 @@ pub mod update;
 pub use incoming::{Attachment, AttachmentKind, Content, Incoming, Message, Place, Reply};
 pub use outgoing::{Button, Document, Outgoing, Recipient};
 pub use styled::{Style, Styled};
-pub use telegram::{ALLOWED_UPDATES, Telegram};
+pub use telegram::Telegram;
 pub use terminal::Terminal;
 
 use crate::failure::Failure;

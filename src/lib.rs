@@ -3,6 +3,7 @@
 //! `docs/architecture.md` has the code map and the invariants. The library exists for the two binaries, their tests
 //! and the benchmark; its items may change in any release.
 
+pub mod addresses;
 pub mod bot;
 pub mod chat;
 pub mod clock;
@@ -11,6 +12,7 @@ pub mod failure;
 pub mod jobs;
 pub mod limits;
 pub mod model;
+mod pattern;
 pub mod repo;
 pub mod runtime;
 pub mod secrets;

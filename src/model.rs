@@ -129,11 +129,10 @@ impl Model {
                 json!({ "type": "image_url", "image_url": { "url": format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(&*image.bytes)) } })
             };
             let text = self.secrets.redact(&turn.text);
-            let content = match with_images && !turn.images.is_empty() {
-                true => {
-                    [json!({ "type": "text", "text": text })].into_iter().chain(turn.images.iter().map(image)).collect()
-                }
-                false => json!(text),
+            let content = if with_images && !turn.images.is_empty() {
+                [json!({ "type": "text", "text": text })].into_iter().chain(turn.images.iter().map(image)).collect()
+            } else {
+                json!(text)
             };
             json!({ "role": if turn.is_model { "assistant" } else { "user" }, "content": content })
         };
@@ -144,7 +143,9 @@ impl Model {
         let mut body =
             json!({ "model": self.name(prompt.role), "stream": true, "stream_options": { "include_usage": true } });
         body["messages"] = messages.into();
-        self.settings.extra_body.iter().for_each(|(key, value)| body[key] = value.clone());
+        for (key, value) in &self.settings.extra_body {
+            body[key] = value.clone();
+        }
         body
     }
 

@@ -3,16 +3,6 @@
 //! Nothing here does I/O, reads a clock or awaits. Where a plan needs files that the snapshot lacks, a `wanted`
 //! function names them and the caller loads them first.
 
-/// A pattern that is compiled on first use, which keeps it out of the webhook's start-up.
-macro_rules! regex {
-    ($pattern:expr) => {{
-        static COMPILED: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("a valid pattern"));
-        &*COMPILED
-    }};
-}
-pub(crate) use regex;
-
 mod align;
 mod anchors;
 pub mod article;
@@ -31,8 +21,10 @@ pub mod leaks;
 pub mod links;
 pub mod markdown;
 mod names;
+mod orphans;
 pub mod page;
 mod patch;
+mod percent;
 pub mod photos;
 pub mod plan;
 pub mod posts;
@@ -42,11 +34,14 @@ pub mod remove;
 pub mod revert;
 pub mod revise;
 mod routes;
+mod rows;
 pub mod safe;
+pub mod text;
 pub mod tree;
 pub mod units;
 mod unlink;
 mod urls;
+pub mod visibility;
 
 pub use detect::is_site_setting;
 

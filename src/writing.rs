@@ -3,6 +3,7 @@
 mod check;
 pub mod pieces;
 mod prompts;
+mod schedule;
 mod stream;
 mod translator;
 mod writer;

@@ -1,13 +1,16 @@
 //! Writing an article while its finished blocks are translated and the repository is read.
 
+use super::attachments;
 use super::draft::Draft;
+use super::leak_guard;
+use super::outcome::Stop;
 use super::post::Material;
 use super::publishing::{self, Ahead};
 use super::snapshot::Glance;
 use super::translation::{self, Assignment, Memo};
 use super::turn::{self, Turn};
-use super::work::{Stop, Work, timed};
-use super::{feeds, masks, usage};
+use super::work::{Work, timed};
+use super::{feeds, usage};
 use crate::site::article::Article;
 use crate::site::config::Section;
 use crate::site::language::Language;
@@ -67,8 +70,8 @@ pub async fn write(work: &Work<'_>, commission: Commission<'_>, glance: Glance) 
 
     work.status.stage(if translates { work.locale.stage_writing() } else { work.locale.drafting() });
     let (images, scanner, mut memo) = tokio::try_join!(
-        async { Ok(turn::load_images(work, &photos).await?) },
-        masks::scanner(work),
+        async { Ok(attachments::load_images(work, &photos).await?) },
+        leak_guard::scanner(work),
         Memo::load(work, &material.id)
     )?;
     let indexes = glance.head.texts.iter().filter(|(path, _)| path.ends_with("index.md"));

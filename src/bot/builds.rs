@@ -2,9 +2,10 @@
 
 use super::courier::Notice;
 use super::landing::Landed;
+use super::outcome::{Announcement, Next, Outcome, Placement, Stop};
 use super::results;
 use super::task::{Request, Task};
-use super::work::{Announcement, Next, Outcome, Placement, Stop, Work};
+use super::work::Work;
 use crate::chat::{Outgoing, Styled};
 use crate::failure::Failure;
 use crate::jobs::{self, notice_key};

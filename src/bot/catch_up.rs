@@ -2,9 +2,12 @@
 
 use super::action::Verb;
 use super::landing;
+use super::leak_guard;
+use super::outcome::{Next, Outcome, Stop};
+use super::task::Checkpoint;
 use super::translation::{Assignment, Memo};
-use super::work::{Next, Outcome, Stop, Work};
-use super::{masks, results, usage};
+use super::work::Work;
+use super::{results, usage};
 use crate::chat::Outgoing;
 use crate::site::Site;
 use crate::site::catch_up::{self, Owed};
@@ -52,7 +55,7 @@ pub async fn translate(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
         None => load_owed(work, &mut site, token).await?,
     };
     translate_each(work, &site, &owed, &mut memo).await?;
-    let memories = &Arc::new(masks::without_new_leaks(&masks::scanner(work).await?, &memo.memories));
+    let memories = &Arc::new(leak_guard::without_new_leaks(&leak_guard::scanner(work).await?, &memo.memories));
     let plan = |mut site: Site| async move {
         let (owed, _) = load_owed(work, &mut site, token).await?;
         // A thousand pages take long enough to starve the lease's renewal.
@@ -79,7 +82,7 @@ pub async fn translate(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     if let Some(mut task) =
         work.job().await.task.filter(|_| !is_all && landed.report.pages_written * 2 >= PAGES_PER_COMMIT)
     {
-        task.checkpoint = super::task::Checkpoint { batch: batch + 1, ..Default::default() };
+        task.checkpoint = Checkpoint { batch: batch + 1, ..Default::default() };
         outcome.next = Next::Again(work.bot.gate.clock.now(), Box::new(task));
     }
     // What is left of an incomplete page is worth keeping for the retry.

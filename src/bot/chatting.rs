@@ -1,13 +1,17 @@
 //! Plain messages, edits, `/new` and `/notes`.
 
 use super::action::Verb;
+use super::attachments::Reading;
 use super::command::Command;
 use super::conversation::{self, Conversation};
-
+use super::outcome::{Outcome, Stop};
+use super::status::PASSING_BYTES;
+use super::task;
 use super::task::Part;
-use super::turn::{self, Reading, Turn};
-use super::work::{Outcome, Stop, Work, timed};
+use super::turn::{self, Turn};
+use super::work::{Work, timed};
 use super::{link_post, revision, usage};
+use crate::chat::AttachmentKind;
 use crate::chat::{Outgoing, Style, Styled};
 use crate::model::{Ending, Model};
 use crate::{limits, writing};
@@ -73,9 +77,12 @@ async fn answer(
     let earlier = conversation::turns(work, &earlier).await?;
     turn.answer = None;
     let mut dialogue = turn::dialogue(earlier.iter().map(|(_, turn)| turn).chain([&*turn]));
-    dialogue.last_mut().into_iter().for_each(|last| last.images.clone_from(&reading.images));
+    if let Some(last) = dialogue.last_mut() {
+        last.images.clone_from(&reading.images);
+    }
     let mut show = |text: &str| {
-        work.status.passing(&work.bot.gate.secrets.redact(&format!("{} …", &text[..text.floor_char_boundary(12_000)])))
+        work.status
+            .passing(&work.bot.gate.secrets.redact(&format!("{} …", &text[..text.floor_char_boundary(PASSING_BYTES)])));
     };
     let reply = timed("chat", model.complete(&writing::chat_prompt(dialogue), &work.meter, &mut show)).await?;
     let is_cut = reply.ending == Ending::CutOff && !reply.text.trim().is_empty();
@@ -102,7 +109,7 @@ pub async fn keep_attachments(work: &Work<'_>, conversation: &mut Conversation, 
 pub async fn correct(work: &Work<'_>, edit: &Part) -> Result<Outcome, Stop> {
     let mut conversation = Conversation::load(work).await?;
     // The edited message is its turn's first, or a later part of the turn that starts just before it.
-    let sent = super::task::order(edit.message.sent_at, edit.id);
+    let sent = task::order(edit.message.sent_at, edit.id);
     if let Some(order) = conversation.open.range(..=sent).next_back().map(|(order, _)| order.clone())
         && let Some(mut turn) = stored_turn(work, &order).await?
         && let Some((_, text)) = turn.parts.iter_mut().find(|(id, _)| *id == edit.id)
@@ -110,7 +117,7 @@ pub async fn correct(work: &Work<'_>, edit: &Part) -> Result<Outcome, Stop> {
         text.clone_from(&edit.message.text);
         if turn.parts.len() == 1
             && turn.photos.len() == 1
-            && edit.message.attached(crate::chat::AttachmentKind::Photo).count() == 1
+            && edit.message.attached(AttachmentKind::Photo).count() == 1
             && turn.photos != edit.message.attachments
         {
             (turn.photos, turn.unread) = (Vec::new(), edit.message.attachments.clone());

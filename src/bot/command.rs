@@ -2,6 +2,7 @@
 
 use super::Locale;
 use crate::jobs::Lane;
+use crate::site::config::Config;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
@@ -67,12 +68,21 @@ impl Command {
         }
     }
 
+    pub fn may_name_a_section(self) -> bool {
+        matches!(self, Self::Post | Self::TechPost | Self::Other(_))
+    }
+
     pub fn writes_a_post(&self) -> bool {
         matches!(self, Self::Post | Self::TechPost | Self::Write | Self::Draft | Self::Read | Self::Other(_))
     }
 }
 
-/// Each command's name and what it does.
-pub fn menu(locale: Locale) -> Vec<(String, String)> {
-    Command::iter().filter_map(|command| Some((command.to_string(), locale.command(&command)?))).collect()
+/// Each command's name and what it does. The blog's own sections follow `/post` and `/techpost`.
+pub fn menu(locale: Locale, config: &Config) -> Vec<(String, String)> {
+    let mut menu: Vec<_> =
+        Command::iter().filter_map(|command| Some((command.to_string(), locale.command(&command)?))).collect();
+    let mut own = config.sections();
+    own.retain(|section| menu.iter().all(|(name, _)| *name != section.command));
+    menu.splice(2..2, own.into_iter().map(|section| (section.command, locale.section_command(section.name))));
+    menu
 }

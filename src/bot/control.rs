@@ -1,15 +1,13 @@
-//! Seeing and steering jobs and notices. The chat and the command line share this.
+//! Steering jobs and notices. The chat and the command line share this.
 
 use super::Wake;
 use super::courier::Notice;
 use super::task::Job;
 use crate::clock::Clock;
 use crate::failure::Failure;
-use crate::jobs::{self, JobState, NOTICE_PREFIX, NoticeState, job_key};
-use crate::store::{Key, Record, Saved, Store, starting_with};
-use jiff::Timestamp;
-use serde::Serialize;
-use std::collections::BTreeMap;
+use crate::jobs::{self, JobState, NOTICE_PREFIX, job_key};
+use crate::store::Scope;
+use crate::store::{Key, Store, starting_with};
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -35,70 +33,6 @@ pub enum Controlled {
     /// The commit is under way.
     TooLate,
     NotApplicable,
-}
-
-#[derive(Debug, Serialize)]
-pub struct JobView {
-    pub chat: String,
-    pub id: String,
-    pub label: String,
-    pub state: JobState,
-    pub attempts: u32,
-    pub received: Timestamp,
-    pub notices: Vec<NoticeView>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct NoticeView {
-    pub id: String,
-    pub recipient: String,
-    pub state: NoticeState,
-    pub attempts: u32,
-}
-
-impl JobView {
-    /// Whether it is unfinished, or someone may not have heard of it.
-    pub fn needs_attention(&self) -> bool {
-        !self.state.is_finished() || self.notices.iter().any(|notice| !notice.state.is_settled())
-    }
-}
-
-/// Newest first.
-pub fn overview(jobs: Vec<Record>, notices: Vec<Record>) -> Result<Vec<JobView>, Failure> {
-    let mut views = BTreeMap::new();
-    for record in jobs {
-        let Saved { key, value: job, .. } = record.decode::<jobs::Job<serde::de::IgnoredAny>>()?;
-        let jobs::Job { id, label, state, attempts, received, .. } = job;
-        views.insert(
-            (key.partition.clone(), id.clone()),
-            JobView { chat: key.partition, id, label, state, attempts, received, notices: Vec::new() },
-        );
-    }
-    for record in notices {
-        let Saved { key, value: notice, .. } = record.decode::<Notice>()?;
-        let (chat, id) = (key.partition, notice.job);
-        // An unsettled notice outlives its job.
-        let expired = || JobView {
-            chat: chat.clone(),
-            id: id.clone(),
-            label: String::new(),
-            state: JobState::Done,
-            attempts: 0,
-            received: notice.created,
-            notices: Vec::new(),
-        };
-        let view = views.entry((chat.clone(), id.clone())).or_insert_with(expired);
-        let id = key.sort[NOTICE_PREFIX.len()..].to_owned();
-        view.notices.push(NoticeView {
-            id,
-            recipient: notice.recipient.name().to_owned(),
-            state: notice.state,
-            attempts: notice.attempts,
-        });
-    }
-    let mut views: Vec<_> = views.into_values().collect();
-    views.sort_by_key(|view| std::cmp::Reverse(view.received));
-    Ok(views)
 }
 
 /// A notice's `id` may be cut short, as a button's data must be.
@@ -133,8 +67,7 @@ async fn steer_job(
     };
     let (job, was) = (&mut saved.value.clone(), saved.value.state);
     match (control, was) {
-        (Control::Retry, JobState::Failed) => job.requeue(),
-        (Control::Retry, JobState::Waiting) if job.attempts > 0 => job.requeue(),
+        (Control::Retry, _) if was.can_retry(job.attempts) => job.requeue(),
         (Control::Cancel, JobState::Running) if job.committing => return Ok(Some(Controlled::TooLate)),
         (Control::Cancel, JobState::Running) => job.cancel_requested = true,
         (Control::Cancel, JobState::Queued | JobState::Waiting | JobState::Failed) => {
@@ -154,16 +87,15 @@ async fn steer_notice(
     control: Control,
     id: &str,
 ) -> Result<Option<Controlled>, Failure> {
-    let mut matching =
-        store.list(chat, starting_with(&format!("{NOTICE_PREFIX}{id}")), crate::store::Scope::Open).await?;
+    let mut matching = store.list(chat, starting_with(&format!("{NOTICE_PREFIX}{id}")), Scope::Open).await?;
     let (Some(record), true) = (matching.pop(), matching.is_empty()) else {
         return Ok(Some(Controlled::NotApplicable));
     };
     let mut notice = record.decode::<Notice>()?;
     if control == Control::Resend {
-        notice.value.requeue(clock.now())
+        notice.value.requeue(clock.now());
     } else {
-        notice.value.mark_seen()
+        notice.value.mark_seen();
     }
     Ok(Notice::save(&mut notice, store, clock).await?.then_some(Controlled::Notice(notice.key)))
 }

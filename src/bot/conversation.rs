@@ -51,9 +51,10 @@ impl Conversation {
 
     /// Adds or replaces a turn. One with nothing in it is taken out.
     pub fn keep(&mut self, work: &Work, order: &str, turn: &Turn) -> Vec<Write> {
-        match turn.is_empty() {
-            true => drop(self.open.remove(order)),
-            false => drop(self.open.insert(order.to_owned(), Weight(turn.bytes(), turn.photo_count()))),
+        if turn.is_empty() {
+            self.open.remove(order);
+        } else {
+            self.open.insert(order.to_owned(), Weight(turn.bytes(), turn.photo_count()));
         }
         vec![write_turn(work, order, turn), self.write(work)]
     }

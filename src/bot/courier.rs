@@ -2,6 +2,7 @@
 
 use super::Bot;
 use crate::chat::{Outgoing, Recipient};
+use crate::digest::random_id;
 use crate::failure::Failure;
 use crate::jobs::{self, NOTICE_PREFIX};
 use crate::store::{Key, Saved, Scope};
@@ -48,7 +49,6 @@ pub async fn repair(bot: &Bot, chat: &str, status: Option<i64>) -> Result<(), Fa
         replaces: Some(status),
         ..Notice::new(&result.job, result.recipient, first_part, clock.now(), bot.gate.lease)
     };
-    let key =
-        Key::new(key.partition, format!("{NOTICE_PREFIX}{}.{}#chat", result.job, &crate::digest::random_id()[..6]));
+    let key = Key::new(key.partition, format!("{NOTICE_PREFIX}{}.{}#chat", result.job, &random_id()[..6]));
     send_once(bot, key, again).await
 }

@@ -3,10 +3,11 @@
 use super::action::{Action, Verb};
 use super::command::Command;
 use super::control::Control;
+use super::outcome::{Outcome, Stop};
 use super::post::Order;
 use super::post_list::Purpose;
 use super::task::{Part, Request};
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use super::{
     builds, catch_up, chatting, drafts, feeds, help, jobs_list, link_post, masks, own_markdown, post, post_list,
     removal, revision, schedule, undo, usage,

@@ -3,12 +3,15 @@
 use super::action::Verb;
 use super::conversation::Conversation;
 use super::draft::{Draft, Purpose};
+use super::leak_guard;
+use super::outcome::{Outcome, Stop};
+use super::paging::paged;
 use super::publication::Publication;
 use super::publishing::{self, Ahead};
 use super::schedule::{cancel_timer, moment};
+use super::task::Job;
 use super::translation::Memo;
-use super::work::{Outcome, Stop, Work};
-use super::{masks, post_list};
+use super::work::Work;
 use crate::chat::{Document, Outgoing, Style, Styled};
 
 /// A longer preview comes as a file, and not as a run of messages.
@@ -67,16 +70,14 @@ pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
     }
     let entry = |draft: &Draft| {
         let mark = match (draft.scheduled, &draft.purpose) {
-            (Some(at), _) => {
-                format!("⏰ {} ", at.to_zoned_datetime(work.bot.blog.zone.clone()).strftime("%m-%d %H:%M"))
-            }
+            (Some(at), _) => format!("⏰ {} ", work.short_time(at)),
             (None, Purpose::NewPost) => String::new(),
             (None, _) => "✏️ ".into(),
         };
         Verb::Preview.button(&format!("{mark}{}", draft.article.title), &draft.id)
     };
     let turn = |label: &str, page: usize| Verb::DraftsPage.button(label, &page.to_string());
-    Ok(Outcome::reply(post_list::paged(work.locale.drafts_heading(drafts.len()), &drafts, page, entry, turn)))
+    Ok(Outcome::reply(paged(work.locale.drafts_heading(drafts.len()), &drafts, page, entry, turn)))
 }
 
 pub async fn preview(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
@@ -96,8 +97,8 @@ pub async fn publish(work: &Work<'_>, id: &str, version: &str, leaks: Leaks) -> 
         return Ok(shown(work, &revised).writing([revised.write(work), Draft::delete(work, &draft.id)]));
     }
     if leaks != Leaks::Unseen {
-        masks::resolve(&masks::scanner(work).await?, &mut draft, leaks == Leaks::Mask);
-        let decided = |job: &mut super::task::Job| job.task.iter_mut().for_each(|task| task.checkpoint.decided = true);
+        leak_guard::resolve(&leak_guard::scanner(work).await?, &mut draft, leaks == Leaks::Mask);
+        let decided = |job: &mut Job| job.checkpoint(|checkpoint| checkpoint.decided = true);
         work.update(vec![draft.write(work)], decided).await?;
         if draft.scheduled.is_some_and(|at| at > work.bot.gate.clock.now()) {
             return Ok(shown(work, &draft));

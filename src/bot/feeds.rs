@@ -1,15 +1,17 @@
 //! The daily digest of feeds.
 
+use super::outcome::{Next, Outcome, Stop};
 use super::task::{Request, Task};
-use super::work::{Next, Outcome, Stop, Work};
+use super::work::Work;
 use crate::chat::{Button, Outgoing, Style, Styled};
 use crate::digest::digest;
 use crate::failure::Failure;
 use crate::site::config::Config;
+use crate::site::dates;
 use crate::store::Write;
 use crate::web::FeedItem;
 use futures::{StreamExt, stream};
-use jiff::{Timestamp, ToSpan};
+use jiff::Timestamp;
 
 const DIGEST_JOB: &str = "digest";
 const DEFAULT_TIME: jiff::civil::Time = jiff::civil::time(8, 0, 0, 0);
@@ -102,7 +104,6 @@ async fn read_feed(work: &Work<'_>, url: &str) -> Result<(Vec<Outgoing>, Option<
 }
 
 fn next_time(work: &Work, config: &Config) -> Timestamp {
-    let (now, time) = (work.now(), config.digest_time.unwrap_or(DEFAULT_TIME));
-    let day = now.date() + i32::from(time <= now.time()).days();
-    day.to_datetime(time).to_zoned_datetime(now.time_zone().clone()).map_or(Timestamp::MAX, |next| next.timestamp())
+    dates::next_time_of_day(config.digest_time.unwrap_or(DEFAULT_TIME), &work.now())
+        .map_or(Timestamp::MAX, |next| next.timestamp())
 }

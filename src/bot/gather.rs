@@ -2,8 +2,8 @@
 
 use super::Wake;
 use super::command::Command;
+use super::outcome::Stop;
 use super::task::{Job, Part, Request};
-use super::work::Stop;
 use super::worker::Shift;
 use crate::jobs::{JobState, Lane};
 use crate::limits;
@@ -35,7 +35,7 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
             writes.push(Write::Put(next.value.record(shift.chat, now, gate.lease), next.unchanged()));
         }
         if writes.is_empty() {
-            job.value.task.iter_mut().for_each(|task| task.checkpoint.gathered = true);
+            job.value.checkpoint(|checkpoint| checkpoint.gathered = true);
             break;
         }
         took_others = true;

@@ -2,7 +2,8 @@
 
 use super::command::menu;
 use super::feeds;
-use super::work::{Outcome, Stop, Work};
+use super::outcome::{Outcome, Stop};
+use super::work::Work;
 use crate::chat::Styled;
 use crate::site::config::Config;
 use std::time::Duration;
@@ -27,10 +28,7 @@ async fn config(work: &Work<'_>) -> Config {
 
 fn explain(work: &Work, config: &Config) -> Outcome {
     let locale = work.locale;
-    let mut commands = menu(locale);
-    let own = config.sections().into_iter().filter(|section| commands.iter().all(|(name, _)| *name != section.command));
-    let own: Vec<_> = own.map(|section| (section.command, locale.section_command(section.name))).collect();
-    commands.splice(2..2, own);
+    let commands = menu(locale, config);
     let list =
         commands.iter().fold(Styled::default(), |list, (name, purpose)| list.line(format!("/{name} – {purpose}")));
     Outcome::say(Styled::from(locale.introduction()).paragraph(list))

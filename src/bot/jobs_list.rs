@@ -1,10 +1,13 @@
 //! `/jobs`, `/cancel`, and the buttons that steer a job or a notice.
 
 use super::action::Verb;
-use super::control::{self, Control, Controlled, JobView};
+use super::control::{self, Control, Controlled};
 use super::courier;
+use super::outcome::{Outcome, Stop};
+use super::overview::{JobView, overview};
+use super::task::ROUTINE_LABELS;
 use super::task::Task;
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use crate::chat::{Outgoing, Style, Styled};
 use crate::jobs::{self, JOB_PREFIX, JobState, NOTICE_PREFIX};
 use crate::store::{Scope, starting_with};
@@ -17,9 +20,9 @@ pub async fn list(work: &Work<'_>) -> Result<Outcome, Stop> {
     let (locale, store) = (work.locale, work.store());
     let records = |prefix| store.list(work.chat, starting_with(prefix), Scope::All);
     let (jobs, notices) = tokio::try_join!(records(JOB_PREFIX), records(NOTICE_PREFIX))?;
-    let mut views = control::overview(jobs, notices)?;
+    let mut views = overview(jobs, notices)?;
     let is_routine = |view: &JobView| {
-        matches!(view.label.as_str(), "build" | "digest")
+        ROUTINE_LABELS.contains(&view.label.as_str())
             && view.state != JobState::Failed
             && view.notices.iter().all(|notice| notice.state.is_settled())
     };
@@ -30,15 +33,14 @@ pub async fn list(work: &Work<'_>) -> Result<Outcome, Stop> {
     }
     let mut message = Outgoing::default();
     for (position, view) in views.iter().take(SHOWN).enumerate() {
-        let (number, when) =
-            (position + 1, view.received.to_zoned_datetime(work.bot.blog.zone.clone()).strftime("%m-%d %H:%M"));
+        let (number, when) = (position + 1, work.short_time(view.received));
         let label = |action: String| format!("{number}. {action}");
         message.text = message
             .text
             .line(Styled::new(format!("{number}. {when} {}", view.label), Style::Bold))
             .then(format!(": {}", locale.job_state(view.state)));
-        let can_retry = view.state == JobState::Failed || view.state == JobState::Waiting && view.attempts > 0;
-        let retry = can_retry.then(|| Verb::Retry.button(&label(locale.retry()), &view.id));
+
+        let retry = view.state.can_retry(view.attempts).then(|| Verb::Retry.button(&label(locale.retry()), &view.id));
         message = message.row(
             retry
                 .into_iter()

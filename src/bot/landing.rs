@@ -4,14 +4,16 @@
 //! commit since the first attempt's base is searched for that id. The branch is never forced, so of two attempts on
 //! one parent only one can land.
 
+use super::outcome::Stop;
 use super::snapshot::Snapshot;
 use super::task::Job;
-use super::work::{Stop, Work, timed};
+use super::work::{Work, timed};
 use crate::digest::digest;
 use crate::failure::{Cause, Failure, Service};
+use crate::pattern::regex;
+use crate::site::Site;
 use crate::site::plan::{Plan, Report};
 use crate::site::tree::Change;
-use crate::site::{Site, regex};
 use crate::store::{Expect, Write};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -78,7 +80,7 @@ pub async fn land<F: Future<Output = Result<Plan, Stop>>>(
         attempts.reports.push(report.clone());
         let under_way = |job: &mut Job| {
             job.committing = true;
-            job.task.iter_mut().for_each(|task| task.checkpoint.event = Some(event.to_owned()));
+            job.checkpoint(|checkpoint| checkpoint.event = Some(event.to_owned()));
         };
         work.update(vec![work.put(sort_key(event), &attempts)], under_way).await?;
         if let Some(commit) = timed("commit", work.bot.repo.commit(&head, &changes, &message)).await? {

@@ -1,16 +1,18 @@
 //! Drafting a post from a web page and the owner's comment on it.
 
+use super::Locale;
 use super::authoring;
 use super::command::Command;
+use super::outcome::{Outcome, Stop};
 use super::post::{self, Material, Order};
 use super::task::Part;
 use super::turn::Turn;
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use super::{chatting, publishing};
-use crate::chat::entities;
 use crate::digest::digest;
+use crate::pattern::regex;
 use crate::site::config::BLOG_SECTION;
-use crate::site::{markdown, regex};
+use crate::site::markdown;
 use pulldown_cmark::{Event, Tag};
 
 /// `/read ADDRESS comment`.
@@ -65,8 +67,8 @@ async fn draft_from(work: &Work<'_>, mut turn: Turn, url: Option<&str>) -> Resul
     let label = markdown::literal(if page.title.is_empty() { &url } else { &page.title });
     let credit = format!(
         "{}: {}",
-        super::Locale::from_tag(Some(work.bot.blog.languages[0].tag())).source(),
-        entities::link(&label, &url)
+        Locale::from_tag(Some(work.bot.blog.languages[0].tag())).source(),
+        markdown::link(&label, &url)
     );
     turn.fetched = Some((url.clone(), format!("{}\n\n{}", page.title, page.text)));
     let material = Material { id, covers: Default::default(), turns: vec![turn], credit: Some((url, credit)) };

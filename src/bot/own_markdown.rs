@@ -1,11 +1,12 @@
 //! `/write`: publishing the owner's own Markdown, without rewriting it.
 
+use super::attachments;
 use super::command::Command;
 use super::draft::Draft;
+use super::outcome::{Outcome, Stop};
 use super::post::Order;
 use super::publishing::{self, Ahead};
-use super::turn::{self};
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use super::{drafts, revision};
 use crate::chat::{Attachment, AttachmentKind, Message};
 use crate::digest::digest;
@@ -31,13 +32,13 @@ pub async fn write(work: &Work<'_>, message: &Message) -> Result<Outcome, Stop> 
     }
     let read = async {
         match files.first() {
-            Some(file) => turn::load_text(work, file).await,
+            Some(file) => attachments::load_text(work, file).await,
             None => Ok(message.text.clone()),
         }
     };
     let (text, glance) = match tokio::join!(read, work.bot.glance(&[])) {
-        (Err(failure), _) if turn::is_hopeless(&failure) => {
-            return Ok(Outcome::say(turn::complaint(work, files[0], &failure)));
+        (Err(failure), _) if attachments::is_hopeless(&failure) => {
+            return Ok(Outcome::say(attachments::complaint(work, files[0], &failure)));
         }
         (text, glance) => (text?, glance?),
     };

@@ -26,6 +26,8 @@ mod problems;
 
 use serde::{Deserialize, Serialize};
 
+const LISTED: usize = 5;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::EnumIter)]
 pub enum Locale {
     #[serde(rename = "en")]
@@ -53,4 +55,12 @@ impl Locale {
             Self::Japanese => Some("ja"),
         }
     }
+}
+
+/// The first few, and how many more there are.
+pub fn some_of<'a>(items: impl IntoIterator<Item = &'a String, IntoIter: ExactSizeIterator>) -> String {
+    let items = items.into_iter();
+    let more = items.len().saturating_sub(LISTED);
+    let listed = items.take(LISTED).map(|item| &item[..item.floor_char_boundary(200)]).collect::<Vec<_>>().join(", ");
+    if more == 0 { listed } else { format!("{listed} (+{more})") }
 }

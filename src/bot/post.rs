@@ -3,17 +3,19 @@
 use super::command::{Command, Invocation};
 use super::conversation::{self, Conversation, Covers};
 use super::draft::Draft;
+use super::outcome::{Outcome, Stop};
 use super::publication::Publication;
 use super::publishing::{self, Ahead};
 use super::snapshot::Glance;
 use super::task::Part;
 use super::turn::{self, Turn};
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use super::{authoring, chatting, drafts, results};
-use crate::chat::{Outgoing, Styled};
+use crate::chat::Styled;
 use crate::digest::digest;
-use crate::site::config::{BLOG_SECTION, Section};
-use crate::site::units::one_line;
+use crate::site::config::BUILT_IN_SECTIONS;
+use crate::site::config::Section;
+use crate::site::text::one_line;
 use crate::site::{Problem, markdown};
 
 const TITLE_CHARS: usize = 200;
@@ -44,21 +46,17 @@ impl Order {
     /// `/post` and `/techpost` keep working when their section is given another command.
     fn section(&self, glance: &Glance) -> Option<Section> {
         let sections = glance.config.sections();
-        let built_in = ["post", "techpost"].iter().position(|command| *command == self.command);
-        sections
-            .iter()
-            .find(|section| section.command == self.command)
-            .or(sections.get(built_in.unwrap_or(usize::MAX)))
-            .cloned()
+        let by_command = sections.iter().find(|section| section.command == self.command);
+        by_command.or_else(|| sections.iter().find(|section| Some(&*section.name) == self.built_in_section())).cloned()
     }
 
     /// The section's usual folder, so that its index can be read in the same call as the head.
     fn likely_folder(&self) -> &str {
-        match self.command.as_str() {
-            "post" => BLOG_SECTION,
-            "techpost" => crate::site::config::TECH_SECTION,
-            own => own,
-        }
+        self.built_in_section().unwrap_or(&self.command)
+    }
+
+    fn built_in_section(&self) -> Option<&str> {
+        BUILT_IN_SECTIONS.iter().find(|(_, command)| *command == self.command).map(|(name, _)| *name)
     }
 }
 
@@ -85,19 +83,14 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
         work.save_checkpoint(|checkpoint| (checkpoint.covers, checkpoint.generation) = (rest.clone(), None)).await?;
         covers = rest;
     }
-    let Some(first) = covers.keys().next() else {
+    let Some(id) = post_id(&covers) else {
         let last = Publication::load(work, conversation.last_post.as_deref().unwrap_or("none")).await?;
         return Ok(last
             .result()
             .map_or_else(|| Outcome::say(work.locale.empty_conversation()), |landed| results::repeated(work, landed)));
     };
-    let id = digest([first]);
-    if let Some(mut outcome) = publishing::already_published(work, &id).await? {
-        // The commit just found may be an earlier request's, made before the latest turns.
-        let is_newer = |draft: &Draft| covers.keys().any(|order| !draft.covers.contains_key(order));
-        if !outcome.writes.is_empty() && Draft::load(work, &id).await?.as_ref().is_some_and(is_newer) {
-            outcome.reply.push(Outgoing::new(work.locale.later_messages_are_open()));
-        }
+
+    if let Some(outcome) = publishing::already_published(work, &id).await? {
         return Ok(outcome);
     }
     let glance = glance?;
@@ -116,13 +109,17 @@ async fn left_by_an_earlier_post(
     conversation: &Conversation,
     covers: &Covers,
 ) -> Result<Option<Covers>, Stop> {
-    let Some(first) = covers.keys().next().filter(|first| !conversation.open.contains_key(*first)) else {
-        return Ok(None);
-    };
     let mut rest = covers.clone();
     rest.retain(|order, _| conversation.open.contains_key(order));
-    let has_landed = Publication::load(work, &digest([first])).await?.result().is_some();
-    Ok((has_landed && !rest.is_empty()).then_some(rest))
+    let Some(id) = post_id(covers).filter(|id| post_id(&rest).is_some_and(|later| later != *id)) else {
+        return Ok(None);
+    };
+    Ok(Publication::load(work, &id).await?.result().map(|_| rest))
+}
+
+/// A post is known by its first turn, so asking again with more turns is still the same post.
+fn post_id(covers: &Covers) -> Option<String> {
+    covers.keys().next().map(|first| digest([first]))
 }
 
 /// What an article is written from.

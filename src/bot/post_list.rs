@@ -1,11 +1,13 @@
 //! `/posts`, `/delete` and `/unpublish`: the repository's posts as pages of buttons.
 
 use super::action::Verb;
-use super::work::{Outcome, Stop, Work};
-use crate::chat::{Button, Outgoing, Style, Styled};
+use super::outcome::{Outcome, Stop};
+use super::paging::{PAGE_SIZE, paged};
+use super::work::Work;
+use crate::chat::{Outgoing, Style, Styled};
 use crate::site::posts::Post;
+use crate::site::posts::Version;
 
-const PAGE_SIZE: usize = 8;
 /// What fits a button's data beside the page number.
 const SEARCH_BYTES: usize = 51;
 
@@ -63,7 +65,7 @@ pub async fn turn_page(work: &Work<'_>, subject: &str, words: &str) -> Result<Ou
 pub async fn open(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     let (locale, site) = (work.locale, work.bot.survey().await?);
     let post = site.post(token)?;
-    let link = |text: Styled, version: &crate::site::posts::Version| {
+    let link = |text: Styled, version: &Version| {
         let url = site.url(&version.path, site.facts(&version.path));
         text.line(Styled::from(format!("{}: ", version.language)).then(if version.is_hidden(&site) {
             locale.hidden().into()
@@ -86,27 +88,4 @@ pub async fn open(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
             .row([Verb::Fetch.button(&locale.get_file(), token)])
             .row([visibility, Verb::Delete.button(&locale.delete(), token)]),
     ))
-}
-
-pub fn paged<T>(
-    heading: String,
-    items: &[T],
-    page: usize,
-    entry: impl Fn(&T) -> Button,
-    turn: impl Fn(&str, usize) -> Button,
-) -> Outgoing {
-    let pages = items.len().div_ceil(PAGE_SIZE).max(1);
-    let page = page.min(pages - 1);
-    let heading = if pages > 1 { format!("{heading} ({}/{pages})", page + 1) } else { heading };
-    let message = items
-        .iter()
-        .skip(page * PAGE_SIZE)
-        .take(PAGE_SIZE)
-        .fold(Outgoing::new(heading), |message, item| message.row([entry(item)]));
-    message.row(
-        page.checked_sub(1)
-            .map(|newer| turn("◀", newer))
-            .into_iter()
-            .chain((page + 1 < pages).then(|| turn("▶", page + 1))),
-    )
 }

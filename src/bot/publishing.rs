@@ -1,17 +1,22 @@
 //! From a draft to its commit: the leak guard, the translations, the plan and the record of the event.
 
+use super::attachments;
 use super::conversation::Conversation;
 use super::draft::{Draft, Purpose};
 use super::landing::{self, Landed};
+use super::leak_guard;
+use super::outcome::{Outcome, Stop};
 use super::publication::{Publication, TokenRecord};
+use super::results;
 use super::snapshot::{Glance, Snapshot};
 use super::translation::{self, Assignment, Memo};
-use super::work::{Outcome, Stop, Work, timed};
-use super::{masks, results, turn};
+use super::work::{Work, timed};
+use crate::chat::Outgoing;
 use crate::site::photos::Image;
 use crate::site::plan::Plan;
 use crate::site::publish::{self, NewPost};
-use crate::site::revise::{self, Memories};
+use crate::site::revise;
+use crate::site::units::Memories;
 use crate::site::{Problem, Site};
 
 /// Work that was done while the article was being written.
@@ -56,7 +61,13 @@ pub async fn already_published(work: &Work<'_>, id: &str) -> Result<Option<Outco
     let Some(landed) = landing::recover(work, &publication.event(work)).await? else { return Ok(None) };
     let (draft, memo) = (Draft::load(work, id).await?, Memo::load(work, id).await?);
     let glance = work.bot.glance(&[]).await?;
-    record(work, publication, draft.as_ref(), landed, memo, &glance).await.map(Some)
+    let mut outcome = record(work, publication, draft.as_ref(), landed, memo, &glance).await?;
+    // The commit may be an earlier request's, made before the latest turns.
+    let asked_for = work.checkpoint().await.covers;
+    if draft.is_some_and(|draft| asked_for.keys().any(|order| !draft.covers.contains_key(order))) {
+        outcome.reply.push(Outgoing::new(work.locale.later_messages_are_open()));
+    }
+    Ok(Some(outcome))
 }
 
 /// The site, with the files that any new post in `section` needs.
@@ -71,10 +82,10 @@ pub async fn read_ahead(work: &Work<'_>, glance: Glance, section: &str) -> Resul
 
 /// The draft must be stored, and its post must not have happened.
 pub async fn publish(work: &Work<'_>, draft: Draft, ahead: Ahead) -> Result<Outcome, Stop> {
-    let scanner = masks::scanner(work).await?;
-    let findings = masks::findings(&scanner, &draft);
+    let scanner = leak_guard::scanner(work).await?;
+    let findings = leak_guard::findings(&scanner, &draft);
     if !findings.is_empty() {
-        return Ok(masks::hold(work, &draft, &findings));
+        return Ok(leak_guard::hold(work, &draft, &findings));
     }
     let glance = match ahead.glance {
         Some(glance) => glance,
@@ -86,10 +97,10 @@ pub async fn publish(work: &Work<'_>, draft: Draft, ahead: Ahead) -> Result<Outc
     };
     let images = match ahead.images {
         Some(images) => images,
-        None => turn::load_images(work, &draft.photos).await?,
+        None => attachments::load_images(work, &draft.photos).await?,
     };
     work.status.last_stage(work.locale.stage_committing());
-    let memories = masks::without_new_leaks(&scanner, &memo.memories);
+    let memories = leak_guard::without_new_leaks(&scanner, &memo.memories);
     let publication = Publication::load(work, &draft.id).await?;
     let verb = if matches!(draft.purpose, Purpose::NewPost) { "Publish" } else { "Revise" };
     let planned = |site| plan(work, site, &draft, &memories, &images);
@@ -108,7 +119,7 @@ async fn translate(work: &Work<'_>, draft: &Draft, glance: &Glance) -> Result<(M
     let title = &draft.article.title;
     if let Purpose::RevisesPost { token, .. } = &draft.purpose {
         let mut snapshot = work.bot.snapshot_at(glance.clone()).await?;
-        let post = super::revision::load_post(work, &mut snapshot.site, token).await?;
+        let post = work.bot.load_post(&mut snapshot.site, token).await?;
         others.retain(|language| post.version(language).is_some());
         let changed = revise::translatable(&snapshot.site, &post, &draft.article)?;
         memo.translate_all(work, Assignment::new(work, &glance.config, &draft.language, &others), title, changed)
@@ -137,7 +148,7 @@ async fn plan(
     let linked = publish::wanted_for_links(&site, &draft.section, &draft.language, &article.body);
     work.bot.load(&mut site, linked).await?;
     if let Purpose::RevisesPost { token, based_on, .. } = &draft.purpose {
-        let post = super::revision::load_post(work, &mut site, token).await?;
+        let post = work.bot.load_post(&mut site, token).await?;
         return Ok(revise::plan(&site, &post, based_on, article, memories)?);
     }
     let nothing = Default::default();

@@ -2,15 +2,18 @@
 
 use super::action::Verb;
 use super::landing;
+use super::outcome::{Outcome, Stop};
+use super::phrases::some_of;
 use super::publication::{Publication, TokenRecord};
-use super::results::{self, some_of};
+use super::results;
 use super::undo;
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use crate::chat::{Outgoing, Style, Styled};
 use crate::digest::digest;
 use crate::site::plan::Plan;
 use crate::site::posts::Post;
 use crate::site::remove::{self, Impact, Removal};
+use crate::site::visibility;
 use crate::site::{Problem, Site};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -83,9 +86,9 @@ pub async fn republish(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     let plan = |mut site: Site| async move {
         work.bot.load_facts(&mut site).await?;
         let post = site.post(token)?;
-        let wanted = remove::wanted_to_republish(&site, &post);
+        let wanted = visibility::wanted_to_republish(&site, &post);
         work.bot.load(&mut site, wanted).await?;
-        let afresh = remove::republish(&site, &post, &work.now())?;
+        let afresh = visibility::republish(&site, &post, &work.now())?;
         let Some(commit) = hidden_by.as_ref().filter(|_| !afresh.changes.is_empty()) else { return Ok(afresh) };
         match undo::plan(work, site, commit).await {
             Ok(reversed) if post.paths().all(|path| reversed.changes.contains_key(path)) => {

@@ -3,12 +3,12 @@
 use super::action::Verb;
 use super::builds::{self, Watch};
 use super::landing::Landed;
-use super::work::{Announcement, Next, Outcome, Stop, Work};
+use super::outcome::{Announcement, Next, Outcome, Stop};
+use super::phrases::some_of;
+use super::work::Work;
 use crate::chat::{Button, Outgoing, Style, Styled};
 use crate::site::config::Channel;
 use crate::site::plan::Report;
-
-const LISTED: usize = 5;
 
 /// The outcome of a job that has committed: the message, and the build to follow if there can be one.
 pub async fn committed(
@@ -85,14 +85,6 @@ pub fn with_post_buttons(work: &Work, landed: &Landed, message: Outgoing) -> Out
 
 pub fn short(commit: &str) -> &str {
     commit.get(..7).unwrap_or(commit)
-}
-
-/// The first few, and how many more there are.
-pub fn some_of<'a>(items: impl IntoIterator<Item = &'a String, IntoIter: ExactSizeIterator>) -> String {
-    let items = items.into_iter();
-    let more = items.len().saturating_sub(LISTED);
-    let listed = items.take(LISTED).map(|item| &item[..item.floor_char_boundary(200)]).collect::<Vec<_>>().join(", ");
-    if more == 0 { listed } else { format!("{listed} (+{more})") }
 }
 
 fn links(report: &Report) -> Styled {

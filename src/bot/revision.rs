@@ -2,15 +2,17 @@
 
 use super::action::Action;
 use super::draft::{Draft, Purpose};
+use super::leak_guard;
+use super::outcome::{Outcome, Stop};
 use super::task::Part;
 use super::turn::Turn;
-use super::work::{Outcome, Stop, Work, timed};
-use super::{drafts, masks, usage};
+use super::work::{Work, timed};
+use super::{drafts, usage};
 use crate::chat::{Document, Message, Outgoing};
 use crate::digest::digest;
+use crate::pattern::regex;
 use crate::site::article::Article;
-use crate::site::posts::Post;
-use crate::site::{Problem, Site, regex, revise, tree};
+use crate::site::{Problem, revise, tree};
 use crate::writing;
 
 /// The front-matter key by which a fetched file finds its way back to its post.
@@ -77,21 +79,12 @@ pub async fn replace(work: &Work<'_>, subject: Subject, text: &str) -> Result<Ou
 
 pub async fn fetch(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     let mut site = work.bot.snapshot().await?.site;
-    let post = load_post(work, &mut site, token).await?;
+    let post = work.bot.load_post(&mut site, token).await?;
     let mut article = Article { date: None, ..revise::source(&site, &post)?.article(site.layout.dialect) };
     article.extra.insert(POST_KEY.into(), token.into());
     let name = format!("{}.md", tree::file_name(post.id.name.trim_end_matches("/index")));
     let document = Some(Document { name, content: work.bot.gate.secrets.redact(&article.to_markdown()) });
     Ok(Outcome::reply(Outgoing { document, ..Outgoing::new(work.locale.send_it_back()) }))
-}
-
-/// The post, with the text of every language and index loaded.
-pub async fn load_post(work: &Work<'_>, site: &mut Site, token: &str) -> Result<Post, Stop> {
-    work.bot.load_facts(site).await?;
-    let post = site.post(token)?;
-    let wanted = revise::wanted(site, &post);
-    work.bot.load(site, wanted).await?;
-    Ok(post)
 }
 
 /// Where a revision starts.
@@ -130,11 +123,11 @@ impl Start {
 
     async fn of_post(work: &Work<'_>, token: &str) -> Result<Self, Stop> {
         let mut site = work.bot.snapshot().await?.site;
-        let post = load_post(work, &mut site, token).await?;
+        let post = work.bot.load_post(&mut site, token).await?;
         let origin = post.origin(&site);
         let original = revise::source(&site, &post)?.article(site.layout.dialect);
         let based_on = site.tree.id(&origin.path).cloned().unwrap_or_default();
-        let public = masks::scan(&masks::scanner(work).await?, &original);
+        let public = leak_guard::scan(&leak_guard::scanner(work).await?, &original);
         let proposal = Draft {
             purpose: Purpose::RevisesPost { token: token.to_owned(), based_on, changes: String::new() },
             cleared: public.into_iter().map(|finding| finding.value.to_lowercase()).collect(),

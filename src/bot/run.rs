@@ -1,16 +1,18 @@
-//! One job from start to end: attempts, back-off, cancellation, and the single write that settles it.
+//! One job from start to end: attempts, back-off and cancellation.
 
 use super::action::Verb;
-use super::courier::{self, Notice};
+use super::outcome::{Next, Outcome, Stop};
+use super::settle::settle;
 use super::task::{Job, Request};
-use super::work::{Next, Outcome, Placement, Stop, Work};
+use super::work::Work;
 use super::worker::Shift;
-use super::{Wake, dispatch, gather, landing, schedule, status, usage};
-use crate::chat::{Outgoing, Recipient};
+use super::{Wake, dispatch, gather, landing, schedule, status};
+use crate::chat::Outgoing;
+use crate::chat::{Button, Styled};
 use crate::failure::{Cause, Failure, Service};
-use crate::jobs::{JobState, job_key, notice_key};
+use crate::jobs::{JobState, job_key};
 use crate::site::Problem;
-use crate::store::{Expect, Saved, Write};
+use crate::store::Saved;
 use futures::FutureExt;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
@@ -101,13 +103,11 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
         if failure.service == Service::Store {
             return Err(failure.into());
         }
-        let message = Outgoing::new(explained)
-            .row([Verb::Retry.button(&locale.retry(), &work.id), Verb::Cancel.button(&locale.cancel(), &work.id)]);
-        let message = Outgoing { text: message.text.paragraph(locale.will_retry()), ..message };
+        let message = Outgoing::new(Styled::from(explained).paragraph(locale.will_retry())).row(retry_or_cancel(work));
         // Without a message to edit, each wait would send another.
-        let is_news = work.job().await.task.is_some_and(|task| task.checkpoint.status.is_some()) || job.notices == 0;
-        let is_background = matches!(work.request, Request::Watch(_) | Request::Digest);
-        let reply = if is_news && !is_background { vec![message] } else { Vec::new() };
+        let is_news = work.checkpoint().await.status.is_some() || job.notices == 0;
+
+        let reply = if is_news && !work.request.is_routine() { vec![message] } else { Vec::new() };
         return Ok(Outcome { next: Next::Retry(work.bot.gate.clock.after(wait)), reply, ..Outcome::default() });
     }
 }
@@ -130,76 +130,12 @@ async fn perform_or_cancel(work: &Work<'_>, job: &Job) -> Result<Outcome, Stop> 
 
 fn stopped(work: &Work, why: String) -> Outcome {
     tracing::error!("job failed");
-    let locale = work.locale;
-    let buttons = [Verb::Retry.button(&locale.retry(), &work.id), Verb::Cancel.button(&locale.cancel(), &work.id)];
-    Outcome {
-        next: Next::Failed,
-        ..Outcome::reply(Outgoing::new(format!("⚠️ {why}\n\n{}", locale.work_is_kept())).row(buttons))
-    }
+    let message = Outgoing::new(format!("⚠️ {why}\n\n{}", work.locale.work_is_kept())).row(retry_or_cancel(work));
+    Outcome { next: Next::Failed, ..Outcome::reply(message) }
 }
 
-/// Stores the job's new state, its effects and its notices together, and only then tells anyone.
-async fn settle(work: &Work<'_>, outcome: Outcome, status: Option<i64>) -> Result<Vec<Wake>, Stop> {
-    let Outcome { reply, placement, announcement, mut writes, leftovers, wakes, next } = outcome;
-    let gate = &work.bot.gate;
-    let (now, event) = (gate.clock.now(), format!("{}.{}", work.id, work.job().await.notices));
-    let parts: Vec<_> = reply.into_iter().flat_map(Outgoing::split).collect();
-    let replaces = match placement {
-        Placement::Status => status,
-        Placement::Replacing(message_id) => Some(message_id),
-        Placement::NewMessage => None,
-    };
-    let replaces = replaces.filter(|_| parts.first().is_some_and(|first| first.document.is_none()));
-    let to_chat = (!parts.is_empty())
-        .then(|| Notice { replaces, ..Notice::new(&work.id, Recipient::Chat(work.place), parts, now, gate.lease) });
-    let to_channel = announcement
-        .map(|news| Notice::new(&work.id, Recipient::Channel(news.channel), news.message.split(), now, gate.lease));
-    let mut notices = Vec::new();
-    for notice in to_chat.into_iter().chain(to_channel) {
-        let record = notice.record(&notice_key(work.chat, &event, notice.recipient.name()), now);
-        notices.push(Saved { key: record.key.clone(), revision: record.revision.clone(), value: notice });
-        writes.push(record.put());
-    }
-    // An earlier notice that is still being retried would land on top of this one.
-    if let Some(earlier) = work.job().await.notices.checked_sub(1).filter(|_| replaces.is_some()) {
-        let earlier =
-            work.store().load::<Notice>(&notice_key(work.chat, &format!("{}.{earlier}", work.id), "chat")).await?;
-        let outdated =
-            earlier.filter(|earlier| !earlier.value.state.is_settled() && earlier.value.replaces == replaces);
-        writes.extend(outdated.map(|earlier| Write::Delete(earlier.key, Expect::Anything)));
-    }
-    if let Next::Watch(watch) = &next {
-        writes.push(watch.clone().into_write(work, replaces, &event));
-    }
-    writes.extend(usage::record(work).await?);
-    let told = !notices.is_empty();
-    work.update(writes, |job| {
-        job.notices += u32::from(told);
-        job.task.iter_mut().for_each(|task| task.checkpoint.status = status);
-        advance(job, next, now);
-    })
-    .await?;
-    for notice in notices {
-        courier::deliver(work.bot, notice).await?;
-    }
-    gate.store.remove_all(leftovers).await?;
-    Ok(wakes)
-}
-
-fn advance(job: &mut Job, next: Next, now: jiff::Timestamp) {
-    match next {
-        Next::Done | Next::Watch(_) => job.end(JobState::Done),
-        Next::Cancelled => job.end(JobState::Cancelled),
-        Next::Failed => job.state = JobState::Failed,
-        Next::Retry(at) => (job.state, job.not_before) = (JobState::Waiting, at),
-        Next::Yield => {
-            (job.state, job.not_before, job.attempts) = (JobState::Waiting, now, job.attempts.saturating_sub(1))
-        }
-        Next::Again(at, task) => {
-            (job.state, job.not_before, job.attempts) = (JobState::Waiting, at, 0);
-            (job.task, job.committing) = (Some(*task), false);
-        }
-    }
+fn retry_or_cancel(work: &Work) -> [Button; 2] {
+    [Verb::Retry.button(&work.locale.retry(), &work.id), Verb::Cancel.button(&work.locale.cancel(), &work.id)]
 }
 
 /// Returns when the owner asks to cancel a job that is running.

@@ -3,13 +3,15 @@
 use super::action::Verb;
 use super::conversation::Conversation;
 use super::draft::{Draft, Purpose};
-use super::masks;
+use super::leak_guard;
+use super::outcome::{Outcome, Stop};
 use super::publishing::{self, Ahead};
 use super::revision::Subject;
 use super::task::{Request, Task};
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use crate::chat::{Message, Outgoing};
 use crate::jobs::job_key;
+use crate::site::Problem;
 use crate::site::dates;
 use crate::store::{Expect, Write};
 use jiff::Timestamp;
@@ -32,7 +34,7 @@ pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Sto
         _ if cancels => return unschedule(work, &draft.id).await,
         Ok(at) if at > now => at.timestamp(),
         Ok(at) => return Ok(Outcome::say(locale.time_has_passed(moment(work, at.timestamp())))),
-        Err(problem @ crate::site::Problem::AmbiguousDate(_)) => return Err(problem.into()),
+        Err(problem @ Problem::AmbiguousDate(_)) => return Err(problem.into()),
         Err(_) => return Ok(Outcome::say(locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")))),
     };
     let mut writes = Vec::from_iter(cancel_timer(work, &draft).filter(|_| draft.scheduled != Some(at)));
@@ -50,9 +52,9 @@ pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Sto
     let confirmation = Outgoing::new(locale.scheduled_for(&draft.article.title, moment(work, at)));
     let mut outcome =
         Outcome::reply(confirmation.row([Verb::Unschedule.button(&locale.unschedule(), &draft.id)])).writing(writes);
-    let findings = masks::findings(&masks::scanner(work).await?, &draft);
+    let findings = leak_guard::findings(&leak_guard::scanner(work).await?, &draft);
     if !findings.is_empty() {
-        outcome.reply.extend(masks::hold(work, &draft, &findings).reply);
+        outcome.reply.extend(leak_guard::hold(work, &draft, &findings).reply);
     }
     Ok(outcome)
 }
@@ -68,12 +70,11 @@ pub async fn unschedule(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
 
 /// What is left to store when the timer's own job is cancelled.
 pub async fn forget(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Option<Write>, Stop> {
-    let draft = Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at));
-    Ok(draft.map(|draft| Draft { scheduled: None, ..draft }.write(work)))
+    Ok(still_due(work, id, at).await?.map(|draft| Draft { scheduled: None, ..draft }.write(work)))
 }
 
 pub async fn publish_on_time(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Outcome, Stop> {
-    let Some(draft) = Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at)) else {
+    let Some(draft) = still_due(work, id, at).await? else {
         return Ok(Outcome::default());
     };
     match publishing::already_published(work, id).await? {
@@ -86,10 +87,15 @@ pub fn cancel_timer(work: &Work, draft: &Draft) -> Option<Write> {
     draft.scheduled.map(|at| Write::Delete(job_key(work.chat, &timer_id(&draft.id, at)), Expect::Anything))
 }
 
+/// `None` if the draft has since been published, discarded or given another time.
+async fn still_due(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Option<Draft>, Stop> {
+    Ok(Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at)))
+}
+
 fn timer_id(draft: &str, at: Timestamp) -> String {
     format!("at-{}-{}", at.as_second(), &draft[..8])
 }
 
 pub fn moment(work: &Work, at: Timestamp) -> String {
-    at.to_zoned_datetime(work.bot.blog.zone.clone()).strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)").to_string()
+    work.local(at).strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)").to_string()
 }

@@ -1,28 +1,17 @@
-//! Reading the repository into a [`Site`], in few calls. The store keeps what was learned, by blob id.
+//! Reading the repository into a [`Site`], in few calls.
 
 use super::Bot;
-use crate::digest::{digest, random_id};
+use super::command::Command;
+use super::outcome::Stop;
 use crate::failure::{Cause, Failure};
 use crate::repo::{Head, Repo};
 use crate::site::config::{CONFIG_FILE, Config};
-use crate::site::facts::Facts;
+use crate::site::posts::Post;
+use crate::site::revise;
 use crate::site::tree::{BlobId, Tree, blob_id};
 use crate::site::{self, Blog, Problem, Site};
-use crate::store::{Key, Record, Scope};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, PoisonError};
-
-use super::work::Stop;
-
-/// Blobs that are held in memory at once while their facts are taken.
-const BLOBS_AT_ONCE: usize = 1000;
-/// A segment of facts stays under an item's size limit even if it does not compress.
-const SEGMENT_BYTES: usize = 350_000;
-const SPARE_SEGMENTS: usize = 40;
-
-/// Spares a warm process from reading the facts again.
-#[derive(Default)]
-pub struct KnownFacts(Mutex<Arc<HashMap<BlobId, Facts>>>);
+use crate::store::{Key, Record};
+use std::collections::{BTreeMap, HashMap};
 
 /// What one call tells: enough to start the writer.
 #[derive(Clone)]
@@ -54,9 +43,26 @@ impl Bot {
         let wanted = setting_ids(&tree);
         if wanted.iter().any(|id| !texts.contains_key(id)) {
             texts = self.repo.texts(&wanted).await?;
-            remember(self, Record::new(key, &texts)).await?;
+            self.remember(Record::new(key, &texts)).await?;
         }
         Ok(Snapshot { site: Site::new(self.blog.clone(), tree.clone(), config, settings(&tree, &texts))?, head })
+    }
+
+    /// The post, with the text of every language and index loaded.
+    pub(super) async fn load_post(&self, site: &mut Site, token: &str) -> Result<Post, Stop> {
+        self.load_facts(site).await?;
+        let post = site.post(token)?;
+        let wanted = revise::wanted(site, &post);
+        self.load(site, wanted).await?;
+        Ok(post)
+    }
+
+    /// What is too large to keep is simply read again next time.
+    pub(super) async fn remember(&self, record: Record) -> Result<(), Failure> {
+        match self.gate.store.write(vec![record.put()]).await {
+            Err(failure) if failure.cause != Cause::TooLarge => Err(failure),
+            _ => Ok(()),
+        }
     }
 
     /// The site with the facts of every page.
@@ -80,58 +86,10 @@ impl Bot {
         );
         Ok(())
     }
+}
 
-    pub(super) async fn load_facts(&self, site: &mut Site) -> Result<(), Failure> {
-        let live: BTreeSet<BlobId> = site.fact_sources().map(|(_, id)| id.clone()).collect();
-        let origin = site.layout.origin.clone();
-        let partition = self.gate.shared(&format!("facts#{}", digest(&origin)));
-        let known = || self.known_facts.0.lock().unwrap_or_else(PoisonError::into_inner);
-        site.facts = known().clone();
-        if live.iter().all(|id| site.facts.contains_key(id)) {
-            return Ok(());
-        }
-        (site.facts, *known()) = Default::default();
-        let (mut facts, mut segments, mut stored) = (HashMap::new(), Vec::new(), 0);
-        for segment in self.gate.store.list(&partition, crate::store::starting_with("facts"), Scope::All).await? {
-            let segment = segment.decode::<HashMap<BlobId, Facts>>()?;
-            stored += segment.value.len();
-            facts.extend(segment.value.into_iter().filter(|(id, _)| live.contains(id)));
-            segments.push(segment.key);
-        }
-        let unknown: Vec<_> = live.iter().filter(|id| !facts.contains_key(*id)).cloned().collect();
-        for batch in unknown.chunks(BLOBS_AT_ONCE) {
-            let texts = self.repo.texts(batch).await?;
-            let learned: HashMap<_, _> =
-                texts.into_iter().map(|(id, text)| (id, Facts::of(&text, origin.as_deref()))).collect();
-            self.store_facts(&partition, &learned).await?;
-            facts.extend(learned);
-        }
-        if segments.len() > SPARE_SEGMENTS + facts.len() / 200 || stored > 2 * facts.len() + BLOBS_AT_ONCE {
-            self.store_facts(&partition, &facts).await?;
-            self.gate.store.remove_all(segments).await?;
-        }
-        site.facts = Arc::new(facts);
-        *known() = site.facts.clone();
-        Ok(())
-    }
-
-    /// Segments are only ever added or removed whole, so workers need no lock between them.
-    async fn store_facts(&self, partition: &str, facts: &HashMap<BlobId, Facts>) -> Result<(), Failure> {
-        let (mut segments, mut bytes) = (vec![HashMap::new()], 0);
-        for (id, facts) in facts {
-            let size = id.len() + serde_json::to_string(facts).map_or(0, |json| json.len());
-            if bytes + size > SEGMENT_BYTES {
-                segments.push(HashMap::new());
-                bytes = 0;
-            }
-            bytes += size;
-            segments.last_mut().into_iter().for_each(|segment| segment.extend([(id, facts)]));
-        }
-        for segment in segments.iter().filter(|segment| !segment.is_empty()) {
-            remember(self, Record::new(Key::new(partition, format!("facts#{}", random_id())), segment)).await?;
-        }
-        Ok(())
-    }
+pub async fn read_config(repo: &dyn Repo) -> Option<Config> {
+    config(&repo.head(&[CONFIG_FILE.to_owned()]).await.ok()?).ok()
 }
 
 /// The site without any help from the store.
@@ -145,15 +103,8 @@ pub async fn open_site(repo: &dyn Repo, blog: &Blog) -> Result<(Head, Result<Sit
 
 fn config(head: &Head) -> Result<Config, Problem> {
     let config = head.texts.get(CONFIG_FILE).map(|text| Config::parse(text)).transpose()?.unwrap_or_default();
-    let is_taken = |command: &str| {
-        !command.parse().is_ok_and(|command| {
-            matches!(
-                command,
-                super::command::Command::Post | super::command::Command::TechPost | super::command::Command::Other(_)
-            )
-        })
-    };
-    match config.sections().into_iter().find(|section| is_taken(&section.command)) {
+    match config.sections().into_iter().find(|section| !section.command.parse().is_ok_and(Command::may_name_a_section))
+    {
         Some(section) => Err(Problem::BadConfig(format!(
             "[sections.{}] needs another command: /{} is the bot's own",
             section.name, section.command
@@ -169,12 +120,4 @@ fn setting_ids(tree: &Tree) -> Vec<BlobId> {
 fn settings(tree: &Tree, texts: &HashMap<BlobId, String>) -> BTreeMap<String, String> {
     let files = tree.files().filter(|(path, _)| site::is_site_setting(path));
     files.filter_map(|(path, file)| Some((path.to_owned(), texts.get(&file.id)?.clone()))).collect()
-}
-
-/// What is too large to keep is simply read again next time.
-async fn remember(bot: &Bot, record: Record) -> Result<(), Failure> {
-    match bot.gate.store.write(vec![record.put()]).await {
-        Err(failure) if failure.cause != Cause::TooLarge => Err(failure),
-        _ => Ok(()),
-    }
 }

@@ -4,9 +4,12 @@ use super::action::Verb;
 use super::work::Work;
 use crate::chat::{Outgoing, Recipient, Styled};
 use crate::failure::Cause;
-use std::sync::{Mutex, PoisonError};
+use parking_lot::Mutex;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::Instant;
+
+/// More than one message can show.
+pub const PASSING_BYTES: usize = 12_000;
 
 pub struct Status {
     updates: UnboundedSender<Update>,
@@ -37,8 +40,8 @@ impl Status {
 
     /// Markdown that is shown only if the chat's rate limit allows before newer text comes.
     pub fn passing(&self, markdown: &str) {
-        let shown = &markdown[..markdown.floor_char_boundary(12_000)];
-        if self.latest.lock().unwrap_or_else(PoisonError::into_inner).replace(shown.to_owned()).is_none() {
+        let shown = &markdown[..markdown.floor_char_boundary(PASSING_BYTES)];
+        if self.latest.lock().replace(shown.to_owned()).is_none() {
             self.updates.send(Update::Passing).ok();
         }
     }
@@ -72,7 +75,7 @@ pub async fn show(work: &Work<'_>, mut updates: UnboundedReceiver<Update>) -> Op
             }
             None => {
                 passing_due = false;
-                let latest = work.status.latest.lock().unwrap_or_else(PoisonError::into_inner).take();
+                let latest = work.status.latest.lock().take();
                 (Styled::from_markdown(&latest.unwrap_or_default()), work.request.is_slow())
             }
         };
@@ -87,7 +90,7 @@ pub async fn show(work: &Work<'_>, mut updates: UnboundedReceiver<Update>) -> Op
         };
         match result {
             Ok(sent) if id.replace(sent).is_none() => {
-                drop(work.save_checkpoint(|checkpoint| checkpoint.status = Some(sent)).await)
+                work.save_checkpoint(|checkpoint| checkpoint.status = Some(sent)).await.ok();
             }
             Ok(_) => {}
             // Progress is not worth a second message, or a quarrel with a rate limit.

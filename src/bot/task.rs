@@ -5,12 +5,18 @@ use super::action::{Action, Verb};
 use super::builds::Watch;
 use super::command::{Command, Invocation};
 use super::conversation::Covers;
+use crate::chat::paste;
 use crate::chat::{Message, Place};
 use crate::jobs::Lane;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub type Job = crate::jobs::Job<Task>;
+
+const WATCH_LABEL: &str = "build";
+const DIGEST_LABEL: &str = "digest";
+/// Tells a routine job once it has ended, and its request is gone.
+pub const ROUTINE_LABELS: [&str; 2] = [WATCH_LABEL, DIGEST_LABEL];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Task {
@@ -80,10 +86,24 @@ impl Task {
     }
 }
 
+impl Job {
+    /// Does nothing to a job that has ended.
+    pub fn checkpoint(&mut self, change: impl FnOnce(&mut Checkpoint)) {
+        if let Some(task) = &mut self.task {
+            change(&mut task.checkpoint);
+        }
+    }
+}
+
 impl Request {
     pub fn command(&self) -> Option<&Command> {
         let Self::Message(parts) = self else { return None };
         parts.iter().find_map(|part| Some(&part.invocation.as_ref()?.command))
+    }
+
+    /// The bot's own errands, which the owner did not ask for and hears of only when there is news.
+    pub fn is_routine(&self) -> bool {
+        matches!(self, Self::Watch(_) | Self::Digest)
     }
 
     /// Whether it can take long enough to be worth a Cancel button, and a word to those who wait behind it.
@@ -121,8 +141,8 @@ impl Request {
             Self::StaleTap | Self::Oversized => "refusal".into(),
             Self::Conflict { .. } => "conflict".into(),
             Self::Scheduled { .. } => "scheduled".into(),
-            Self::Watch(_) => "build".into(),
-            Self::Digest => "digest".into(),
+            Self::Watch(_) => WATCH_LABEL.into(),
+            Self::Digest => DIGEST_LABEL.into(),
         }
     }
 }
@@ -140,7 +160,7 @@ impl Part {
     pub fn merge(parts: &[Self]) -> Message {
         let mut whole = Message { text: parts[0].text().to_owned(), ..parts[0].message.clone() };
         for part in &parts[1..] {
-            whole.text = Message::rejoin(&whole.text, part.text());
+            whole.text = paste::rejoin(&whole.text, part.text());
             whole.attachments.extend(part.message.attachments.iter().cloned());
             whole.skipped.extend(part.message.skipped.iter().cloned());
         }

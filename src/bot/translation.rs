@@ -1,11 +1,12 @@
 //! Running the translator for a job, and keeping each finished piece so that it is paid for once.
 
+use super::outcome::Stop;
 use super::usage;
-use super::work::{Stop, Work, timed};
+use super::work::{Work, timed};
 use crate::digest::random_id;
 use crate::site::config::Config;
 use crate::site::language::Language;
-use crate::site::revise::Memories;
+use crate::site::units::Memories;
 use crate::store::{Key, Record, Scope};
 use crate::writing::{Learned, Source, Translator};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
@@ -70,7 +71,9 @@ impl Memo {
         let Self { memories, scope, records } = self;
         let translating = async {
             let keep = move |piece: Learned| {
-                drop(Some(piece).filter(|(_, memory)| !memory.is_empty()).map(|piece| learned.send(piece)))
+                if !piece.1.is_empty() {
+                    learned.send(piece).ok();
+                }
             };
             // Returned inside, so that what was learned before a failure is still saved.
             Ok(timed("translate", translator.translate(source, memories, keep)).await)
@@ -85,7 +88,7 @@ impl Memo {
                 records.push(record.key.clone());
                 match work.save(vec![record.put()]).await {
                     Err(Stop::Failed(failure)) => {
-                        tracing::warn!(cause = %failure.cause, "translation not checkpointed")
+                        tracing::warn!(cause = %failure.cause, "translation not checkpointed");
                     }
                     saved => saved?,
                 }

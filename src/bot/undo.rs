@@ -1,9 +1,10 @@
 //! Reversing one of the bot's commits in a new one.
 
 use super::landing::{self, EVENT_TRAILER};
+use super::outcome::{Outcome, Stop};
 use super::publication::Publication;
 use super::results;
-use super::work::{Outcome, Stop, Work};
+use super::work::Work;
 use crate::site::plan::Plan;
 use crate::site::revert::Reversal;
 use crate::site::{Problem, Site};

@@ -1,6 +1,7 @@
 //! `/usage`, and the monthly budget.
 
-use super::work::{Outcome, Stop, Work};
+use super::outcome::{Outcome, Stop};
+use super::work::Work;
 use crate::chat::{Style, Styled};
 use crate::failure::Failure;
 use crate::model::{Model, Usage};
@@ -68,7 +69,9 @@ async fn total(work: &Work<'_>, period: &str) -> Result<Usage, Failure> {
 }
 
 fn add(mut sum: Usage, more: Usage) -> Usage {
-    more.into_iter().for_each(|(model, tally)| sum.entry(model).or_default().add(tally));
+    for (model, tally) in more {
+        sum.entry(model).or_default().add(tally);
+    }
     sum
 }
 

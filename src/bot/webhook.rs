@@ -83,7 +83,9 @@ impl Gate {
         let fingerprint = digest([json!([incoming.sender, incoming.message_id, incoming.content]).to_string()]);
         let part = |mut message: Message| {
             message.text = self.secrets.redact(&message.text);
-            message.reply.iter_mut().for_each(|reply| reply.text = self.secrets.redact(&reply.text));
+            if let Some(reply) = &mut message.reply {
+                reply.text = self.secrets.redact(&reply.text);
+            }
             // Someone else's words are never a command.
             let invocation = Invocation::parse(&message.text).filter(|_| message.forwarded_from.is_none());
             Part { id: incoming.message_id, sender: incoming.sender, invocation, message }

@@ -1,19 +1,18 @@
-//! What a command has at hand while it runs, and what it hands back.
+//! What a command has at hand while it runs.
 
-use super::builds::Watch;
+use super::outcome::Stop;
 use super::status::Status;
 use super::task::{Checkpoint, Job, Request, Task};
 use super::worker::Shift;
-use super::{Bot, Locale, Wake};
-use crate::chat::{Outgoing, Place, Styled};
+use super::{Bot, Locale};
+use crate::chat::Place;
 use crate::failure::Failure;
-use crate::jobs::{Lane, Lease, WriteError};
+use crate::jobs::{Lane, Lease};
 use crate::model::Meter;
-use crate::site::Problem;
 use crate::store::{Key, Record, Saved, Store, Write};
 use jiff::{Timestamp, ZonedDateTime};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 pub struct Work<'a> {
     pub bot: &'a Bot,
@@ -31,57 +30,6 @@ pub struct Work<'a> {
     pub was_cancelled: bool,
     lease: &'a Lease,
     job: tokio::sync::Mutex<Saved<Job>>,
-}
-
-/// Why a command ended early.
-#[derive(Debug)]
-pub enum Stop {
-    Failed(Failure),
-    Refused(Problem),
-    Overtaken,
-}
-
-/// Stored in one write with the job's new state.
-#[derive(Default)]
-pub struct Outcome {
-    pub reply: Vec<Outgoing>,
-    pub placement: Placement,
-    pub announcement: Option<Announcement>,
-    pub writes: Vec<Write>,
-    /// Records to remove afterwards, if there is time.
-    pub leftovers: Vec<Key>,
-    pub wakes: Vec<Wake>,
-    pub next: Next,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Announcement {
-    pub channel: String,
-    pub message: Outgoing,
-}
-
-/// Where the reply's first part goes.
-#[derive(Default)]
-pub enum Placement {
-    #[default]
-    Status,
-    Replacing(i64),
-    NewMessage,
-}
-
-#[derive(Default)]
-pub enum Next {
-    #[default]
-    Done,
-    /// Done, and the commit's build is to be followed.
-    Watch(Box<Watch>),
-    Cancelled,
-    Failed,
-    Retry(Timestamp),
-    /// Out of time, through no fault of its own.
-    Yield,
-    /// A recurring job's next round.
-    Again(Timestamp, Box<Task>),
 }
 
 impl<'a> Work<'a> {
@@ -123,7 +71,16 @@ impl<'a> Work<'a> {
     }
 
     pub fn now(&self) -> ZonedDateTime {
-        self.bot.gate.clock.now().to_zoned_datetime(self.bot.blog.zone.clone())
+        self.local(self.bot.gate.clock.now())
+    }
+
+    pub fn local(&self, moment: Timestamp) -> ZonedDateTime {
+        moment.to_zoned_datetime(self.bot.blog.zone.clone())
+    }
+
+    /// For lists.
+    pub fn short_time(&self, moment: Timestamp) -> String {
+        self.local(moment).strftime("%m-%d %H:%M").to_string()
     }
 
     pub async fn job(&self) -> Job {
@@ -135,9 +92,7 @@ impl<'a> Work<'a> {
     }
 
     pub async fn save_checkpoint(&self, change: impl FnOnce(&mut Checkpoint)) -> Result<(), Stop> {
-        self.update(Vec::new(), |job| job.task.as_mut().map(|task| &mut task.checkpoint).map_or((), change))
-            .await
-            .map(drop)
+        self.update(Vec::new(), |job| job.checkpoint(change)).await.map(drop)
     }
 
     /// Fenced by the lease.
@@ -159,51 +114,10 @@ impl<'a> Work<'a> {
     }
 }
 
-impl Outcome {
-    pub fn say(text: impl Into<Styled>) -> Self {
-        Self::reply(Outgoing::new(text))
-    }
-
-    pub fn reply(message: Outgoing) -> Self {
-        Self { reply: vec![message], ..Self::default() }
-    }
-
-    /// Leaves the tapped message as it is, since a second tap must not wipe out the result of the first.
-    pub fn afresh(self) -> Self {
-        Self { placement: Placement::NewMessage, ..self }
-    }
-
-    pub fn writing(mut self, writes: impl IntoIterator<Item = Write>) -> Self {
-        self.writes.extend(writes);
-        self
-    }
-}
-
 /// Logs how long a step took.
 pub async fn timed<T>(step: &'static str, future: impl Future<Output = T>) -> T {
     let started = tokio::time::Instant::now();
     let output = future.await;
     tracing::info!(step, ms = started.elapsed().as_millis() as u64, "step");
     output
-}
-
-impl From<Failure> for Stop {
-    fn from(failure: Failure) -> Self {
-        Self::Failed(failure)
-    }
-}
-
-impl From<Problem> for Stop {
-    fn from(problem: Problem) -> Self {
-        Self::Refused(problem)
-    }
-}
-
-impl From<WriteError> for Stop {
-    fn from(error: WriteError) -> Self {
-        match error {
-            WriteError::Overtaken => Self::Overtaken,
-            WriteError::Failed(failure) => Self::Failed(failure),
-        }
-    }
 }

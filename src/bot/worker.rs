@@ -98,10 +98,7 @@ impl Shift<'_> {
                     return Ok(false);
                 }
                 let id = job.value.id.clone();
-                job.value
-                    .task
-                    .iter_mut()
-                    .for_each(|task| task.checkpoint.status = task.checkpoint.status.or(statuses.get(&id).copied()));
+                job.value.checkpoint(|checkpoint| checkpoint.status = checkpoint.status.or(statuses.get(&id).copied()));
                 let span = tracing::info_span!("job", job = id, label = job.value.label);
                 match run::run(self, job).instrument(span).await? {
                     Ran::Settled { wakes: more, took_others } => {

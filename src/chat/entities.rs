@@ -1,6 +1,6 @@
 //! Putting back the Markdown markers that Telegram's apps turn into entities.
 
-use crate::site::markdown::{code_span, fenced};
+use crate::site::markdown::{code_span, fenced, link};
 use serde::Deserialize;
 use std::ops::Range;
 
@@ -119,12 +119,6 @@ pub(super) fn quoted(text: &str) -> String {
         .map(|line| if line.is_empty() { ">".into() } else { format!("> {line}") })
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-pub fn link(text: &str, url: &str) -> String {
-    let is_balanced = text.matches('[').count() == text.matches(']').count();
-    let text = if is_balanced { text.to_owned() } else { text.replace('[', "\\[").replace(']', "\\]") };
-    format!("[{text}]({})", url.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
 }
 
 /// Markers work only around words on one line, inside any heading or list marker.

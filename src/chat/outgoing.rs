@@ -1,5 +1,6 @@
 //! What the bot sends.
 
+use super::styled::is_web_address;
 use super::{Place, Styled};
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +64,7 @@ impl Button {
 
     /// `None` for an address that Telegram would refuse.
     pub fn open(label: String, url: &str) -> Option<Self> {
-        super::styled::is_web_address(url).then(|| Self::Open { label, url: url.to_owned() })
+        is_web_address(url).then(|| Self::Open { label, url: url.to_owned() })
     }
 }
 

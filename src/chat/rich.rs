@@ -1,9 +1,9 @@
 //! Rich messages, which have blocks and no text, as Markdown.
 
 use super::Message;
-use super::entities::{each_line, link, quoted};
+use super::entities::{each_line, quoted};
 use super::update::{attach_media, items};
-use crate::site::markdown::{code_span, fenced};
+use crate::site::markdown::{code_span, fenced, link};
 use serde_json::Value;
 
 /// Media are attached to `message`, and blocks with no Markdown form are named in its `skipped`.

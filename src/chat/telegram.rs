@@ -20,7 +20,7 @@ use teloxide::types::{
 };
 use url::Url;
 
-pub const ALLOWED_UPDATES: [AllowedUpdate; 3] =
+const ALLOWED_UPDATES: [AllowedUpdate; 3] =
     [AllowedUpdate::Message, AllowedUpdate::EditedMessage, AllowedUpdate::CallbackQuery];
 
 const TIMEOUT: Duration = Duration::from_secs(15);

@@ -2,9 +2,9 @@
 
 use super::{Attachment, Button, Chat, Content, Message, Outgoing, Place, Recipient, Reply};
 use crate::failure::{Cause, Failure, Service};
+use parking_lot::Mutex;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub struct Terminal {
@@ -29,7 +29,7 @@ impl Terminal {
     ///
     /// A number picks a choice, `> text` replies to the message with the choices, and `@path` attaches a file.
     pub fn interpret(&self, line: &str, sent_at: i64) -> (Option<i64>, Content) {
-        let screen = self.screen.lock().unwrap_or_else(PoisonError::into_inner);
+        let screen = self.screen.lock();
         let (id, shown) = screen.choices.clone().unwrap_or_default();
         let data: Vec<_> = choices(&shown).map(|(_, data)| data.to_owned()).collect();
         if let Some(data) = line.trim().parse::<usize>().ok().and_then(|number| data.get(number.checked_sub(1)?)) {
@@ -81,7 +81,7 @@ impl Terminal {
         let printable =
             lines.join("\n").replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "");
         writeln!(std::io::stdout(), "{printable}\n").map_err(failure)?;
-        let mut screen = self.screen.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut screen = self.screen.lock();
         screen.last_id += 1;
         let id = id.unwrap_or(screen.last_id);
         if !message.buttons.is_empty() {

@@ -2,6 +2,7 @@
 
 use super::RETENTION;
 use crate::failure::{Cause, Failure, Service};
+use crate::store::starting_with;
 use crate::store::{Key, Record, Saved, Scope, Store};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -71,6 +72,11 @@ pub enum Claim {
 impl JobState {
     pub fn is_pending(self) -> bool {
         matches!(self, Self::Queued | Self::Running | Self::Waiting)
+    }
+
+    /// A job that waits with no attempt behind it is a timer.
+    pub fn can_retry(self, attempts: u32) -> bool {
+        self == Self::Failed || self == Self::Waiting && attempts > 0
     }
 
     pub fn is_finished(self) -> bool {
@@ -147,7 +153,7 @@ pub async fn claim<T: Serialize>(
 
 /// The chat's unfinished jobs in running order. One that cannot be read is left alone and blocks no other.
 pub async fn open_jobs<T: DeserializeOwned>(store: &dyn Store, chat: &str) -> Result<Vec<Saved<Job<T>>>, Failure> {
-    let records = store.list(chat, crate::store::starting_with(JOB_PREFIX), Scope::Open).await?;
+    let records = store.list(chat, starting_with(JOB_PREFIX), Scope::Open).await?;
     let readable =
         |record: Record| record.decode::<Job<T>>().inspect_err(|failure| tracing::error!(%failure, "job skipped")).ok();
     let mut jobs: Vec<_> = records.into_iter().filter_map(readable).collect();

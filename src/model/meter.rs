@@ -1,9 +1,9 @@
 //! Counting calls and tokens, and stopping before a budget is exceeded.
 
 use crate::failure::{Cause, Failure, Service};
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// By model name.
 pub type Usage = BTreeMap<String, Tally>;
@@ -86,7 +86,7 @@ impl Meter {
     }
 
     fn account(&self) -> MutexGuard<'_, Account> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

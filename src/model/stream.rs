@@ -3,12 +3,13 @@
 use super::meter::Charge;
 use super::{Ending, Listener, Reply, errors};
 use crate::failure::{Cause, Failure, Service};
+use crate::limits;
 use eventsource_stream::Eventsource;
 use futures::StreamExt;
 use serde_json::Value;
 
 /// Stops a model that has fallen into a loop.
-const REPLY_BYTES: usize = 4 * crate::limits::POST_BYTES;
+const REPLY_BYTES: usize = 4 * limits::POST_BYTES;
 
 #[derive(Default)]
 struct Progress {
@@ -77,9 +78,10 @@ impl Progress {
     fn answer(&mut self) -> &str {
         let text = self.text.trim_start();
         if self.answer_at.is_none() && !"<think>".starts_with(text) {
-            self.answer_at = match text.starts_with("<think>") {
-                true => self.text.rfind("</think>").map(|at| at + "</think>".len()),
-                false => Some(0),
+            self.answer_at = if text.starts_with("<think>") {
+                self.text.rfind("</think>").map(|at| at + "</think>".len())
+            } else {
+                Some(0)
             };
         }
         self.answer_at.map_or("", |at| self.text[at..].trim_start())

@@ -5,15 +5,17 @@ mod runs;
 
 use super::{Build, Commit, Head, Repo};
 use crate::failure::{Cause, Failure, Service};
+use crate::pattern::regex;
 use crate::site::tree::{BlobId, Change, Changes, File, Tree, blob_id, join};
 use api::Api;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::{StreamExt, TryStreamExt, stream};
 use http::Method;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use url::Url;
 
 const BLOBS_PER_QUERY: usize = 250;
@@ -186,7 +188,7 @@ impl Repo for GitHub {
     }
 
     async fn tree(&self, tree_id: &str) -> Result<Arc<Tree>, Failure> {
-        let last = || self.last_tree.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || self.last_tree.lock();
         if let Some((_, tree)) = last().clone().filter(|(id, _)| id == tree_id) {
             return Ok(tree);
         }
@@ -213,9 +215,7 @@ impl Repo for GitHub {
         let route = format!("/git/refs/heads/{}", api::encode(&parent.branch));
         match self.api.send::<Value>(Method::PATCH, &route, Some(json!({ "sha": commit, "force": false }))).await {
             Ok(_) => Ok(Some(commit)),
-            Err(failure)
-                if crate::site::regex!("(?i)fast.forward|cannot be updated|but expected").is_match(&failure.detail) =>
-            {
+            Err(failure) if regex!("(?i)fast.forward|cannot be updated|but expected").is_match(&failure.detail) => {
                 Ok(None)
             }
             Err(failure) => Err(failure),

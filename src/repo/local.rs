@@ -146,13 +146,10 @@ impl Repo for LocalGit {
             line(run(self.as_author(&["commit-tree", &tree, "-p", &parent.commit]).await, message.as_bytes()).await?);
         let is_bare = self.read(&["rev-parse", "--is-bare-repository"]).await? == "true";
         // A merge moves the files with the branch, and stops rather than touch an uncommitted edit.
-        let moved = match self.checked_out().await.is_ok_and(|branch| branch == parent.branch) && !is_bare {
-            true => {
-                self.read(&["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", &commit]).await
-            }
-            false => {
-                self.read(&["update-ref", &format!("refs/heads/{}", parent.branch), &commit, &parent.commit]).await
-            }
+        let moved = if self.checked_out().await.is_ok_and(|branch| branch == parent.branch) && !is_bare {
+            self.read(&["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", &commit]).await
+        } else {
+            self.read(&["update-ref", &format!("refs/heads/{}", parent.branch), &commit, &parent.commit]).await
         };
         match moved {
             Ok(_) => Ok(Some(commit)),

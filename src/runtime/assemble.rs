@@ -1,12 +1,12 @@
 //! Putting a bot together from its settings.
 
 use super::settings::{RepoSettings, SettingError, Settings};
+use crate::addresses::is_public;
 use crate::bot::{Bot, Gate};
 use crate::chat::{Chat, Telegram};
 use crate::clock::Clock;
 use crate::model::Model;
 use crate::repo::{GitHub, LocalGit, Repo};
-use crate::site::leaks::is_public;
 use crate::store::Store;
 use crate::web::Web;
 use std::sync::Arc;

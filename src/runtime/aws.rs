@@ -22,9 +22,13 @@ pub fn table(config: &SdkConfig, name: String) -> Arc<dyn Store> {
     Arc::new(DynamoDb::new(aws_sdk_dynamodb::Client::new(config), name))
 }
 
+pub async fn lambda() -> aws_sdk_lambda::Client {
+    aws_sdk_lambda::Client::new(&loader().load().await)
+}
+
 /// The settings that a deployed function runs with. The template names the function after its stack.
 pub async fn deployed_settings(stack: &str) -> anyhow::Result<Settings> {
-    let lambda = aws_sdk_lambda::Client::new(&loader().load().await);
+    let lambda = lambda().await;
     let function = lambda.get_function_configuration().function_name(stack).send().await;
     let function = function.with_context(|| {
         format!("cannot read the function \"{stack}\"; check the stack's name, the region and your AWS credentials")

@@ -1,15 +1,14 @@
 //! The command line.
 
 use super::doctor::{self, Verdict};
+use super::output::{explain, say};
+use super::private_files::{open_sqlite, read_env_file};
 use super::settings::{SettingError, Settings};
 use super::{assemble, aws, init, jobs_command, logging, pause, register, serve, try_it};
-use crate::bot::Locale;
 use crate::bot::control::Control;
-use crate::failure::Failure;
 use crate::store::{Sqlite, Store};
 use anyhow::{Context, ensure};
 use clap::{Parser, Subcommand};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -106,16 +105,6 @@ pub async fn run() -> ExitCode {
     if error.is::<SettingError>() { USAGE_ERROR.into() } else { ExitCode::FAILURE }
 }
 
-/// A service's failure comes with its cure.
-pub(super) fn explain(error: &anyhow::Error) -> String {
-    error.downcast_ref::<Failure>().map_or_else(|| format!("{error:#}"), |failure| Locale::English.failure(failure))
-}
-
-/// Unlike `println!`, it does not panic when the reader has gone.
-pub(super) fn say(line: impl std::fmt::Display) -> anyhow::Result<()> {
-    Ok(writeln!(std::io::stdout(), "{line}")?)
-}
-
 impl Cli {
     async fn settings(&self) -> anyhow::Result<Settings> {
         if let Some(stack) = self.stack() {
@@ -200,19 +189,4 @@ impl Cli {
             .with_context(|| format!("cannot create {}; choose another place with --db", self.db.display()))?;
         Ok(Arc::new(Sqlite::open(Path::new(":memory:"))?))
     }
-}
-
-/// The store holds conversations, so only its owner may read it.
-pub(super) fn open_sqlite(path: &Path) -> anyhow::Result<Arc<dyn Store>> {
-    init::private_file().append(true).open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    Ok(Arc::new(Sqlite::open(path)?))
-}
-
-fn read_env_file(path: &Path) -> anyhow::Result<Settings> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    // The parser's own error quotes the line, which may hold a secret.
-    let pairs: Result<Settings, _> = dotenvy::from_read_iter(encoding_rs::UTF_8.decode(&bytes).0.as_bytes()).collect();
-    pairs.ok().with_context(|| {
-        format!("{} has a line that is not NAME=value; put quotes around a value with spaces", path.display())
-    })
 }

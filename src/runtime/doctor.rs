@@ -1,13 +1,15 @@
 //! `oncepress doctor`: one check for each thing that can be set up wrongly, each failure with its cure.
 
+use super::assemble;
+use super::output::explain;
 use super::settings::{RepoSettings, Settings};
-use super::{assemble, cli};
 use crate::bot::{self, Locale};
 use crate::chat::Chat;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Prompt, Role, Turn};
 use crate::repo::GitHub;
 use crate::site::Site;
+use crate::site::config::Section;
 use crate::store::Store;
 use anyhow::{anyhow, bail};
 use serde::Serialize;
@@ -40,7 +42,7 @@ impl Check {
     fn of(name: &'static str, result: anyhow::Result<String>) -> Self {
         let is_passing = result.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(Failure::is_passing));
         let (verdict, detail) =
-            result.map_or_else(|error| (Verdict::Fail, cli::explain(&error)), |detail| (Verdict::Ok, detail));
+            result.map_or_else(|error| (Verdict::Fail, explain(&error)), |detail| (Verdict::Ok, detail));
         Self { name, verdict, detail, is_passing }
     }
 
@@ -61,7 +63,9 @@ pub async fn examine(settings: &Settings, store: anyhow::Result<Arc<dyn Store>>)
         .chain(models)
         .chain([Check::of("store", store)])
         .collect();
-    checks.iter_mut().for_each(|check| check.detail = settings.secrets().redact(&check.detail));
+    for check in &mut checks {
+        check.detail = settings.secrets().redact(&check.detail);
+    }
     checks
 }
 
@@ -114,12 +118,13 @@ pub async fn repository(settings: &Settings) -> Vec<Check> {
             bail!(Service::GitHub.failed(Cause::NoAccess, "read only"));
         }
         rules.retain(|rule| BLOCKING_RULES.contains(&rule.as_str()));
-        let rules = match rules.is_empty() {
-            true => Check::of("branch rules", Ok("no ruleset blocks a push".into())),
-            false => Check::warning(
+        let rules = if rules.is_empty() {
+            Check::of("branch rules", Ok("no ruleset blocks a push".into()))
+        } else {
+            Check::warning(
                 "branch rules",
                 Locale::English.failure(&Service::GitHub.failed(Cause::ProtectedBranch, rules.join(", "))),
-            ),
+            )
         };
         let layout = site.map(|site| describe(&site)).map_err(|problem| anyhow!(Locale::English.problem(&problem)));
         Ok(vec![
@@ -133,7 +138,7 @@ pub async fn repository(settings: &Settings) -> Vec<Check> {
 
 fn describe(site: &Site) -> String {
     let layout = &site.layout;
-    let section = |section: &crate::site::config::Section| {
+    let section = |section: &Section| {
         let places: Vec<_> =
             layout.shelves_of(&section.name).map(|shelf| format!("{}/*{}.md", shelf.folder, shelf.suffix)).collect();
         format!("/{} writes {}", section.command, places.join(", "))
@@ -181,9 +186,10 @@ async fn models(settings: &Settings) -> Vec<Check> {
             turns: vec![Turn { text: "OK?".into(), ..Turn::default() }],
             expected_tokens: 1,
         };
-        let result = match listed.iter().any(|listed| listed == model.name(role)) {
-            true => Ok("is offered"),
-            false => model.complete(&probe, &Meter::default(), &mut |_| {}).await.map(|_| "answers"),
+        let result = if listed.iter().any(|listed| listed == model.name(role)) {
+            Ok("is offered")
+        } else {
+            model.complete(&probe, &Meter::default(), &mut |_| {}).await.map(|_| "answers")
         };
         checks.push(Check::of(name, result.map(|how| format!("{} {how}", model.name(role))).map_err(Into::into)));
     }

@@ -1,34 +1,17 @@
 //! `oncepress init`: asks for each setting, checks it at once, and saves them all.
 
 use super::assemble;
-use super::cli::{explain, say};
 use super::doctor::{self, Check, Verdict};
+use super::output::{explain, say};
+use super::private_files::{SAM_FILE, save_settings};
 use super::settings::Settings;
 use crate::chat::update;
-use anyhow::{Context, bail, ensure};
-use std::fs::OpenOptions;
+use anyhow::{bail, ensure};
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
-const SAM_FILE: &str = "samconfig.toml";
 const OWNER_WAIT: Duration = Duration::from_secs(45);
-
-/// Each setting that is saved, and the template's parameter for it.
-const PARAMETERS: [(&str, &str); 12] = [
-    ("TELEGRAM_BOT_TOKEN", "TelegramBotToken"),
-    ("TELEGRAM_OWNER_IDS", "TelegramOwnerIds"),
-    ("GITHUB_TOKEN", "GitHubToken"),
-    ("BLOG_REPO", "BlogRepo"),
-    ("BLOG_LANGUAGES", "BlogLanguages"),
-    ("BLOG_TIMEZONE", "BlogTimezone"),
-    ("BLOG_URL", "BlogUrl"),
-    ("MODEL_API_URL", "ModelApiUrl"),
-    ("MODEL_API_KEY", "ModelApiKey"),
-    ("MODEL_WRITER", "ModelWriter"),
-    ("TELEGRAM_API_URL", "TelegramApiUrl"),
-    ("GITHUB_API_URL", "GitHubApiUrl"),
-];
 
 pub async fn run(environment: &Settings, env_file: &Path, force: bool) -> anyhow::Result<()> {
     let sam_file = env_file.with_file_name(SAM_FILE);
@@ -77,20 +60,11 @@ pub async fn run(environment: &Settings, env_file: &Path, force: bool) -> anyhow
             break;
         }
     }
-    save(&settings, env_file, &sam_file)?;
+    save_settings(&settings, env_file, &sam_file)?;
     say(format!(
         "\nSaved {} and {SAM_FILE}. Next: `oncepress serve`, or `sam build && sam deploy`.",
         env_file.display()
     ))
-}
-
-/// Opens a file that only its owner can read.
-pub(super) fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.create(true).write(true);
-    options
 }
 
 /// The sender of the next private message. The owner still confirms it, since anyone can write to a bot.
@@ -145,44 +119,4 @@ fn report(settings: &Settings, checks: &[Check]) -> anyhow::Result<bool> {
         .iter()
         .try_for_each(|check| say(format!("  {}: {}", check.verdict, settings.secrets().redact(&check.detail))))?;
     Ok(checks.iter().all(|check| check.verdict != Verdict::Fail))
-}
-
-fn save(settings: &Settings, env_file: &Path, sam_file: &Path) -> anyhow::Result<()> {
-    let given = || PARAMETERS.iter().filter_map(|(name, parameter)| Some((name, parameter, settings.get(name)?)));
-    let env: String = given().map(|(name, _, value)| format!("{name}='{}'\n", value.replace('\'', r"'\''"))).collect();
-    let overrides: Vec<_> =
-        given().map(|(_, parameter, value)| format!("{parameter}={}", serde_json::Value::from(value))).collect();
-    let sam = toml::toml! {
-        version = 0.1
-        [default.deploy.parameters]
-        stack_name = "oncepress"
-        resolve_s3 = true
-        capabilities = "CAPABILITY_IAM"
-        parameter_overrides = overrides
-    };
-    let ignore_file = env_file.with_file_name(".gitignore");
-    let ignored = std::fs::read_to_string(&ignore_file).unwrap_or_default();
-    let names = [&env_file.file_name().unwrap_or_default().to_string_lossy(), SAM_FILE, "oncepress.sqlite*"];
-    let missing: String = names
-        .iter()
-        .filter(|name| !ignored.lines().any(|line| line == **name))
-        .map(|name| format!("{name}\n"))
-        .collect();
-    if !missing.is_empty() {
-        let gap = if ignored.is_empty() || ignored.ends_with('\n') { "" } else { "\n" };
-        OpenOptions::new()
-            .create(true)
-            .append(true)
-            .open(&ignore_file)?
-            .write_all(format!("{gap}{missing}").as_bytes())?;
-    }
-    for (path, content) in [(env_file, env), (sam_file, sam.to_string())] {
-        // An old file would keep its wider permissions.
-        std::fs::remove_file(path).ok();
-        private_file()
-            .open(path)
-            .and_then(|mut file| file.write_all(content.as_bytes()))
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(())
 }

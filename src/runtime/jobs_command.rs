@@ -1,7 +1,8 @@
 //! `oncepress jobs`, on either store.
 
-use super::cli::say;
-use crate::bot::control::{self, Control, Controlled, JobView};
+use super::output::say;
+use crate::bot::control::{self, Control, Controlled};
+use crate::bot::overview::{JobView, overview};
 use crate::clock::Clock;
 use crate::jobs::{JOB_PREFIX, NOTICE_PREFIX};
 use crate::store::Store;
@@ -53,5 +54,5 @@ pub async fn act(store: &(dyn Store + 'static), control: Control, id: &str) -> a
 }
 
 async fn views(store: &dyn Store) -> anyhow::Result<Vec<JobView>> {
-    Ok(control::overview(store.scan(JOB_PREFIX).await?, store.scan(NOTICE_PREFIX).await?)?)
+    Ok(overview(store.scan(JOB_PREFIX).await?, store.scan(NOTICE_PREFIX).await?)?)
 }

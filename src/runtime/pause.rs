@@ -1,6 +1,6 @@
 //! `oncepress pause` and `oncepress resume`.
 
-use super::cli::say;
+use super::output::say;
 use super::settings::Settings;
 use super::{assemble, aws};
 use crate::bot::control;
@@ -9,7 +9,7 @@ use crate::store::{Key, Record, Store};
 use anyhow::Context;
 
 pub async fn pause(function: &str, store: &(dyn Store + 'static)) -> anyhow::Result<()> {
-    let lambda = aws_sdk_lambda::Client::new(&aws::loader().load().await);
+    let lambda = aws::lambda().await;
     let before = lambda
         .get_function_concurrency()
         .function_name(function)
@@ -49,17 +49,16 @@ pub async fn resume(
         let jobs = control::drop_unstarted(store, &Clock::system()).await?;
         say(format!("Discarded {} pending updates and {jobs} unstarted jobs.", info.pending_update_count))?;
     }
-    let lambda = aws_sdk_lambda::Client::new(&aws::loader().load().await);
-    match store.value::<Option<i32>>(&reservation()).await?.flatten() {
-        Some(reserved) => drop(
-            lambda
-                .put_function_concurrency()
-                .function_name(function)
-                .reserved_concurrent_executions(reserved)
-                .send()
-                .await?,
-        ),
-        None => drop(lambda.delete_function_concurrency().function_name(function).send().await?),
+    let lambda = aws::lambda().await;
+    if let Some(reserved) = store.value::<Option<i32>>(&reservation()).await?.flatten() {
+        lambda
+            .put_function_concurrency()
+            .function_name(function)
+            .reserved_concurrent_executions(reserved)
+            .send()
+            .await?;
+    } else {
+        lambda.delete_function_concurrency().function_name(function).send().await?;
     }
     say("Resumed.")
 }

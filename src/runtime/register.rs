@@ -6,18 +6,24 @@ use crate::bot::{self, Locale};
 use crate::chat::Telegram;
 use crate::failure::Failure;
 use backon::Retryable;
+use std::time::Duration;
 use strum::IntoEnumIterator;
 use url::Url;
+
+const REPOSITORY_PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn webhook(settings: &Settings, url: &Url) -> anyhow::Result<()> {
     let (telegram, secret) = (assemble::telegram(settings)?, settings.telegram()?.webhook_secret);
     patiently(|| telegram.set_webhook(url, &secret, false)).await?;
-    Ok(menu(&telegram).await?)
+    Ok(menu(settings, &telegram).await?)
 }
 
-pub async fn menu(telegram: &Telegram) -> Result<(), Failure> {
+/// Without the blog's settings it lists only the built-in commands. The others work all the same.
+pub async fn menu(settings: &Settings, telegram: &Telegram) -> Result<(), Failure> {
+    let read = async { bot::read_config(&*assemble::repo(&settings.repo().ok()?)).await };
+    let config = tokio::time::timeout(REPOSITORY_PATIENCE, read).await.ok().flatten().unwrap_or_default();
     for locale in Locale::iter() {
-        patiently(|| telegram.set_menu(locale.menu_language(), bot::menu(locale))).await?;
+        patiently(|| telegram.set_menu(locale.menu_language(), bot::menu(locale, &config))).await?;
     }
     Ok(())
 }

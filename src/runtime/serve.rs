@@ -18,7 +18,7 @@ pub async fn run(settings: &Settings, store: Arc<dyn Store>) -> anyhow::Result<(
     let bot = Arc::new(assemble::bot(settings, assemble::gate(settings, store)?)?);
     let telegram = Arc::new(assemble::telegram(settings)?);
     let name = register::patiently(|| telegram.username()).await?;
-    if let Err(failure) = register::menu(&telegram).await {
+    if let Err(failure) = register::menu(settings, &telegram).await {
         tracing::warn!(cause = %failure.cause, "command menu not set");
     }
     tracing::info!(bot = name, owners = bot.gate.owners.len(), "polling");
@@ -57,7 +57,9 @@ async fn poll_once(bot: &Arc<Bot>, telegram: &Arc<Telegram>, offset: &mut Option
     for update in updates {
         let accepted = bot.gate.accept_update(&update.to_string()).await?;
         *offset = update["update_id"].as_i64().map(|id| id + 1).or(*offset);
-        accepted.wake.into_iter().for_each(|wake| start_worker(bot, wake));
+        if let Some(wake) = accepted.wake {
+            start_worker(bot, wake);
+        }
         if let Some(reply) = accepted.reply {
             let telegram = telegram.clone();
             tokio::spawn(

@@ -3,8 +3,9 @@
 //! It always answers, and it fails only a create or a forward update, so it can block no rollback and no delete.
 
 use super::doctor::{self, Verdict};
+use super::output::explain;
 use super::settings::Settings;
-use super::{assemble, cli, register};
+use super::{assemble, register};
 use crate::digest::digest;
 use anyhow::bail;
 use backon::Retryable;
@@ -50,7 +51,7 @@ pub async fn answer(environment: &Settings, request: Request) -> Result<(), lamb
     let result = tokio::time::timeout(PATIENCE, work)
         .await
         .unwrap_or_else(|_| Err(anyhow::anyhow!("Telegram, GitHub or the model did not answer in time")));
-    let reason = result.err().map(|error| settings.secrets().redact(&cli::explain(&error)));
+    let reason = result.err().map(|error| settings.secrets().redact(&explain(&error)));
     let has_failed = reason.is_some() && request.request_type != "Delete" && !is_rollback;
     tracing::info!(request = request.request_type, has_failed, reason, "webhook resource");
     let kept_id = request.physical_resource_id.filter(|_| has_failed || request.request_type == "Delete");

@@ -1,6 +1,7 @@
 //! `oncepress try`: the same bot in a terminal, on a local blog.
 
-use super::cli::{open_sqlite, say};
+use super::output::say;
+use super::private_files::open_sqlite;
 use super::settings::Settings;
 use super::{assemble, starter};
 use crate::bot::{Bot, Gate, Wake};

@@ -1,6 +1,7 @@
 //! Matching the blocks of a source with those of its translation, which may have been edited by hand.
 
-use super::{markdown, regex};
+use super::markdown;
+use crate::pattern::regex;
 use pulldown_cmark::Event;
 use std::mem::discriminant;
 

@@ -1,8 +1,9 @@
 //! The ids that generators give to headings.
 
 use super::generator::Generator;
-use super::routes::decode;
-use super::{markdown, regex};
+use super::markdown;
+use super::percent::decode;
+use crate::pattern::regex;
 use pulldown_cmark::TagEnd;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;

@@ -1,13 +1,14 @@
 //! An article as its author means it, read from Markdown as people and models really write it.
 
 use super::front_matter::{DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS, TITLE_KEYS};
+use super::text::{tidy, trim_blank_lines};
 use super::units::{self, Memory};
-use super::{Problem, markdown, regex};
+use super::{Problem, markdown};
 use crate::limits;
+use crate::pattern::regex;
 use pulldown_cmark::{Event, HeadingLevel, Tag};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use unicode_normalization::UnicodeNormalization;
 
 const DERIVED_TITLE_CHARS: usize = 60;
 const TITLE_CHARS: usize = 300;
@@ -92,7 +93,9 @@ impl Article {
         if !self.tags.is_empty() {
             front.set("tags", &self.tags.clone().into());
         }
-        self.extra.iter().for_each(|(key, value)| front.set(key, value));
+        for (key, value) in &self.extra {
+            front.set(key, value);
+        }
         format!("{}\n{}", front.render(), self.body)
     }
 
@@ -111,8 +114,18 @@ impl Article {
         })
     }
 
+    /// Every piece of text, keys included.
+    pub fn texts(&self) -> Vec<String> {
+        let mut texts = Vec::new();
+        self.map_text(&mut |text| {
+            texts.push(text.to_owned());
+            String::new()
+        });
+        texts
+    }
+
     /// Applies `rewrite` to every piece of text, keys included.
-    pub fn map_text(&self, rewrite: &impl Fn(&str) -> String) -> Self {
+    pub fn map_text(&self, rewrite: &mut impl FnMut(&str) -> String) -> Self {
         Self {
             title: rewrite(&self.title),
             description: rewrite(&self.description),
@@ -124,22 +137,13 @@ impl Article {
     }
 }
 
-pub(super) fn map_strings(value: &Value, rewrite: &impl Fn(&str) -> String) -> Value {
+pub(super) fn map_strings(value: &Value, rewrite: &mut impl FnMut(&str) -> String) -> Value {
     match value {
         Value::String(text) => rewrite(text).into(),
         Value::Array(items) => items.iter().map(|item| map_strings(item, rewrite)).collect(),
         Value::Object(map) => map.iter().map(|(key, item)| (rewrite(key), map_strings(item, rewrite))).collect(),
         other => other.clone(),
     }
-}
-
-/// One kind of line break, composed letters and no control characters, whatever saved the text.
-pub fn tidy(text: &str) -> String {
-    let text = regex!(r"\r+\n|\r").replace_all(text, "\n");
-    let text = regex!(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\u{feff}]").replace_all(&text, "");
-    // NFC would replace the variant ideographs that Japanese names depend on.
-    let composable = regex!(r"[^\x00-\x7f\u{f900}-\u{faff}\u{2f800}-\u{2fa1f}]+|[a-zA-Z]\p{M}+");
-    composable.replace_all(&text, |found: &regex::Captures| found[0].nfc().collect::<String>()).into_owned()
 }
 
 /// A whole post sent inside one code block, which is how Telegram is told to leave it alone.
@@ -158,11 +162,6 @@ pub fn leading_heading(body: &str) -> Option<(String, &str)> {
     let inline = markdown::leaves(source).first()?.span(source);
     let heading = markdown::plain(&source[inline]);
     (body[..span.start].trim().is_empty() && !heading.is_empty()).then(|| (heading, &body[span.end..]))
-}
-
-pub(super) fn trim_blank_lines(body: &str) -> String {
-    let body = &body[regex!(r"\A(\s*\n)?").find(body).map_or(0, |blank| blank.end())..];
-    if body.trim().is_empty() { String::new() } else { format!("{}\n", body.trim_end()) }
 }
 
 /// A title for text that has none: its first sentence, or as much as fits.

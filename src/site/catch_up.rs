@@ -6,12 +6,13 @@ use super::layout::PostId;
 use super::page::{Page, Stamp};
 use super::patch::{Destination, Patch};
 use super::plan::Plan;
-use super::publish::{add_row, choose_place, wanted_indexes};
-use super::revise::{Memories, update_row};
 use super::routes::Routes;
+use super::rows::{add_row, choose_place, update_row, wanted_indexes};
 use super::tree::{BlobId, Change};
+use super::units::Memories;
 use super::units::Memory;
 use super::{Site, dates, relink};
+use crate::limits;
 use jiff::ZonedDateTime;
 
 /// One page to write.
@@ -105,7 +106,9 @@ impl Owed {
         }
         let mut blank = Page { body: String::new(), ..source };
         // Two pages cannot share an address.
-        ["url", "permalink", "aliases", "redirect_from"].iter().for_each(|key| blank.front.remove(key));
+        for key in ["url", "permalink", "aliases", "redirect_from"] {
+            blank.front.remove(key);
+        }
         if blank.front.text("lang").is_some() {
             blank.front.set("lang", &self.language.tag().into());
         }
@@ -119,8 +122,7 @@ impl Owed {
 
 /// The pages whose headings the sources link to. The sources must be loaded.
 pub fn wanted_for_links(site: &Site, owed: &[Owed]) -> Vec<BlobId> {
-    let unchanged = Default::default();
-    let routes = Routes::new(site, &unchanged);
+    let routes = Routes::current(site);
     owed.iter()
         .flat_map(|page| relink::wanted_for_anchors(&routes, &page.source, site.text(&page.source).unwrap_or_default()))
         .collect()
@@ -169,7 +171,7 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
             _ => {}
         }
     }
-    plan.report.urls.truncate(crate::limits::LANGUAGES);
+    plan.report.urls.truncate(limits::LANGUAGES);
     plan.report.missing = incomplete.iter().map(|page| page.language.clone()).collect();
     plan.report.missing.sort();
     plan.report.missing.dedup();

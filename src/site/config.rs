@@ -1,7 +1,10 @@
 //! `oncepress.toml`: how the blog is laid out and worded.
 
+use super::Problem;
 use super::generator::Generator;
-use super::{Problem, regex};
+use super::tree::join;
+use crate::limits;
+use crate::pattern::regex;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -71,6 +74,8 @@ pub struct Section {
 
 pub const BLOG_SECTION: &str = "blog";
 pub const TECH_SECTION: &str = "tech";
+/// Each with its usual command.
+pub const BUILT_IN_SECTIONS: [(&str, &str); 2] = [(BLOG_SECTION, "post"), (TECH_SECTION, "techpost")];
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self, Problem> {
@@ -80,21 +85,20 @@ impl Config {
 
     /// `blog` and `tech` first, then the owner's own.
     pub fn sections(&self) -> Vec<Section> {
-        let built_in = [(BLOG_SECTION, "post"), (TECH_SECTION, "techpost")];
-        let own = self.sections.keys().filter(|name| built_in.iter().all(|(known, _)| known != name));
+        let own = self.sections.keys().filter(|name| BUILT_IN_SECTIONS.iter().all(|(known, _)| known != name));
         let section = |(name, command): (&str, &str)| {
             let given = self.sections.get(name).cloned().unwrap_or_default();
             Section {
                 name: name.to_owned(),
                 command: given.command.as_deref().unwrap_or(command).trim_start_matches('/').to_owned(),
-                folder: given.folder.map(|folder| super::tree::join(&[&folder])),
+                folder: given.folder.map(|folder| join(&[&folder])),
                 style: given.style,
                 tags: given.tags,
                 url: given.url,
                 front_matter: given.front_matter,
             }
         };
-        built_in.into_iter().chain(own.map(|name| (name.as_str(), name.as_str()))).map(section).collect()
+        BUILT_IN_SECTIONS.into_iter().chain(own.map(|name| (name.as_str(), name.as_str()))).map(section).collect()
     }
 
     fn mistake(&self) -> Option<String> {
@@ -122,8 +126,8 @@ impl Config {
         {
             return Some(format!("channel = \"{name}\" must be \"@name\" or a numeric id"));
         }
-        if self.feeds.len() > crate::limits::FEEDS {
-            return Some(format!("feeds may list at most {}", crate::limits::FEEDS));
+        if self.feeds.len() > limits::FEEDS {
+            return Some(format!("feeds may list at most {}", limits::FEEDS));
         }
         let feed = self.feeds.iter().find(|feed| !regex!(r"^https?://\S+$").is_match(feed))?;
         Some(format!("the feed \"{feed}\" must start with https://"))

@@ -7,7 +7,8 @@ use super::generator::Generator;
 use super::layout::Shelf;
 use super::page::Page;
 use super::safe::values;
-use super::{Problem, Site, dates, regex};
+use super::{Problem, Site, dates};
+use crate::pattern::regex;
 use jiff::ZonedDateTime;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -68,9 +69,11 @@ impl Convention {
                 .chain(&site.layout.shelves)
                 .map(pages)
                 .find(|pages| !pages.is_empty())?;
-            pages
-                .iter_mut()
-                .for_each(|page| ["lang", "category", "categories"].iter().for_each(|key| page.front.remove(key)));
+            for page in &mut pages {
+                for key in ["lang", "category", "categories"] {
+                    page.front.remove(key);
+                }
+            }
             Some(pages)
         };
         let samples = if own.is_empty() { borrowed().unwrap_or_default() } else { own };
@@ -93,7 +96,7 @@ impl Convention {
         let front = &mut page.front;
         match self.key_among(DESCRIPTION_KEYS) {
             key if !article.description.is_empty() => {
-                front.set(key.unwrap_or("description"), &text(&article.description).into())
+                front.set(key.unwrap_or("description"), &text(&article.description).into());
             }
             Some(key) => front.set(key, &text(&article.title).into()),
             None => {}
@@ -110,7 +113,9 @@ impl Convention {
         for (key, value) in self.shared_values(front, &written_date) {
             front.set(&key, &value);
         }
-        section.front_matter.iter().for_each(|(key, value)| front.set(key, value));
+        for (key, value) in &section.front_matter {
+            front.set(key, value);
+        }
         for (key, value) in &article.extra {
             let name = key.to_lowercase();
             let is_like_the_others = self.samples.iter().any(|sample| sample.front.value(key).as_ref() == Some(value));
@@ -119,7 +124,7 @@ impl Convention {
             } else if let (true, Some(spelled)) = (is_date_key(&name), value.as_str()) {
                 front.set(self.spelling(key), &dates::written(&dates::parse(spelled, date.time_zone())?).into());
             } else if !value.is_null() {
-                front.set(self.spelling(key), &map_strings(value, &text));
+                front.set(self.spelling(key), &map_strings(value, &mut &text));
             }
         }
         match self.required.iter().find(|key| {

@@ -1,6 +1,8 @@
 //! Dates as people spell them.
 
-use super::{Problem, regex};
+use super::Problem;
+use super::text::one_line;
+use crate::pattern::regex;
 use jiff::civil::{Date, Time};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{ToSpan, ZonedDateTime};
@@ -28,15 +30,21 @@ pub fn parse_upcoming(text: &str, now: &ZonedDateTime) -> Result<ZonedDateTime, 
     }
     let Some((day, Some(time), _)) = split_time(text) else { return Err(unreadable()) };
     let days_ahead = match day.trim().to_lowercase().trim_end_matches(" at") {
-        "" => i32::from(time <= now.time()),
+        "" => return next_time_of_day(time, now).ok_or_else(unreadable),
         "today" | "오늘" | "今日" => 0,
         "tomorrow" | "내일" | "明日" => 1,
         _ => return parse(text, now.time_zone()),
     };
-    (now.date() + days_ahead.days())
-        .to_datetime(time)
-        .to_zoned_datetime(now.time_zone().clone())
-        .map_err(|_| unreadable())
+    on_day(days_ahead, time, now).ok_or_else(unreadable)
+}
+
+/// Today if that time is still to come, and otherwise tomorrow.
+pub fn next_time_of_day(time: Time, now: &ZonedDateTime) -> Option<ZonedDateTime> {
+    on_day(i32::from(time <= now.time()), time, now)
+}
+
+fn on_day(days_ahead: i32, time: Time, now: &ZonedDateTime) -> Option<ZonedDateTime> {
+    (now.date() + days_ahead.days()).to_datetime(time).to_zoned_datetime(now.time_zone().clone()).ok()
 }
 
 /// With the offset, so that a builder in another zone does not take it for the future.
@@ -90,7 +98,7 @@ fn readings(day: &str) -> Vec<Date> {
     let spaced = regex!(r"(?i)([0-9])(st|nd|rd|th)\b").replace_all(&spaced, "$1");
     let spaced = regex!(r"\b([A-Za-z]{3})[A-Za-z]+").replace_all(&spaced, "$1");
     let spaced = regex!(r"^([0-9]{4})([0-9]{2})([0-9]{2})$").replace(spaced.trim(), "$1 $2 $3");
-    let words = super::units::one_line(&spaced);
+    let words = one_line(&spaced);
     let formats = ["%Y %m %d", "%Y %b %d", "%b %d %Y", "%d %b %Y", "%d %m %Y", "%m %d %Y"];
     formats.iter().filter_map(|format| Date::strptime(format, &words).ok()).filter(|date| date.year() >= 1900).collect()
 }

@@ -5,8 +5,10 @@ use super::generator::{Generator, HIDDEN_SUFFIX, Hiding};
 use super::layout::split_extension;
 use super::links::{self, Form};
 use super::page::Stamp;
+use super::percent::decode;
 use super::tree::{BlobId, file_name};
-use super::{Site, article, detect, regex};
+use super::{Site, article, detect};
+use crate::pattern::regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -94,7 +96,7 @@ pub fn image_words(text: &str) -> BTreeSet<String> {
     let word = |ending: regex::Match| {
         let start =
             text[..ending.start()].trim_end_matches(|letter: char| letter.is_alphanumeric() || "%-_".contains(letter));
-        let name = super::routes::decode(&text[start.len()..ending.end()]).to_lowercase();
+        let name = decode(&text[start.len()..ending.end()]).to_lowercase();
         let stem_end = name.rfind('.').unwrap_or_default();
         let word_start =
             name[..stem_end].trim_end_matches(|letter: char| letter.is_alphanumeric() || "-_".contains(letter));

@@ -1,6 +1,8 @@
 //! Front matter as its own lines, so that changing one key leaves every other byte alone.
 
-use super::{Problem, regex};
+use super::Problem;
+use super::text::one_line;
+use crate::pattern::regex;
 use serde_json::Value;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -33,9 +35,10 @@ impl FrontMatter {
     }
 
     fn parse(lines: &str, is_toml: bool) -> Self {
-        let key_line = match is_toml {
-            true => regex!(r#"^([ \t]*)["']?([\w.-]+)["']?[ \t]*="#),
-            false => regex!(r#"^([ \t]*)["']?(\w[\w.-]*(?: \w+)?)["']?[ \t]*[:：]"#),
+        let key_line = if is_toml {
+            regex!(r#"^([ \t]*)["']?([\w.-]+)["']?[ \t]*="#)
+        } else {
+            regex!(r#"^([ \t]*)["']?(\w[\w.-]*(?: \w+)?)["']?[ \t]*[:：]"#)
         };
         let (mut entries, mut indent, mut in_tables) = (Vec::<Entry>::new(), None, false);
         for line in lines.split_inclusive('\n') {
@@ -44,7 +47,7 @@ impl FrontMatter {
             let key = key_line.captures(line).filter(|found| found[1].len() <= *indent.get_or_insert(found[1].len()));
             match (key.filter(|_| !in_tables), entries.last_mut()) {
                 (Some(key), _) => {
-                    entries.push(Entry { key: key[2].into(), lines: line.into(), value_at: key[0].len() })
+                    entries.push(Entry { key: key[2].into(), lines: line.into(), value_at: key[0].len() });
                 }
                 (None, Some(last)) if !starts_tables && !line.starts_with('#') => last.lines.push_str(line),
                 (None, _) => entries.push(Entry { key: String::new(), lines: line.into(), value_at: 0 }),
@@ -65,9 +68,10 @@ impl FrontMatter {
     /// A value that is not valid YAML is taken as the text that was typed.
     pub fn value(&self, key: &str) -> Option<Value> {
         let source = self.source(key)?;
-        let parsed = match self.is_toml {
-            true => toml::from_str::<Value>(&format!("v ={source}")).ok(),
-            false => serde_saphyr::from_str::<Value>(&format!("v: {}", source.replace('\t', "  "))).ok(),
+        let parsed = if self.is_toml {
+            toml::from_str::<Value>(&format!("v ={source}")).ok()
+        } else {
+            serde_saphyr::from_str::<Value>(&format!("v: {}", source.replace('\t', "  "))).ok()
         };
         let is_toml_date = |value: &Value| self.is_toml && value.is_object() && !source.contains('{');
         let value = parsed.map(|mut table| table["v"].take()).filter(|value| !is_toml_date(value));
@@ -81,7 +85,7 @@ impl FrontMatter {
             Some(Value::String(text)) => text,
             _ => source.to_owned(),
         };
-        Some(super::units::one_line(&text)).filter(|text| !text.is_empty())
+        Some(one_line(&text)).filter(|text| !text.is_empty())
     }
 
     pub fn text_among(&self, names: &[&str]) -> Option<String> {
@@ -99,7 +103,7 @@ impl FrontMatter {
                 .map(str::to_owned)
                 .collect::<Vec<_>>(),
         };
-        let clean = |item: &String| super::units::one_line(item.trim_matches([' ', '[', ']', '"', '\'']));
+        let clean = |item: &String| one_line(item.trim_matches([' ', '[', ']', '"', '\'']));
         items.iter().map(clean).filter(|item| !item.is_empty()).collect()
     }
 

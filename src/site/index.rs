@@ -1,15 +1,16 @@
 //! The tables of links on a section's index page. Only the row in question ever changes.
 
+mod cells;
+mod table;
+
 use super::article::Article;
 use super::layout::PostId;
-use super::markdown::{self, Edits, Span};
+use super::markdown::{self, Edits};
 use super::routes::Routes;
-use super::safe::make_safe;
-use super::{dates, links, regex};
+use super::{dates, links};
+use crate::pattern::regex;
 use jiff::civil::Date;
-use pulldown_cmark::{Event, Tag, TagEnd};
-
-const SENTENCE_BYTES: usize = 16;
+use table::{Column, Row, Table, tables};
 
 pub(super) struct Index<'a> {
     routes: &'a Routes<'a>,
@@ -30,32 +31,6 @@ pub(super) struct Entry<'a> {
     pub path: &'a str,
     pub article: &'a Article,
     pub date: Date,
-}
-
-#[derive(Default)]
-struct Table {
-    heading: String,
-    span: Span,
-    header: Vec<String>,
-    rows: Vec<Row>,
-}
-
-struct Row {
-    span: Span,
-    cells: Vec<Span>,
-    /// The post that the row lists, and the column of its link.
-    post: Option<(PostId, usize)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Column {
-    Link,
-    Title,
-    Summary,
-    Date,
-    Tags,
-    Number,
-    Other,
 }
 
 /// The headings of an index's tables, for the writer to choose from.
@@ -171,112 +146,4 @@ impl<'a> Index<'a> {
         let table = &self.tables[position];
         Place { position, heading: table.heading.clone(), neighbours: table.posts().cloned().collect() }
     }
-
-    fn columns(&self, table: &Table) -> Vec<Column> {
-        let by_content = |position: usize| {
-            let sample = self.sample(table, position)?;
-            if dates::spelled_like(sample, Date::default()).is_some() {
-                return Some(Column::Date);
-            }
-            sample.parse::<u32>().is_ok().then_some(Column::Number)
-        };
-        let kind = |(position, name): (usize, &String)| match named_column(name) {
-            Column::Other => by_content(position).unwrap_or(Column::Other),
-            named => named,
-        };
-        let mut columns: Vec<_> = table.header.iter().enumerate().map(kind).collect();
-        let linked = table.rows.iter().find_map(|row| Some(row.post.as_ref()?.1));
-        let link = linked.or_else(|| columns.iter().position(|column| *column == Column::Title)).unwrap_or_default();
-        columns[link] = Column::Link;
-        // A column under an unknown name takes the summary only if it holds sentences.
-        let holds_sentences = |position: &usize| {
-            self.sample(table, *position).is_some_and(|sample| sample.len() >= SENTENCE_BYTES && sample.contains(' '))
-        };
-        if !columns.contains(&Column::Summary)
-            && let Some(free) =
-                (link..columns.len()).filter(holds_sentences).find(|position| columns[*position] == Column::Other)
-        {
-            columns[free] = Column::Summary;
-        }
-        columns
-    }
-
-    fn cell(&self, table: &Table, columns: &[Column], position: usize, entry: &Entry) -> String {
-        let Entry { article, date, .. } = entry;
-        let sample = self.sample(table, position).unwrap_or_default();
-        let content = match columns[position] {
-            Column::Link => {
-                let own_label = links::find(sample).first().map(|link| sample[link.text.clone()].to_owned());
-                let label = own_label
-                    .filter(|_| columns.contains(&Column::Title))
-                    .unwrap_or_else(|| markdown::literal(&article.title));
-                let link = format!("[{label}]({})", self.routes.spell(self.path, entry.path));
-                if sample.starts_with("**[") { format!("**{link}**") } else { link }
-            }
-            Column::Title => markdown::literal(&article.title),
-            Column::Summary => markdown::literal(&article.description),
-            Column::Tags => markdown::literal(&article.tags.join(", ")),
-            Column::Date => dates::spelled_like(sample, *date).unwrap_or_else(|| date.to_string()),
-            Column::Number => {
-                let numbers = table
-                    .rows
-                    .iter()
-                    .filter_map(|row| self.text[row.cells.get(position)?.clone()].trim().parse::<u32>().ok());
-                numbers.max().unwrap_or_default().saturating_add(1).to_string()
-            }
-            Column::Other => String::new(),
-        };
-        // The rules for a cell differ from those for a paragraph, so it is made safe inside a table.
-        let safe =
-            make_safe(&format!("| . |\n|-|\n| {} |\n", content.replace('|', "\\|")), self.routes.site.layout.dialect);
-        safe.lines().nth(2).and_then(|row| row.strip_prefix("| ")?.strip_suffix(" |")).unwrap_or_default().to_owned()
-    }
-
-    fn sample(&self, table: &Table, position: usize) -> Option<&'a str> {
-        Some(self.text[table.rows.first()?.cells.get(position)?.clone()].trim())
-    }
-}
-
-impl Table {
-    fn posts(&self) -> impl Iterator<Item = &PostId> {
-        self.rows.iter().filter_map(|row| row.post.as_ref().map(|(post, _)| post))
-    }
-
-    fn awaits_posts(&self) -> bool {
-        self.rows.is_empty() && self.header.iter().any(|name| named_column(name) == Column::Title)
-    }
-}
-
-fn named_column(name: &str) -> Column {
-    let names = [
-        (regex!(r"(?i)date|published|날짜|일자|작성일|日付|日期|投稿日"), Column::Date),
-        (regex!(r"(?i)title|^post|article|제목|タイトル|記事|标题|標題"), Column::Title),
-        (regex!(r"(?i)summary|description|요약|설명|내용|概要|説明|内容|摘要"), Column::Summary),
-        (regex!(r"(?i)tag|keyword|태그|키워드|タグ|キーワード|标签"), Column::Tags),
-    ];
-    names.into_iter().find(|(pattern, _)| pattern.is_match(name)).map_or(Column::Other, |(_, column)| column)
-}
-
-fn tables(text: &str) -> Vec<Table> {
-    let (mut tables, mut heading) = (Vec::<Table>::new(), String::new());
-    let mut cells = Vec::new();
-    for (event, span) in markdown::events(text) {
-        match (event, tables.last_mut()) {
-            (Event::Start(Tag::Heading { .. }), _) => {
-                heading = markdown::plain(text[span].trim_matches(['#', ' ', '\r', '\n']))
-            }
-            (Event::Start(Tag::Table(_)), _) => {
-                tables.push(Table { heading: heading.clone(), span, ..Table::default() })
-            }
-            (Event::Start(Tag::TableCell), _) => cells.push(span),
-            (Event::End(TagEnd::TableHead), Some(table)) => {
-                table.header = cells.drain(..).map(|cell| markdown::plain(&text[cell])).collect()
-            }
-            (Event::End(TagEnd::TableRow), Some(table)) => {
-                table.rows.push(Row { span, cells: std::mem::take(&mut cells), post: None })
-            }
-            _ => {}
-        }
-    }
-    tables
 }

@@ -1,12 +1,11 @@
 //! Finding what must not be published: credentials, addresses, and the owner's private words.
 
-use super::regex;
+use super::markdown::Edits;
+use crate::addresses::is_public;
+use crate::pattern::regex;
 use crate::secrets::REDACTED;
-use ipnet::IpNet;
 use regex::Regex;
-use std::net::IpAddr;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -82,7 +81,7 @@ impl Scanner {
             (finding.value.to_lowercase(), *counts.entry(finding.kind).and_modify(|count| *count += 1).or_insert(1))
         };
         let numbers: std::collections::HashMap<_, _> = findings.iter().map(number).collect();
-        let mut edits = super::markdown::Edits::default();
+        let mut edits = Edits::default();
         for (kind, span) in self.hits(text) {
             if let Some(&number) = numbers.get(&text[span.clone()].to_lowercase()) {
                 edits.replace(span, stand_in(kind, number));
@@ -137,7 +136,9 @@ impl Scanner {
             is_identifying(&address.replace('-', "."))
         });
         find(Kind::OwnSecret, regex!(REDACTED), &|_, _| true);
-        self.words.iter().for_each(|words| find(Kind::Word, words, &|_, _| true));
+        if let Some(words) = &self.words {
+            find(Kind::Word, words, &|_, _| true);
+        }
         hits.sort_by_key(|(kind, span)| (span.start, std::cmp::Reverse(span.end), *kind));
         let mut covered = 0;
         hits.retain(|(_, span)| span.start >= covered && std::mem::replace(&mut covered, span.end) <= span.start);
@@ -202,15 +203,4 @@ fn is_identifying(address: &str) -> bool {
     const WELL_KNOWN: [&str; 7] =
         ["1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9", "1.2.3.4", "2001:4860:4860::8888"];
     !WELL_KNOWN.contains(&address) && address.parse().is_ok_and(is_public)
-}
-
-/// Whether an address is reachable across the internet, by IANA's special-purpose registries.
-pub fn is_public(address: IpAddr) -> bool {
-    static SPECIAL: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
-        let ranges = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 \
-            192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3 \
-            ::/3 4000::/2 8000::/1 2001::/23 2001:db8::/32 2002::/16 3fff::/20";
-        ranges.split_whitespace().map(|range| range.parse().expect("a valid range")).collect()
-    });
-    !SPECIAL.iter().any(|range| range.contains(&address.to_canonical()))
 }

@@ -1,7 +1,7 @@
 //! Finding the links and images of a page, in every spelling.
 
 use super::markdown::{self, Edits, Span};
-use super::regex;
+use crate::pattern::regex;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 #[derive(Debug, Clone)]
@@ -150,13 +150,12 @@ fn html_links(page: &str, within: Span) -> Vec<Link> {
     let link = |found: regex::Captures| {
         let (opening, target) = (shift(found.get_match().range()), found.get(2).or(found.get(3))?);
         let is_image = found[1].len() > 1;
-        let (text, end) = match is_image {
-            true => (opening.end..opening.end, opening.end),
-            false => {
-                let closing =
-                    regex!(r"(?i)</a\s*>|<a\s").find_at(page, opening.end).filter(|tag| tag.as_str().ends_with('>'))?;
-                (opening.end..closing.start(), closing.end())
-            }
+        let (text, end) = if is_image {
+            (opening.end..opening.end, opening.end)
+        } else {
+            let closing =
+                regex!(r"(?i)</a\s*>|<a\s").find_at(page, opening.end).filter(|tag| tag.as_str().ends_with('>'))?;
+            (opening.end..closing.start(), closing.end())
         };
         let (target_span, target) =
             (shift(target.range()), html_escape::decode_html_entities(target.as_str()).into_owned());

@@ -1,5 +1,6 @@
 //! Parsing Markdown with source positions, and editing the source in place.
 
+use crate::pattern::regex;
 use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 
@@ -71,7 +72,9 @@ pub fn leaves(text: &str) -> Vec<Leaf<'_>> {
         }
         match event {
             Event::Start(tag) => parents.push(tag.to_end()),
-            Event::End(_) => drop(parents.pop()),
+            Event::End(_) => {
+                parents.pop();
+            }
             _ => {}
         }
     }
@@ -100,13 +103,13 @@ pub fn prose(text: &str) -> String {
         }
         words.push('\n');
     }
-    let tags = super::regex!(r"<[^<>]*>");
+    let tags = regex!(r"<[^<>]*>");
     for (event, _) in events(text) {
         if let Event::Html(line) = event {
             words.push_str(&tags.replace_all(&line, " "));
         }
     }
-    super::regex!(r"[a-z]+://[!-~]+|(?m)^:{3,} *[a-z-]*|\[\[toc\]\]|\[![A-Z]+\]").replace_all(&words, " ").into_owned()
+    regex!(r"[a-z]+://[!-~]+|(?m)^:{3,} *[a-z-]*|\[\[toc\]\]|\[![A-Z]+\]").replace_all(&words, " ").into_owned()
 }
 
 /// Markdown that shows exactly this line of plain text.
@@ -115,9 +118,9 @@ pub fn literal(text: &str) -> String {
     let escaped = if plain(text) == text && brackets_pair && !text.ends_with(['\\', '#']) {
         text.into()
     } else {
-        super::regex!(r"[\\`*_\[\]&]|#+$").replace_all(text, r"\$0")
+        regex!(r"[\\`*_\[\]&]|#+$").replace_all(text, r"\$0")
     };
-    super::regex!(r"<([A-Za-z/!?])").replace_all(&escaped, "&lt;$1").replace("{#", "&#123;#")
+    regex!(r"<([A-Za-z/!?])").replace_all(&escaped, "&lt;$1").replace("{#", "&#123;#")
 }
 
 /// A fence or code-span delimiter that `content` cannot close.
@@ -135,6 +138,12 @@ pub fn code_span(content: &str) -> String {
 pub fn fenced(language: &str, content: &str) -> String {
     let ticks = backticks_around(content, 3);
     format!("{ticks}{language}\n{}\n{ticks}", content.strip_suffix('\n').unwrap_or(content))
+}
+
+pub fn link(text: &str, url: &str) -> String {
+    let is_balanced = text.matches('[').count() == text.matches(']').count();
+    let text = if is_balanced { text.to_owned() } else { text.replace('[', "\\[").replace(']', "\\]") };
+    format!("[{text}]({})", url.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
 }
 
 pub fn line_start(text: &str, at: usize) -> usize {

@@ -6,6 +6,7 @@ use super::generator::Generator;
 use super::language::Language;
 use super::markdown;
 use super::safe::{self, Dialect, values};
+use super::text::trim_blank_lines;
 use super::tree::BlobId;
 use serde::{Deserialize, Serialize};
 
@@ -36,14 +37,9 @@ impl Page {
         let stated = front.text("title").map(|title| values::restore_title(&title, generator));
         match article::leading_heading(body) {
             Some((title, rest)) if stated.as_ref().is_none_or(|stated| *stated == title) => {
-                Self { front, title, shows_title: true, body: article::trim_blank_lines(rest) }
+                Self { front, title, shows_title: true, body: trim_blank_lines(rest) }
             }
-            _ => Self {
-                front,
-                title: stated.unwrap_or_default(),
-                shows_title: false,
-                body: article::trim_blank_lines(body),
-            },
+            _ => Self { front, title: stated.unwrap_or_default(), shows_title: false, body: trim_blank_lines(body) },
         }
     }
 
@@ -68,9 +64,10 @@ impl Page {
     }
 
     pub(super) fn render(&self, dialect: Dialect) -> String {
-        let heading = match self.shows_title {
-            true => safe::make_safe(&format!("# {}\n\n", markdown::literal(&self.title)), dialect),
-            false => String::new(),
+        let heading = if self.shows_title {
+            safe::make_safe(&format!("# {}\n\n", markdown::literal(&self.title)), dialect)
+        } else {
+            String::new()
         };
         format!("{}\n{heading}{}", self.front.render(), self.body)
     }

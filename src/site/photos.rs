@@ -1,8 +1,9 @@
 //! Photos in an article. The text names them `photo-1`, `photo-2` and so on until they get their files.
 
 use super::article::Article;
+use super::links;
 use super::markdown::{self, Edits};
-use super::{links, regex};
+use crate::pattern::regex;
 use std::sync::Arc;
 
 #[derive(Debug, Clone)]

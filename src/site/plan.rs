@@ -3,6 +3,7 @@
 use super::facts::Facts;
 use super::language::Language;
 use super::page::Stamp;
+use super::posts::Post;
 use super::tree::{self, Change, Changes};
 use super::{Site, front_matter::FrontMatter};
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,11 @@ pub struct Report {
 }
 
 impl Plan {
+    pub(super) fn about(site: &Site, post: &Post) -> Self {
+        let report = Report { title: post.title(site), token: Some(site.layout.token(&post.id)), ..Report::default() };
+        Self { report, ..Self::default() }
+    }
+
     /// The file as this plan leaves it so far.
     pub(super) fn text<'a>(&'a self, site: &'a Site, path: &str) -> Option<&'a str> {
         match self.changes.get(path) {
@@ -43,9 +49,10 @@ impl Plan {
     }
 
     pub(super) fn write(&mut self, site: &Site, path: &str, text: String) {
-        match site.text(path) == Some(&text) {
-            true => drop(self.changes.remove(path)),
-            false => drop(self.changes.insert(path.to_owned(), Change::Text(text))),
+        if site.text(path) == Some(&text) {
+            self.changes.remove(path);
+        } else {
+            self.changes.insert(path.to_owned(), Change::Text(text));
         }
     }
 

@@ -32,7 +32,9 @@ impl Site {
             }
         }
         let rank = |version: &Version| self.blog.languages.iter().position(|language| *language == version.language);
-        posts.values_mut().for_each(|versions| versions.sort_by_key(rank));
+        for versions in posts.values_mut() {
+            versions.sort_by_key(rank);
+        }
         posts.into_iter().map(|(id, versions)| Post { id, versions }).collect()
     }
 
@@ -75,6 +77,10 @@ impl Post {
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.versions.iter().map(|version| version.path.as_str())
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.paths().any(|own| own == path)
     }
 
     pub fn title(&self, site: &Site) -> String {

@@ -3,14 +3,13 @@
 use super::article::Article;
 use super::convention::{self, Convention};
 use super::generator::Generator;
-use super::index::{Entry, Index, Place};
 use super::language::Language;
-use super::layout::{PostId, Shelf};
 use super::page::Stamp;
 use super::photos::{self, Image};
 use super::plan::Plan;
 use super::relink::{self, Relinker};
 use super::routes::Routes;
+use super::rows::{add_row, choose_place, wanted_indexes};
 use super::tree::{self, BlobId, Change};
 use super::{Problem, Site, dates, names};
 use jiff::ZonedDateTime;
@@ -41,14 +40,10 @@ pub fn wanted(site: &Site, section: &str) -> Vec<BlobId> {
     [site.tree.ids(samples), wanted_indexes(site, section)].concat()
 }
 
-pub(super) fn wanted_indexes(site: &Site, section: &str) -> Vec<BlobId> {
-    site.tree.ids(site.layout.shelves_of(section).map(|shelf| site.layout.index_path(shelf)))
-}
-
 /// The files that this text's links need.
 pub fn wanted_for_links(site: &Site, section: &str, language: &Language, body: &str) -> Vec<BlobId> {
     let folder = site.layout.shelf(section, language).map(|shelf| shelf.folder.as_str()).unwrap_or_default();
-    relink::wanted_for_anchors(&Routes::new(site, &Default::default()), &tree::join(&[folder, "new.md"]), body)
+    relink::wanted_for_anchors(&Routes::current(site), &tree::join(&[folder, "new.md"]), body)
 }
 
 /// Outside VitePress a page's address depends on its front matter, so a free address and a live link need the facts.
@@ -96,7 +91,9 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
         let body = photos::with_targets(&article.body, &image_targets);
         let body = Relinker::new(&routes, (&origin, &original.body), (&path, &body), &shelf.language).carry_over(&body);
         page.body = relink::settle(&routes, &path, &body, &mut plan.report.dead_links);
-        stamp.iter().for_each(|stamp| stamp.write(&mut page.front));
+        if let Some(stamp) = &stamp {
+            stamp.write(&mut page.front);
+        }
         let text = page.render(layout.dialect);
         stamp.get_or_insert_with(|| Stamp { language: shelf.language.clone(), blob: tree::blob_id(text.as_bytes()) });
         plan.write_page(site, &shelf.language, &path, text);
@@ -118,35 +115,6 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
         .collect();
     (plan.report.title, plan.report.token) = (original.title.clone(), Some(layout.token(&post)));
     Ok(plan)
-}
-
-/// Asks the section's indexes in turn, the source language's first.
-pub(super) fn choose_place(routes: &Routes, section: &str, choose: impl Fn(&Index) -> Option<Place>) -> Option<Place> {
-    let site = routes.site;
-    site.layout.shelves_of(section).find_map(|shelf| {
-        let path = site.layout.index_path(shelf);
-        choose(&Index::read(routes, &path, site.text(&path)?))
-    })
-}
-
-/// Does nothing where the index has no table of links, or lists the post already.
-pub(super) fn add_row(
-    routes: &Routes,
-    plan: &mut Plan,
-    shelf: &Shelf,
-    post: &PostId,
-    place: Option<&Place>,
-    article: &Article,
-    date: &ZonedDateTime,
-) {
-    let site = routes.site;
-    let index_path = site.layout.index_path(shelf);
-    let (Some(place), Some(text)) = (place, plan.text(site, &index_path)) else { return };
-    let index = Index::read(routes, &index_path, text);
-    let entry = Entry { path: &shelf.path(post), article, date: date.date() };
-    if let Some(text) = index.with_row(place, &entry).filter(|_| index.place_of(post).is_none()) {
-        plan.write(site, &index_path, text);
-    }
 }
 
 fn date_of(site: &Site, article: &Article, now: &ZonedDateTime) -> Result<ZonedDateTime, Problem> {

@@ -1,5 +1,6 @@
 //! Making a page's links work where the page will stand, and in its language.
 
+use super::Site;
 use super::anchors::{counterpart, heading_ids};
 use super::language::Language;
 use super::links::{self, Form, Link};
@@ -8,7 +9,7 @@ use super::page::Page;
 use super::routes::{Routes, Target};
 use super::safe::make_safe;
 use super::tree::BlobId;
-use super::{Site, regex};
+use crate::pattern::regex;
 use std::collections::BTreeSet;
 
 /// A page that is being written, and the page that its text was written for.

@@ -2,10 +2,10 @@
 
 use super::generator::HIDDEN_SUFFIX;
 use super::layout::split_extension;
+use super::orphans::unused_images;
 use super::plan::Plan;
-use super::remove::unused_images;
 use super::routes::Routes;
-use super::tree::{BlobId, Change, Changes, Tree};
+use super::tree::{BlobId, Change, Tree};
 use super::{Problem, Site, facts, unlink};
 use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
 use std::collections::BTreeSet;
@@ -43,7 +43,9 @@ impl Reversal {
         for path in self.touched.iter().filter(|path| site.tree.id(path) != self.before.id(path)) {
             match self.reversed(site, path) {
                 Some(Change::Text(text)) => plan.write(site, path, text),
-                Some(change) => drop(plan.changes.insert(path.clone(), change)),
+                Some(change) => {
+                    plan.changes.insert(path.clone(), change);
+                }
                 None => clashes.push(path.clone()),
             }
         }
@@ -98,13 +100,13 @@ impl Reversal {
 
     /// Later pages may link to what leaves, and what returns may link to what has left since.
     fn mend_links(&self, site: &Site, plan: &mut Plan) -> Result<(), Problem> {
-        let (reversed, unchanged) = (plan.changes.clone(), Changes::new());
-        let (afterwards, now) = (Routes::new(site, &reversed), Routes::new(site, &unchanged));
+        let reversed = plan.changes.clone();
+        let (afterwards, now) = (Routes::new(site, &reversed), Routes::current(site));
         let is_gone = |path: &str| !afterwards.is_published(path);
         let leaving =
             reversed.keys().map(String::as_str).filter(|path| now.is_published(path) && is_gone(path)).collect();
         let old_site = Site { tree: self.before.clone(), ..site.clone() };
-        let then = Routes::new(&old_site, &unchanged);
+        let then = Routes::current(&old_site);
         let linking = unlink::pages_linking_to(site, &leaving);
         let returning = reversed.keys().filter(|path| site.layout.is_page(path));
         for (path, routes) in linking.iter().map(|path| (path, &now)).chain(returning.map(|path| (path, &then))) {
@@ -142,7 +144,9 @@ fn reverse_lines(before: &str, after: &str, now: &str) -> Option<String> {
             continue;
         }
         let positions: Vec<_> = position_now[added.clone()].iter().copied().collect::<Option<_>>()?;
-        positions.iter().for_each(|&position| lines[position].clear());
+        for &position in &positions {
+            lines[position].clear();
+        }
         let after_previous = || position_now[..added.start].iter().rev().find_map(|position| Some((*position)? + 1));
         let at = positions
             .first()

@@ -1,21 +1,17 @@
 //! Revising a post in every language, at the same paths.
 
 use super::article::Article;
-use super::index::{Entry, Index};
-use super::language::Language;
-use super::layout::PostId;
 use super::page::{Page, Stamp};
 use super::patch::{Destination, Patch};
 use super::plan::Plan;
 use super::posts::Post;
-use super::publish::wanted_indexes;
 use super::routes::Routes;
-use super::tree::{self, BlobId, Change, Changes};
+use super::rows::update_row;
+use super::rows::wanted_indexes;
+use super::tree::{self, BlobId, Change};
+use super::units::Memories;
 use super::units::Memory;
 use super::{Problem, Site};
-use std::collections::BTreeMap;
-
-pub type Memories = BTreeMap<Language, Memory>;
 
 pub fn wanted(site: &Site, post: &Post) -> Vec<BlobId> {
     let translated_from =
@@ -54,8 +50,8 @@ pub fn plan(site: &Site, post: &Post, based_on: &BlobId, new: &Article, memories
         return Err(Problem::Clash(vec![origin.path.clone()]));
     }
     let current = source(site, post)?;
-    let (unchanged, nothing) = (Changes::new(), Memory::new());
-    let routes = Routes::new(site, &unchanged);
+    let nothing = Memory::new();
+    let routes = Routes::current(site);
     let mut plan = Plan::default();
     let mut revised_source = None;
     for version in [origin].into_iter().chain(post.versions.iter().filter(|version| version.path != origin.path)) {
@@ -90,17 +86,4 @@ pub fn plan(site: &Site, post: &Post, based_on: &BlobId, new: &Article, memories
     }
     (plan.report.title, plan.report.token) = (new.title.clone(), Some(layout.token(&post.id)));
     Ok(plan)
-}
-
-pub(super) fn update_row(site: &Site, plan: &mut Plan, post: &PostId, to: &Destination, page: &Page, patch: &Patch) {
-    let Some(index_path) = site.layout.shelf(&post.section, to.language).map(|shelf| site.layout.index_path(shelf))
-    else {
-        return;
-    };
-    let (title_changed, summary_changed) = (patch.changes_title(), patch.changes_description());
-    let Some(text) = plan.text(site, &index_path).filter(|_| title_changed || summary_changed) else { return };
-    let entry = Entry { path: to.path, article: &page.article(site.layout.dialect), date: Default::default() };
-    let updated =
-        Index::read(to.routes, &index_path, text).with_row_updated(post, &entry, title_changed, summary_changed);
-    plan.write(site, &index_path, updated);
 }

@@ -1,11 +1,13 @@
 //! What a link leads to, in the tree as it will be after a change.
 
+use super::Site;
 use super::facts::{Facts, TEMPLATE};
 use super::generator::Generator::{Astro, Hugo, VitePress};
 use super::layout::split_extension;
 use super::links::{Form, Link};
+use super::percent::encode;
 use super::tree::{self, Change, Changes, join};
-use super::{Site, regex, urls};
+use crate::pattern::regex;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -48,6 +50,12 @@ impl<'a> Routes<'a> {
         Self { site, changes, pages: OnceCell::new() }
     }
 
+    /// In the tree as it stands.
+    pub fn current(site: &'a Site) -> Self {
+        static UNCHANGED: Changes = Changes::new();
+        Self::new(site, &UNCHANGED)
+    }
+
     pub fn exists(&self, path: &str) -> bool {
         self.changes.get(path).map_or_else(|| self.site.tree.has(path), |change| *change != Change::Remove)
     }
@@ -78,9 +86,9 @@ impl<'a> Routes<'a> {
         // VitePress adds its base itself.
         let base = if layout.generator() == VitePress { "" } else { &layout.base };
         match (split_extension(to), tree::inside(to, &layout.static_files)) {
-            (Some(_), _) if layout.generator() != VitePress => format!("{base}{}", urls::encode(&self.route(to))),
-            (None, Some(served)) => format!("{base}/{}", urls::encode(served)),
-            _ => urls::encode(&tree::relative(from, to)),
+            (Some(_), _) if layout.generator() != VitePress => format!("{base}{}", encode(&self.route(to))),
+            (None, Some(served)) => format!("{base}/{}", encode(served)),
+            _ => encode(&tree::relative(from, to)),
         }
     }
 
@@ -107,18 +115,14 @@ impl<'a> Routes<'a> {
     /// An image or a download.
     fn file(&self, from: &str, path: &str) -> Option<Target> {
         let layout = &self.site.layout;
-        let candidates = match path.starts_with('/') {
-            false => vec![join(&[tree::parent(from), path])],
-            true => {
-                let path = self.below_base(path);
-                let assets = if layout.generator() == Hugo {
-                    join(&[&layout.root, "assets"])
-                } else {
-                    layout.static_files.clone()
-                };
-                let content = if layout.generator() == Astro { &layout.static_files } else { &layout.content };
-                vec![join(&[&layout.static_files, path]), join(&[content, path]), join(&[&assets, path])]
-            }
+        let candidates = if !path.starts_with('/') {
+            vec![join(&[tree::parent(from), path])]
+        } else {
+            let path = self.below_base(path);
+            let assets =
+                if layout.generator() == Hugo { join(&[&layout.root, "assets"]) } else { layout.static_files.clone() };
+            let content = if layout.generator() == Astro { &layout.static_files } else { &layout.content };
+            vec![join(&[&layout.static_files, path]), join(&[content, path]), join(&[&assets, path])]
         };
         let file = candidates.into_iter().find(|file| split_extension(file).is_none() && self.exists(file))?;
         let repeats_base = layout.generator() == VitePress && self.below_base(path) != path;
@@ -231,10 +235,6 @@ impl<'a> Routes<'a> {
             pages
         })
     }
-}
-
-pub fn decode(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().nfc().collect()
 }
 
 /// What all spellings of one page have in common.

@@ -77,7 +77,9 @@ pub fn join(parts: &[&str]) -> String {
     for name in parts.iter().flat_map(|part| part.split('/')) {
         match name {
             "" | "." => {}
-            ".." => drop(names.pop()),
+            ".." => {
+                names.pop();
+            }
             name => names.push(name),
         }
     }

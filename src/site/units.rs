@@ -1,8 +1,12 @@
 //! The parts of a body that are translated, and putting their translations back.
 
+use super::language::Language;
 use super::links::{self, Form};
 use super::markdown::{self, Edits, Span};
+use super::text::one_line;
+use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 
 /// A larger list or table is translated item by item, so that no block outgrows a reply.
@@ -10,6 +14,7 @@ const WHOLE_BLOCK_BYTES: usize = 4000;
 
 /// Translations into one language, by the text that was sent.
 pub type Memory = HashMap<String, String>;
+pub type Memories = BTreeMap<Language, Memory>;
 
 pub struct Unit {
     span: Span,
@@ -23,7 +28,7 @@ pub fn units(body: &str) -> Vec<Unit> {
     for block in markdown::blocks(body) {
         let source = &body[block.clone()];
         let has_code = markdown::events(source).any(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))));
-        let is_raw = super::regex!(r"(?i)^\s*<(pre|script|style|textarea|!--)").is_match(source);
+        let is_raw = regex!(r"(?i)^\s*<(pre|script|style|textarea|!--)").is_match(source);
         if has_code || source.len() > WHOLE_BLOCK_BYTES && !source.starts_with('<') {
             let within = |leaf: Span| block.start + leaf.start..block.start + leaf.end;
             spans.extend(markdown::leaves(source).iter().map(|leaf| within(leaf.span(source))));
@@ -64,11 +69,4 @@ pub fn translate(body: &str, memory: &Memory) -> Option<String> {
 /// A title or description. One without words, such as a version number, is its own translation.
 pub fn translate_line(line: &str, memory: &Memory) -> Option<String> {
     if has_words(line) { memory.get(line).map(|translated| one_line(translated)) } else { Some(line.to_owned()) }
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split(|letter: char| letter.is_whitespace() || letter.is_control())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
 }

@@ -1,17 +1,17 @@
 //! Mending the pages that link to something that leaves the site.
 
+use super::Site;
 use super::links::{self, Link};
 use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
-use super::tree::{self, Changes};
-use super::{Site, regex};
+use super::tree::{self};
+use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
 use std::collections::BTreeSet;
 
 /// The pages that link to any of `gone`, found from their facts alone.
 pub fn pages_linking_to(site: &Site, gone: &BTreeSet<&str>) -> Vec<String> {
-    let unchanged = Changes::new();
-    let routes = Routes::new(site, &unchanged);
+    let routes = Routes::current(site);
     let links_there = |path: &&str| {
         let mut targets = site.facts(path).into_iter().flat_map(|facts| &facts.links);
         targets.any(|target| routes.follow_recorded(path, target).path().is_some_and(|path| gone.contains(path)))
@@ -23,6 +23,11 @@ pub fn pages_linking_to(site: &Site, gone: &BTreeSet<&str>) -> Vec<String> {
         .filter(|path| site.layout.is_page(path))
         .map(str::to_owned)
         .collect()
+}
+
+/// A page bundle's `index.md` is a post, and lists nothing.
+pub fn is_listing(site: &Site, path: &str) -> bool {
+    is_index(path) && site.layout.post_at(path).is_none()
 }
 
 pub fn is_index(path: &str) -> bool {
@@ -37,8 +42,7 @@ pub fn without_links(routes: &Routes, path: &str, text: &str, is_gone: impl Fn(&
         .into_iter()
         .filter_map(|link| Some((routes.follow(path, &link).path()?.to_owned(), link)))
         .collect();
-    let is_listing = is_index(path) && routes.site.layout.post_at(path).is_none();
-    let entries = if is_listing { entries(text) } else { Vec::new() };
+    let entries = if is_listing(routes.site, path) { entries(text) } else { Vec::new() };
     let mut edits = Edits::default();
     for (_, link) in targets.iter().filter(|(target, _)| is_gone(target)) {
         link.turn_into_text(text, &mut edits);

@@ -4,39 +4,10 @@ use super::facts::Facts;
 use super::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
 use super::layout::{Layout, PostId, Shelf, split_extension};
 use super::page::Page;
-use super::{Site, dates, regex, tree};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use super::percent::encode;
+use super::{Site, dates, tree};
+use crate::pattern::regex;
 use serde_json::Value;
-
-/// What would end a link, or mean something else in it. Other letters stay readable.
-const UNSAFE_IN_LINK: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'#')
-    .add(b'%')
-    .add(b'(')
-    .add(b')')
-    .add(b'<')
-    .add(b'>')
-    .add(b'?')
-    .add(b'[')
-    .add(b']')
-    .add(b'\\')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
-
-pub fn encode(path: &str) -> String {
-    let mut encoded = String::new();
-    for letter in path.chars() {
-        match letter.is_ascii() {
-            true => encoded.extend(utf8_percent_encode(letter.encode_utf8(&mut [0; 4]), UNSAFE_IN_LINK)),
-            false => encoded.push(letter),
-        }
-    }
-    encoded
-}
 
 impl Site {
     /// The page's address below the site's base, not encoded.

@@ -3,10 +3,10 @@
 use super::{Expect, Key, Record, Scope, Store, Write};
 use crate::failure::{Cause, Failure, Service};
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 const SCHEMA: &str = "
@@ -42,7 +42,7 @@ impl Sqlite {
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T, Failure> {
-        work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)).map_err(failure)
+        work(&mut self.0.lock()).map_err(failure)
     }
 }
 

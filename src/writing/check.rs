@@ -1,8 +1,9 @@
 //! Whether a block's translation can be published in its place.
 
 use crate::model::estimate_tokens;
+use crate::pattern::regex;
 use crate::site::language::{Language, letters_in};
-use crate::site::{links, markdown, regex};
+use crate::site::{links, markdown};
 use pulldown_cmark::{Event, Tag};
 use unicode_script::Script;
 

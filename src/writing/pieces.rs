@@ -6,10 +6,10 @@ use crate::model::estimate_tokens;
 pub const LARGEST_PIECE: usize = 1500;
 /// Below this, the wait for the first token outweighs what a further split saves.
 const SMALLEST_PIECE: usize = 40;
-/// Most posts have less prose than this, in tokens.
-const LONG_POST: usize = 1400;
+/// The prose of a post of ordinary length, in tokens.
+const ORDINARY_POST: usize = 1100;
 /// Smaller pieces would use up a minute's calls before a post of ordinary length ends.
-const SMALLEST_STREAMED_PIECE: usize = 170;
+const SMALLEST_STREAMED_PIECE: usize = 110;
 const END: &str = "⟦end⟧";
 
 /// How many tokens should gather before a piece goes out while the writer is still writing.
@@ -17,8 +17,8 @@ const END: &str = "⟦end⟧";
 /// The commit waits for the last piece, so pieces shrink toward the length at which posts usually end. Past that
 /// they grow with the text, which keeps the wait a small share of the whole and the calls few.
 pub fn streaming_threshold(sent: usize) -> usize {
-    let toward_the_end = LONG_POST.saturating_sub(sent) * 3 / 10;
-    toward_the_end.max(sent * 15 / 100).clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
+    let toward_the_end = ORDINARY_POST.saturating_sub(sent) * 2 / 5;
+    toward_the_end.max(sent / 5).clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
 }
 
 /// Whether a piece under way ends clearly later than it would if shared out with what was written since.

@@ -1,11 +1,11 @@
 //! The prompts, filled in. Instructions and context go in the system message, and the owner's text never does.
 
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
+use crate::pattern::regex;
 use crate::site::article::Article;
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
 use crate::site::language::Language;
 use crate::site::photos::Image;
-use crate::site::regex;
 
 const TECH_STYLE: &str =
     "This is a technical article. Keep the order of events, the exact commands and errors, the cause and the fix.";

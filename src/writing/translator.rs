@@ -1,31 +1,25 @@
 //! Translating into every language at once, while the source may still be arriving.
 
 use super::check::{Flaw, is_untouched, verify};
-use super::pieces::{self, LARGEST_PIECE};
+use super::pieces::{self};
 use super::prompts::translator_prompt;
-use crate::failure::{Cause, Failure};
+use super::schedule::{Piece, Schedule, Track};
+use crate::failure::Failure;
 use crate::model::{Ending, Meter, Model, Reply};
-use crate::site::article::tidy;
 use crate::site::config::Config;
 use crate::site::language::Language;
-use crate::site::revise::Memories;
+use crate::site::text::tidy;
+use crate::site::units::Memories;
 use crate::site::units::Memory;
 use futures::StreamExt;
-use futures::future::{AbortHandle, abortable};
+use futures::future::abortable;
 use futures::stream::FuturesUnordered;
-use std::collections::{HashSet, VecDeque};
-use std::time::Duration;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::Instant;
 
 const CALLS_AT_ONCE: usize = 32;
-const QUOTA_WINDOW: Duration = Duration::from_secs(60);
 /// Tries for a block that keeps coming back wrong: in its piece, with the other failures, and then nearly alone.
 const CHECK_ATTEMPTS: u32 = 3;
-const SERVICE_ATTEMPTS: u32 = 4;
-/// A longer wait is the job's business, since it can give up its worker.
-const LONGEST_PAUSE: Duration = Duration::from_secs(65);
-const CONTEXT_CHARS: usize = 200;
 
 /// More of the text to translate.
 pub struct Source {
@@ -48,37 +42,6 @@ pub struct Translator<'a> {
     pub calls_per_minute: usize,
 }
 
-/// The work for one language.
-struct Track {
-    language: Language,
-    seen: HashSet<String>,
-    queue: Vec<String>,
-    ready: VecDeque<Piece>,
-    sent_tokens: usize,
-    /// The last piece that went out before the text was whole, until its reply comes.
-    latest: Option<(AbortHandle, Vec<String>)>,
-    planned_at: Vec<Instant>,
-    outages: u32,
-    /// `Some(None)` when its replies kept failing the checks.
-    given_up: Option<Option<Failure>>,
-}
-
-struct Piece {
-    texts: Vec<String>,
-    attempt: u32,
-}
-
-struct Run {
-    tracks: Vec<Track>,
-    title: String,
-    /// Every text so far, in reading order.
-    order: Vec<String>,
-    is_whole: bool,
-    paused_until: Option<Instant>,
-    /// After a rate limit, what is left goes in as few calls as possible.
-    is_frugal: bool,
-}
-
 impl Translator<'_> {
     /// Adds to `memories` until `source` is whole and done, and tells `learned` of each addition.
     ///
@@ -89,46 +52,39 @@ impl Translator<'_> {
         memories: &mut Memories,
         mut learned: impl FnMut(Learned) + Send,
     ) -> Result<(), Failure> {
-        let tracks = self.into.iter().map(Track::new).collect();
-        let mut run = Run {
-            tracks,
-            title: String::new(),
-            order: Vec::new(),
-            is_whole: false,
-            paused_until: None,
-            is_frugal: false,
-        };
+        let mut schedule = Schedule::new(self.into);
         let mut calls = FuturesUnordered::new();
         loop {
-            if run.paused_until.is_none() {
-                run.plan((self.calls_per_minute / self.into.len().max(1)).max(1));
+            if schedule.paused_until.is_none() {
+                schedule.plan((self.calls_per_minute / self.into.len().max(1)).max(1));
                 while calls.len() < CALLS_AT_ONCE
-                    && let Some((track, piece)) = run.next_piece()
+                    && let Some((track, piece)) = schedule.next_piece()
                 {
-                    let texts = (!run.is_whole && piece.attempt == 1).then(|| piece.texts.clone());
-                    let (call, handle) = abortable(self.call(track, run.title.clone(), run.preceding(&piece), piece));
-                    run.tracks[track].latest = texts.map(|texts| (handle, texts));
+                    let texts = (!schedule.is_whole && piece.attempt == 1).then(|| piece.texts.clone());
+                    let (call, handle) =
+                        abortable(self.call(track, schedule.title.clone(), schedule.preceding(&piece), piece));
+                    schedule.tracks[track].latest = texts.map(|texts| (handle, texts));
                     calls.push(call);
                 }
             }
-            if run.is_whole && calls.is_empty() && run.tracks.iter().all(Track::is_idle) {
-                return run.outcome();
+            if calls.is_empty() && schedule.is_drained() {
+                return schedule.outcome();
             }
             tokio::select! {
-                more = source.recv(), if !run.is_whole => match more {
-                    Some(more) => run.take(more, memories),
-                    None => run.is_whole = true,
+                more = source.recv(), if !schedule.is_whole => match more {
+                    Some(more) => schedule.take(more, memories),
+                    None => schedule.is_whole = true,
                 },
-                () = tokio::time::sleep_until(run.paused_until.unwrap_or_else(Instant::now)), if run.paused_until.is_some() => run.paused_until = None,
+                () = tokio::time::sleep_until(schedule.paused_until.unwrap_or_else(Instant::now)), if schedule.paused_until.is_some() => schedule.paused_until = None,
                 Some(unless_recalled) = calls.next() => if let Ok((track, piece, reply)) = unless_recalled {
-                    run.tracks[track].latest.take_if(|(_, texts)| *texts == piece.texts);
+                    schedule.tracks[track].latest.take_if(|(_, texts)| *texts == piece.texts);
                     match reply {
                         Ok(reply) => {
-                            let passed = self.review(&mut run.tracks[track], piece, &reply);
+                            let passed = self.review(&mut schedule.tracks[track], piece, &reply);
                             memories.entry(self.into[track].clone()).or_default().extend(passed.clone());
                             learned((self.into[track].clone(), passed));
                         }
-                        Err(failure) => run.set_back(track, piece, failure),
+                        Err(failure) => schedule.set_back(track, piece, failure),
                     }
                 },
             }
@@ -171,7 +127,9 @@ impl Translator<'_> {
         let (mut passed, mut failed) = (Memory::new(), Vec::new());
         for (verdict, source) in verdicts.into_iter().zip(piece.texts) {
             match if is_wrong_language { Err(Flaw::Untranslated) } else { verdict } {
-                Ok(block) => drop(passed.insert(source, block)),
+                Ok(block) => {
+                    passed.insert(source, block);
+                }
                 Err(flaw) => {
                     tracing::info!(language = %track.language, %flaw, attempt = piece.attempt, "translation rejected");
                     failed.push(source);
@@ -188,118 +146,5 @@ impl Translator<'_> {
             track.ready.extend(failed.chunks(size).map(|texts| Piece { texts: texts.to_vec(), attempt }));
         }
         passed
-    }
-}
-
-impl Run {
-    fn take(&mut self, source: Source, memories: &Memories) {
-        for track in &mut self.tracks {
-            if source.is_whole {
-                for unsent in track.queue.drain(..) {
-                    track.seen.remove(&unsent);
-                }
-            }
-            let known = memories.get(&track.language);
-            let unknown = source.texts.iter().filter(|text| known.is_none_or(|known| !known.contains_key(*text)));
-            track.queue.extend(unknown.filter(|text| track.seen.insert((*text).clone())).cloned());
-        }
-        self.order.extend(source.texts);
-        (self.title, self.is_whole) = (source.title, source.is_whole);
-    }
-
-    fn plan(&mut self, calls_per_language: usize) {
-        for track in &mut self.tracks {
-            let recent = track.planned_at.iter().filter(|at| at.elapsed() < QUOTA_WINDOW).count();
-            let calls_left = if self.is_frugal { 1 } else { calls_per_language.saturating_sub(recent) };
-            if self.is_whole {
-                track.recall_latest(calls_left);
-            }
-            let queued = pieces::tokens(&track.queue);
-            // One call is always kept for the end.
-            let is_due =
-                calls_left > 1 && queued >= pieces::streaming_threshold(track.sent_tokens) || queued >= LARGEST_PIECE;
-            if self.is_whole || is_due {
-                for texts in pieces::split(std::mem::take(&mut track.queue), if self.is_whole { calls_left } else { 1 })
-                {
-                    track.ready.push_back(Piece { texts, attempt: 1 });
-                    track.planned_at.push(Instant::now());
-                }
-                track.sent_tokens += queued;
-            }
-        }
-    }
-
-    fn next_piece(&mut self) -> Option<(usize, Piece)> {
-        let live = self.tracks.iter_mut().enumerate().filter(|(_, track)| track.given_up.is_none());
-        let (position, track) = live.max_by_key(|(_, track)| track.ready.len())?;
-        Some((position, track.ready.pop_front()?))
-    }
-
-    fn preceding(&self, piece: &Piece) -> String {
-        let before = self.order.iter().take_while(|text| Some(*text) != piece.texts.first()).last();
-        before.map(|text| text.chars().take(CONTEXT_CHARS).collect()).unwrap_or_default()
-    }
-
-    fn set_back(&mut self, position: usize, piece: Piece, failure: Failure) {
-        tracing::warn!(cause = %failure.cause, "translation call failed");
-        match failure.cause {
-            // These can be about one piece, and then the other languages go on.
-            Cause::Rejected | Cause::TooLarge => return self.tracks[position].given_up = Some(Some(failure)),
-            _ if failure.is_passing() => {}
-            _ => return self.tracks.iter_mut().for_each(|track| track.given_up = Some(Some(failure.clone()))),
-        }
-        let track = &mut self.tracks[position];
-        // Calls that were in flight together fail together, and count once.
-        track.outages += u32::from(self.paused_until.is_none() || track.outages == 0);
-        let pause = failure.delay(track.outages);
-        if track.outages >= SERVICE_ATTEMPTS || pause > LONGEST_PAUSE {
-            track.given_up = Some(Some(failure));
-            return;
-        }
-        if matches!(failure.cause, Cause::RateLimited(_)) {
-            self.is_frugal = true;
-            track.queue.extend(piece.texts.into_iter().chain(track.ready.drain(..).flat_map(|piece| piece.texts)));
-        } else {
-            track.ready.push_back(piece);
-        }
-        self.paused_until = self.paused_until.max(Some(Instant::now() + pause));
-    }
-
-    /// Waiting helps with a rate limit or a general outage, but not when one language alone keeps failing.
-    fn outcome(self) -> Result<(), Failure> {
-        let some_succeeded = self.tracks.iter().any(|track| track.given_up.is_none());
-        let mut failures = self.tracks.into_iter().filter_map(|track| track.given_up?);
-        failures.find(|failure| !some_succeeded || matches!(failure.cause, Cause::RateLimited(_))).map_or(Ok(()), Err)
-    }
-}
-
-impl Track {
-    fn new(language: &Language) -> Self {
-        let (seen, queue, ready, sent_tokens, latest, planned_at) = Default::default();
-        Self {
-            language: language.clone(),
-            seen,
-            queue,
-            ready,
-            sent_tokens,
-            latest,
-            planned_at,
-            outages: 0,
-            given_up: None,
-        }
-    }
-
-    /// Takes back a piece that left just before the text ended, if the spare calls would finish it sooner.
-    fn recall_latest(&mut self, calls_left: usize) {
-        if let Some((call, texts)) = self.latest.take()
-            && pieces::is_worth_recalling(pieces::tokens(&texts), pieces::tokens(&self.queue), calls_left)
-        {
-            call.abort();
-            self.queue.splice(..0, texts);
-        }
-    }
-
-    fn is_idle(&self) -> bool {
-        self.given_up.is_some() || self.queue.is_empty() && self.ready.is_empty()
     }
 }

@@ -123,7 +123,9 @@ async fn a_local_clone_keeps_its_uncommitted_edits() {
 async fn several_serves_on_one_file_publish_once() {
     let door = Door::open(blog::vitepress()).await;
     let shell = Shell::new(door.settings());
-    [NOTE, "/post"].iter().for_each(|text| send(&door, text));
+    for text in [NOTE, "/post"] {
+        send(&door, text);
+    }
     // Every process is given every update, as if none had been confirmed.
     door.services().telegram.repeats_updates = true;
     let _processes = [(); 3].map(|()| shell.start("serve"));
@@ -147,7 +149,9 @@ async fn serve_finishes_after_kill_9_without_a_second_commit() {
     let door = Door::open(blog::vitepress()).await;
     let shell = Shell::new(door.settings()).with("LEASE_SECONDS", "2");
     door.services().saboteur = Some(Box::new(|call, _| call.contains("PATCH").then_some(Fault::DieAfter)));
-    [NOTE, "/post"].iter().for_each(|text| send(&door, text));
+    for text in [NOTE, "/post"] {
+        send(&door, text);
+    }
     let mut first = shell.start("serve");
     door.until(60, |services| !services.github.git.bot_commits().is_empty()).await;
     first.kill().await.unwrap();
@@ -194,7 +198,7 @@ async fn a_missing_or_malformed_setting_is_named_with_how_to_get_it() {
 
 #[tokio::test]
 async fn webhook_set_registers_a_derived_secret_and_the_menu_and_stops_serve() {
-    let door = Door::open(Default::default()).await;
+    let door = Door::open([("oncepress.toml".into(), "[sections.travel]".into())].into()).await;
     let shell = Shell::new(door.settings());
     assert_eq!(shell.run("webhook set https://bot.example.com/", "").await.0, 0);
 
@@ -205,6 +209,7 @@ async fn webhook_set_registers_a_derived_secret_and_the_menu_and_stops_serve() {
     assert_eq!(webhook["secret_token"].as_str().unwrap().len(), 64);
     assert_eq!(webhook["allowed_updates"], json!(["message", "edited_message", "callback_query"]));
     assert_eq!(menus["ko"][0], json!({ "command": "post", "description": "대화를 글로 발행 (제목 지정 가능)" }));
+    assert_eq!(menus["ko"][2]["command"], "travel");
     assert_has(shell.run("serve", "").await.1, &["oncepress webhook delete"]);
 }
 

@@ -41,7 +41,7 @@ impl Deed {
         assert_eq!(world.chat().iter().filter(|text| text.contains(result)).count(), 1, "{case}: {:?}", world.chat());
         match self {
             Self::Post => {
-                assert_eq!(world.new_files(), ["en/", "ja/", ""].map(|prefix| format!("{prefix}{NEW_POST}")), "{case}")
+                assert_eq!(world.new_files(), ["en/", "ja/", ""].map(|prefix| format!("{prefix}{NEW_POST}")), "{case}");
             }
             Self::Delete => assert!(world.files() == world.initial, "{case}"),
         }
@@ -54,7 +54,9 @@ async fn matrix(deed: Deed, backend: Backend) {
     deed.run(&clean).await;
     let mut counts = BTreeMap::<String, usize>::new();
     let service = if let Backend::DynamoDb = backend { "dynamodb" } else { "" };
-    clean.take_calls(service).into_iter().for_each(|call| *counts.entry(call).or_default() += 1);
+    for call in clean.take_calls(service) {
+        *counts.entry(call).or_default() += 1;
+    }
     let cases: Vec<_> = counts
         .iter()
         .flat_map(|(call, count)| (1..=*count).flat_map(move |nth| FAULTS.map(|fault| (call, nth, fault))))

@@ -21,9 +21,12 @@ async fn during_a_post(world: &World, call: &str, meanwhile: impl Future<Output 
 }
 
 fn rate_limited(role: &'static str) -> impl FnMut(&crate::fakes::model::Ask, String) -> Answer {
-    move |ask, text| match ask.role == role {
-        true => Answer::Exactly(Reply::json(429, json!({})).header("retry-after", "600")),
-        false => Answer::whole(text),
+    move |ask, text| {
+        if ask.role == role {
+            Answer::Exactly(Reply::json(429, json!({})).header("retry-after", "600"))
+        } else {
+            Answer::whole(text)
+        }
     }
 }
 
@@ -109,7 +112,9 @@ async fn a_head_that_lags_is_not_taken_for_a_delete_by_hand() {
     assert_has(world.say("/write # 글\n\n본문이다.").await, &["already published"]);
 
     world.services().github.git.head = after;
-    blog::PREFIXES.iter().for_each(|prefix| world.services().github.git.push(&format!("{prefix}blog/글.md"), None));
+    for prefix in blog::PREFIXES {
+        world.services().github.git.push(&format!("{prefix}blog/글.md"), None);
+    }
     world.say("/write # 글\n\n본문이다.").await;
     assert_eq!((world.commits(), world.new_files().len()), (2, 3));
 }
@@ -164,8 +169,8 @@ async fn cancel_stops_a_post_until_its_commit_is_under_way() {
     }
 }
 
-#[tokio::test]
-async fn cancelling_a_job_whose_commit_landed_reports_the_post() {
+/// The commit landed, but the token was refused before the job could find that out.
+async fn after_an_unconfirmed_commit() -> World {
     let world = World::chatted().await;
     world.services().saboteur = Some(Box::new(|call, github| {
         github.is_revoked = !github.git.bot_commits().is_empty();
@@ -174,8 +179,28 @@ async fn cancelling_a_job_whose_commit_landed_reports_the_post() {
     assert_has(world.say("/post").await, &["GITHUB_TOKEN"]);
     world.services().saboteur = None;
     world.services().github.is_revoked = false;
+    world
+}
+
+#[tokio::test]
+async fn cancelling_a_job_whose_commit_landed_reports_the_post() {
+    let world = after_an_unconfirmed_commit().await;
 
     assert_has(world.tap("Cancel").await, &["✅"]);
+}
+
+#[tokio::test]
+async fn a_post_that_finds_an_earlier_commit_keeps_what_was_said_since() {
+    let world = after_an_unconfirmed_commit().await;
+    world.say("그 뒤에 한 말").await;
+
+    assert_has(world.say("/post").await, &["before your latest messages"]);
+    assert_eq!(world.commits(), 1);
+
+    assert_has(world.say("/post").await, &["✅"]);
+    assert_eq!(world.commits(), 2);
+    assert_has(&world.asked("writer")[1].last, &["그 뒤에 한 말"]);
+    assert_lacks(&world.asked("writer")[1].last, &[blog::NOTE]);
 }
 
 #[tokio::test]

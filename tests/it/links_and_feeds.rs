@@ -2,8 +2,8 @@
 
 use crate::fakes::door::Reply;
 use crate::world::{DAY, World, assert_has, assert_lacks};
+use oncepress::addresses::is_public;
 use oncepress::failure::Cause;
-use oncepress::site::leaks::is_public;
 use oncepress::web::Web;
 
 const PAGE: &str = "<html><head><title>Lock [files]</title></head><body><nav>Menu</nav><article><p>Advisory locks are released when \

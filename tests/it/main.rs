@@ -11,6 +11,7 @@ mod format;
 mod inbound;
 mod jobs;
 mod lambda;
+mod layers;
 mod layouts;
 mod leaks;
 mod links_and_feeds;

@@ -6,6 +6,7 @@ use oncepress::chat::{Styled, update};
 use oncepress::site::article::Article;
 use oncepress::site::generator::Generator;
 use oncepress::site::safe::{make_safe, restore};
+use oncepress::site::text::one_line;
 use oncepress::site::{config::Config, dates, facts::Facts, leaks::Scanner, units};
 use oncepress::writing::pieces;
 use proptest::prelude::*;
@@ -164,8 +165,8 @@ proptest! {
 
     #[test]
     fn an_article_reads_back_as_it_was_written(title in soup(), tag in "[a-z가 ]{0,5}[a-z]", body in document()) {
-        let title = units::one_line(&format!("a{title}"));
-        let article = Article { description: title.clone(), title, tags: vec![units::one_line(&tag)], body, ..Article::default() };
+        let title = one_line(&format!("a{title}"));
+        let article = Article { description: title.clone(), title, tags: vec![one_line(&tag)], body, ..Article::default() };
         prop_assert_eq!(Article::parse(&article.to_markdown()), Ok(article));
     }
 

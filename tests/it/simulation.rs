@@ -6,6 +6,7 @@ mod unreliable;
 
 use crate::fakes::blog;
 use oncepress::bot::control::{self, Control};
+use oncepress::bot::overview::{self, JobView};
 use oncepress::jobs::{JobState, NoticeState};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -99,8 +100,8 @@ async fn editor(simulation: &Simulation) -> Vec<String> {
     edits
 }
 
-async fn overview(simulation: &Simulation) -> Vec<control::JobView> {
-    control::overview(simulation.store.scan("job#").await.unwrap(), simulation.store.scan("notice#").await.unwrap())
+async fn overview(simulation: &Simulation) -> Vec<JobView> {
+    overview::overview(simulation.store.scan("job#").await.unwrap(), simulation.store.scan("notice#").await.unwrap())
         .unwrap()
 }
 

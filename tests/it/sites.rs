@@ -138,9 +138,10 @@ impl Generator {
 fn collect(folder: &Path, prefix: &str, pages: &mut BTreeMap<String, String>) {
     for entry in folder.read_dir().unwrap().map(Result::unwrap) {
         let path = format!("{prefix}/{}", entry.file_name().to_string_lossy());
-        match entry.path().is_dir() {
-            true => collect(&entry.path(), &path, pages),
-            false => drop(pages.insert(path, String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()).into())),
+        if entry.path().is_dir() {
+            collect(&entry.path(), &path, pages)
+        } else {
+            drop(pages.insert(path, String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()).into()))
         }
     }
 }

@@ -54,7 +54,9 @@ impl World {
     pub async fn on(backend: Backend, files: Files, more_settings: &[(&str, &str)]) -> Self {
         let door = Door::open(files.clone()).await;
         let mut settings = Settings::from_iter(door.settings());
-        more_settings.iter().for_each(|(name, value)| settings.set(name, &value.replace("DOOR", &door.url)));
+        for (name, value) in more_settings {
+            settings.set(name, &value.replace("DOOR", &door.url));
+        }
         let store: Arc<dyn Store> = match backend {
             Backend::Sqlite => memory_store(),
             Backend::DynamoDb => Arc::new(table::client(&door.url)),

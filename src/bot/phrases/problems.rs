@@ -1,6 +1,8 @@
 //! Why a change to the site cannot be made, and what to do about it.
 
 use super::Locale;
+use super::some_of;
+use crate::limits;
 use crate::site::Problem;
 
 impl Locale {
@@ -15,13 +17,13 @@ impl Locale {
             Problem::AmbiguousDate(date) => self.ambiguous_date(date),
             Problem::FutureDate(date) => self.future_date(date),
             Problem::EmptyPost => self.empty_post(),
-            Problem::PostTooLarge => self.post_too_large(crate::limits::POST_BYTES >> 10),
+            Problem::PostTooLarge => self.post_too_large(limits::POST_BYTES >> 10),
             Problem::RequiredKey(key) => self.required_key(key),
             Problem::NoSuchPost => self.no_such_post(),
             Problem::AmbiguousPost => self.ambiguous_post(),
             Problem::NotOurCommit => self.not_our_commit(),
             Problem::NotEditable(path) => self.not_editable(path),
-            Problem::Clash(paths) => self.clash(crate::bot::results::some_of(paths)),
+            Problem::Clash(paths) => self.clash(some_of(paths)),
         }
     }
 }

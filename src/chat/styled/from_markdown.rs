@@ -1,7 +1,7 @@
 //! A model's Markdown as styled text. What only looks like markup stays text.
 
 use super::{Style, Styled, is_web_address};
-use crate::site::regex;
+use crate::pattern::regex;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 impl Styled {

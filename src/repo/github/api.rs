@@ -4,7 +4,7 @@
 
 use super::GitHubSettings;
 use crate::failure::{Cause, Failure, Service};
-use crate::site::regex;
+use crate::pattern::regex;
 use http::{HeaderMap, Method};
 use octocrab::Octocrab;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};

@@ -1,8 +1,9 @@
 //! The generator's own settings, as far as they can be read without running them.
 
+use crate::pattern::regex;
+use crate::site::Blog;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::tree::{self, join};
-use crate::site::{Blog, regex};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -22,9 +23,11 @@ impl Settings {
             };
             match parsed {
                 Some(Value::Object(top)) if is_script || matches!(stem, "hugo" | "config" | "_config") => {
-                    all.extend(top)
+                    all.extend(top);
                 }
-                Some(part) => drop(all.insert(stem.to_owned(), part)),
+                Some(part) => {
+                    all.insert(stem.to_owned(), part);
+                }
                 None => {}
             }
         }

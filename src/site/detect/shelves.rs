@@ -45,9 +45,10 @@ impl ShelfFinder<'_> {
                 let pattern = self.own.text(&["permalinks", &name]).or(self.own.text(&["permalinks", "page", &name]));
                 let pattern =
                     pattern.unwrap_or("/:section/:path/").replace(":sections", &name).replace(":section", &name);
-                match self.own.get(&["uglyURLs"]) == Some(&Value::Bool(true)) {
-                    true => format!("/{prefix}/{}.html", pattern.trim_end_matches('/')),
-                    false => format!("/{prefix}/{pattern}"),
+                if self.own.get(&["uglyURLs"]) == Some(&Value::Bool(true)) {
+                    format!("/{prefix}/{}.html", pattern.trim_end_matches('/'))
+                } else {
+                    format!("/{prefix}/{pattern}")
                 }
             }
             (None, Jekyll) if jekyll.contains(":categories") => {

@@ -1,9 +1,9 @@
 //! Code that a generator would not leave alone.
 
 use super::{Dialect, inert, templates};
+use crate::pattern::regex;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
-use crate::site::regex;
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {

@@ -1,9 +1,9 @@
 //! HTML: plain, balanced tags stay, and everything else is shown as text.
 
 use super::{Dialect, entity, targets, templates};
+use crate::pattern::regex;
 use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
-use crate::site::regex;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use std::collections::{HashMap, HashSet};
 
@@ -73,9 +73,13 @@ pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {
                 }
                 parents.push(span.start);
             }
-            Event::End(_) => drop(parents.pop()),
+            Event::End(_) => {
+                parents.pop();
+            }
             // A `:::` container is an element too, and tags may not cross it.
-            Event::Text(line) if line.starts_with(":::") && line.trim_matches(':').is_empty() => drop(containers.pop()),
+            Event::Text(line) if line.starts_with(":::") && line.trim_matches(':').is_empty() => {
+                containers.pop();
+            }
             Event::Text(line) if line.starts_with(":::") => {
                 containers_opened += 1;
                 containers.push(containers_opened);
@@ -99,7 +103,9 @@ pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {
     if !edits.is_empty() {
         return;
     }
-    rejected.iter().for_each(|&at| edits.replace(at..at + 1, entity('<')));
+    for &at in &rejected {
+        edits.replace(at..at + 1, entity('<'));
+    }
     for block in blocks.iter().filter(|block| first_tag(block).is_none()) {
         for found in regex!(r"\{[{%:]|\]\(").find_iter(&text[block.clone()]) {
             let escaped: String = found.as_str().chars().map(entity).collect();
@@ -124,7 +130,9 @@ pub fn inline(text: &str, dialect: Dialect, edits: &mut Edits) {
         for (event, span) in leaf.events {
             match event {
                 Event::Start(_) => scopes.push(span.start * 2 + 1),
-                Event::End(_) => drop(scopes.pop()),
+                Event::End(_) => {
+                    scopes.pop();
+                }
                 Event::Text(line) if line.starts_with(":::") => scopes[0] = span.start * 2,
                 Event::InlineHtml(_) => {
                     let tag = &text[span.clone()];
@@ -149,7 +157,9 @@ pub fn inline(text: &str, dialect: Dialect, edits: &mut Edits) {
             }
         }
     }
-    pair_up(&tokens).0.into_iter().for_each(|at| edits.replace(at..at + 1, entity('<')));
+    for at in pair_up(&tokens).0 {
+        edits.replace(at..at + 1, entity('<'));
+    }
 }
 
 /// Whether the HTML blocks of this text, components included, close as many tags as they open.
@@ -225,7 +235,9 @@ fn pair_up(tokens: &[Token]) -> (HashSet<usize>, Vec<(Span, Span)>) {
                 rejected.extend(stack.drain(depth + 1..).map(|unclosed| unclosed.span.start));
                 pairs.extend(stack.pop().map(|opening| (opening.span.clone(), token.span.clone())));
             }
-            Kind::Close(_) | Kind::Unsafe => drop(rejected.insert(token.span.start)),
+            Kind::Close(_) | Kind::Unsafe => {
+                rejected.insert(token.span.start);
+            }
         }
     }
     rejected.extend(open.values().flatten().map(|unclosed| unclosed.span.start));

@@ -1,17 +1,15 @@
 //! Ordinary text that a generator takes for syntax of its own.
 
+mod view;
+
 use super::{Dialect, entity};
+use crate::pattern::regex;
 use crate::site::anchors::slug;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
-use crate::site::markdown::{self, Edits, Leaf, Span};
-use crate::site::regex;
-use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use crate::site::markdown::{self, Edits, Span};
+use pulldown_cmark::TagEnd;
 use std::collections::HashMap;
-
-/// Stands for code, a tag, or the edge of a link.
-const ELEMENT: char = '\u{1}';
-/// Stands for a character that is already escaped.
-const ESCAPED: char = '\u{2}';
+use view::{ELEMENT, ESCAPED, Prose};
 
 pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
     let mut heading_ids = HashMap::new();
@@ -32,86 +30,7 @@ pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
     }
 }
 
-/// One block's text as a generator's own rules see it, and the changes to make to it.
-struct Prose {
-    seen: String,
-    /// The source of each byte of `seen`.
-    sources: Vec<Span>,
-    /// Where `seen` has an emphasis marker that took effect, and whether it closes.
-    markers: HashMap<usize, bool>,
-    parent: TagEnd,
-    changes: Vec<(Span, String)>,
-}
-
 impl Prose {
-    fn read(source: &str, leaf: &Leaf) -> Self {
-        let mut prose = Self {
-            seen: String::new(),
-            sources: Vec::new(),
-            markers: HashMap::new(),
-            parent: leaf.parent,
-            changes: Vec::new(),
-        };
-        let (mut hidden, mut read_to) = (Vec::new(), 0);
-        for (event, span) in &leaf.events {
-            let marker = match event {
-                Event::Start(Tag::Emphasis) => span.start..span.start + 1,
-                Event::Start(Tag::Strong) => span.start..span.start + 2,
-                Event::End(TagEnd::Emphasis) => span.end - 1..span.end,
-                Event::End(TagEnd::Strong) => span.end - 2..span.end,
-                _ => 0..0,
-            };
-            match event {
-                Event::Start(Tag::Image { .. } | Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => {
-                    hidden.push(span.end)
-                }
-                Event::End(TagEnd::Image | TagEnd::Link) if hidden.last() == Some(&span.end) => {
-                    hidden.pop();
-                    prose.push(ELEMENT, span.clone());
-                }
-                _ if !hidden.is_empty() => {}
-                _ if !marker.is_empty() => {
-                    for (offset, letter) in source.get(marker.clone()).unwrap_or_default().char_indices() {
-                        prose.markers.insert(prose.seen.len(), matches!(event, Event::End(_)));
-                        prose.push(letter, marker.start + offset..marker.start + offset + letter.len_utf8());
-                    }
-                }
-                Event::Text(text) if **text == source[span.clone()] => {
-                    let after_backslash = span.start > read_to && source[..span.start].ends_with('\\');
-                    for (offset, letter) in text.char_indices() {
-                        let (at, is_escaped) = (span.start + offset, offset == 0 && after_backslash);
-                        // Templates are expanded whatever Markdown makes of the backslash.
-                        let shown = if is_escaped && letter != '{' { ESCAPED } else { letter };
-                        prose.push(shown, at - usize::from(is_escaped)..at + letter.len_utf8());
-                    }
-                }
-                Event::Text(_) => prose.push(ESCAPED, span.clone()),
-                Event::SoftBreak | Event::HardBreak => prose.push('\n', span.clone()),
-                _ => prose.push(ELEMENT, span.clone()),
-            }
-            read_to = if matches!(event, Event::Start(_)) { span.start } else { span.end };
-        }
-        prose
-    }
-
-    fn push(&mut self, letter: char, source: Span) {
-        self.seen.push(letter);
-        self.sources.resize(self.seen.len(), source);
-    }
-
-    /// Writes the first group of each match, or else the whole match, as entities.
-    fn escape(&mut self, pattern: &regex::Regex) {
-        let spans = pattern
-            .captures_iter(&self.seen)
-            .filter_map(|found| found.iter().skip(1).flatten().next().or(found.get(0)));
-        let spans: Vec<_> = spans.map(|found| found.range()).collect();
-        spans.into_iter().for_each(|span| self.escape_span(span));
-    }
-
-    fn escape_span(&mut self, span: Span) {
-        self.changes.push((span.clone(), self.seen[span].chars().map(entity).collect()));
-    }
-
     fn angle_brackets(&mut self, generator: Generator) {
         self.escape(regex!(r"(?m)<{2,}|(<)[!?]|^(<)[A-Za-z/]"));
         // Two of them would be set as a guillemet.
@@ -165,7 +84,9 @@ impl Prose {
             found.as_str().match_indices('{').map(|(at, _)| found.start() + at).collect::<Vec<_>>()
         };
         let braces: Vec<_> = attributes.find_iter(&self.seen[..attribute_zone]).flat_map(braces).collect();
-        braces.into_iter().for_each(|at| self.escape_span(at..at + 1));
+        for at in braces {
+            self.escape_span(at..at + 1);
+        }
     }
 
     /// `__init__`, `2*3*4` and `*.js,*.ts`.
@@ -231,11 +152,15 @@ impl Prose {
                 Jekyll => {}
                 _ if before.is_none() && after.is_none() => {}
                 VitePress | Astro if is_bold => {
-                    self.changes.extend([(start..start + 2, "<strong>".into()), (end - 2..end, "</strong>".into())])
+                    self.changes.extend([(start..start + 2, "<strong>".into()), (end - 2..end, "</strong>".into())]);
                 }
                 VitePress | Astro | Hugo => {
-                    before.into_iter().for_each(|letter| self.escape_span(start - letter.len_utf8()..start));
-                    after.into_iter().for_each(|letter| self.escape_span(end..end + letter.len_utf8()));
+                    if let Some(letter) = before {
+                        self.escape_span(start - letter.len_utf8()..start);
+                    }
+                    if let Some(letter) = after {
+                        self.escape_span(end..end + letter.len_utf8());
+                    }
                 }
             }
         }
@@ -252,7 +177,9 @@ impl Prose {
         let singles: Vec<_> =
             regex!("~+").find_iter(&self.seen).filter(|run| run.len() == 1).map(|run| run.range()).collect();
         if singles.len() > 1 {
-            singles.into_iter().for_each(|span| self.escape_span(span));
+            for span in singles {
+                self.escape_span(span);
+            }
         }
     }
 
@@ -294,7 +221,9 @@ impl Prose {
                     || has_entity(found.get_match().range())
             });
             let colons: Vec<_> = touched.filter_map(|found| Some(found.get(1)?.range())).collect();
-            colons.into_iter().for_each(|colon| self.escape_span(colon));
+            for colon in colons {
+                self.escape_span(colon);
+            }
         }
         for (span, with) in self.changes {
             edits.replace(self.sources[span.start].start..self.sources[span.end - 1].end, with);

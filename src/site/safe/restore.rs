@@ -1,8 +1,9 @@
 //! Taking the escapes out again, for a reviser or translator to read.
 
 use super::{Dialect, make_safe, tables, templates};
+use crate::pattern::regex;
+use crate::site::generator::Generator;
 use crate::site::markdown::{self, Edits};
-use crate::site::regex;
 use html_escape::decode_html_entities;
 use pulldown_cmark::Event;
 use regex::Captures;
@@ -32,7 +33,7 @@ fn unescape(text: &str, dialect: Dialect) -> String {
     for (event, span) in markdown::events(&text) {
         match event {
             Event::Start(pulldown_cmark::Tag::CodeBlock(_)) | Event::End(pulldown_cmark::TagEnd::CodeBlock) => {
-                in_code = !in_code
+                in_code = !in_code;
             }
             Event::Code(_) => code.push(span),
             Event::Text(_) if in_code => code.push(span),
@@ -41,7 +42,7 @@ fn unescape(text: &str, dialect: Dialect) -> String {
                     && text[..span.start].ends_with('\\')
                     && piece.as_ref() == &text[span.clone()] =>
             {
-                let is_ours = !piece.starts_with('|') || dialect.generator == super::Generator::Jekyll;
+                let is_ours = !piece.starts_with('|') || dialect.generator == Generator::Jekyll;
                 edits.replace(span.start - usize::from(is_ours)..span.start, "");
             }
             _ => {}

@@ -1,9 +1,9 @@
 //! Tables that a generator would cut short or fail to see.
 
 use super::Dialect;
+use crate::pattern::regex;
 use crate::site::generator::Generator::Jekyll;
 use crate::site::markdown::{self, Edits, Span};
-use crate::site::regex;
 use pulldown_cmark::{Event, Tag};
 
 /// A pipe inside code, or one cell too many, would cut a table row short.
@@ -19,7 +19,9 @@ pub fn pipes(text: &str, _: Dialect, edits: &mut Edits) {
             inner.iter().partition(|at| code.iter().any(|span| span.contains(at)));
         let surplus =
             if in_code.is_empty() { between.get(columns.saturating_sub(1)..).unwrap_or_default() } else { &in_code };
-        surplus.iter().for_each(|at: &usize| edits.insert(row.start + at, "\\"));
+        for at in surplus.iter() {
+            edits.insert(row.start + at, "\\");
+        }
     }
 }
 

@@ -1,25 +1,27 @@
 //! Links that run code, that fail a build whatever the tree holds, or that were never meant as links.
 
+use super::inert;
 use super::{Dialect, entity};
+use crate::pattern::regex;
 use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::links::{self, Form};
 use crate::site::markdown::{self, Edits};
-use crate::site::regex;
 
 pub fn links(text: &str, dialect: Dialect, edits: &mut Edits) {
     let is_vitepress = dialect.generator == VitePress;
     for (label, definition) in markdown::events(text).reference_definitions().iter() {
         // `[TODO]: later` would vanish, and VitePress has no footnotes.
-        let is_text = match label.starts_with('^') {
-            true => is_vitepress,
-            false => !regex!(r"(?i)^([a-z]+://|mailto:|www\.|\.{0,2}/|#)|\.(md|html|png|jpe?g|gif|svg|webp)(#.*)?$")
-                .is_match(&definition.dest),
+        let is_text = if label.starts_with('^') {
+            is_vitepress
+        } else {
+            !regex!(r"(?i)^([a-z]+://|mailto:|www\.|\.{0,2}/|#)|\.(md|html|png|jpe?g|gif|svg|webp)(#.*)?$")
+                .is_match(&definition.dest)
         };
         let source = &text[definition.span.clone()];
         if label.starts_with('^') && !is_text {
             // A footnote of one word is parsed as a definition here, so no other rule sees its text.
             for (at, hazard) in source.match_indices(['<', '{']).filter(|_| !source.contains('`')) {
-                edits.replace(definition.span.start + at..definition.span.start + at + 1, super::inert(hazard));
+                edits.replace(definition.span.start + at..definition.span.start + at + 1, inert(hazard));
             }
         } else if (is_text || runs_code(&definition.dest) || has_template(source))
             && let Some(at) = source.find("]:")

@@ -1,7 +1,7 @@
 //! Syntax that a generator expands before it parses Markdown, and therefore inside code too.
 
+use crate::pattern::regex;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
-use crate::site::regex;
 use regex::Captures;
 
 const WORD_JOINER: char = '\u{2060}';

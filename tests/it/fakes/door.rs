@@ -158,7 +158,9 @@ impl Door {
             }
             "lambda" => {
                 assert_eq!(request.header("x-amz-invocation-type"), "Event");
-                services.invocations.iter().for_each(|queue| drop(queue.send(request.json())));
+                if let Some(queue) = &services.invocations {
+                    drop(queue.send(request.json()));
+                }
                 Reply::json(202, Value::Null)
             }
             _ => services.github.answer(request),

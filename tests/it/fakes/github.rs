@@ -137,9 +137,11 @@ impl GitHub {
         for entry in body["tree"].as_array().unwrap() {
             let path = entry["path"].as_str().unwrap().to_owned();
             match (entry["content"].as_str(), entry.get("sha")) {
-                (Some(content), None) => drop(listing.insert(path, self.git.add_blob(content.into()))),
+                (Some(content), None) => {
+                    listing.insert(path, self.git.add_blob(content.into()));
+                }
                 (None, Some(Value::String(id))) if self.git.blobs.contains_key(id) => {
-                    drop(listing.insert(path, id.clone()))
+                    drop(listing.insert(path, id.clone()));
                 }
                 (None, Some(Value::Null)) if listing.remove(&path).is_some() => {}
                 _ => return refusal(422, "GitRPC::BadObjectState"),

@@ -17,9 +17,9 @@ pub async fn start() -> String {
     tokio::spawn(dynoxide::server::serve_on(listener, dynoxide::Database::memory().unwrap()));
     let mut table = json!({ "TableName": NAME });
     let declared = template()["Resources"]["Table"]["Properties"].take();
-    ["BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes"]
-        .iter()
-        .for_each(|key| table[key] = declared[key].clone());
+    for key in ["BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes"] {
+        table[key] = declared[key].clone();
+    }
     let (status, body) = forward(&url, "DynamoDB_20120810.CreateTable", table.to_string().into()).await;
     assert_eq!(status, 200, "{}", String::from_utf8_lossy(&body));
     url

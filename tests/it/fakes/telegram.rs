@@ -28,7 +28,9 @@ impl Telegram {
     pub fn message(&mut self, date: i64, fields: Value) -> Value {
         self.last_id += 1;
         let mut message = json!({ "message_id": self.last_id, "date": date, "from": { "id": OWNER, "language_code": "en" }, "chat": { "id": OWNER } });
-        fields.as_object().unwrap().iter().for_each(|(key, value)| message[key] = value.clone());
+        for (key, value) in fields.as_object().unwrap() {
+            message[key] = value.clone();
+        }
         json!({ "update_id": 1000 + self.last_id, "message": message })
     }
 
@@ -85,10 +87,10 @@ impl Telegram {
                 self.pending.retain(|_| fields["drop_pending_updates"] != true);
                 self.webhook = fields;
             }
-            "setmycommands" => drop(
+            "setmycommands" => {
                 self.menus
-                    .insert(fields["language_code"].as_str().unwrap_or_default().into(), fields["commands"].take()),
-            ),
+                    .insert(fields["language_code"].as_str().unwrap_or_default().into(), fields["commands"].take());
+            }
             "sendmessage" | "senddocument" => {
                 self.last_id += 1;
                 fields["message_id"] = self.last_id.into();

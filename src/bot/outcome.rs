@@ -1,0 +1,104 @@
+//! What a command hands back.
+
+use super::Wake;
+use super::builds::Watch;
+use super::task::Task;
+use crate::chat::{Outgoing, Styled};
+use crate::failure::Failure;
+use crate::jobs::WriteError;
+use crate::site::Problem;
+use crate::store::{Key, Write};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// Stored in one write with the job's new state.
+#[derive(Default)]
+pub struct Outcome {
+    pub reply: Vec<Outgoing>,
+    pub placement: Placement,
+    pub announcement: Option<Announcement>,
+    pub writes: Vec<Write>,
+    /// Records to remove afterwards, if there is time.
+    pub leftovers: Vec<Key>,
+    pub wakes: Vec<Wake>,
+    pub next: Next,
+}
+
+/// Why a command ended early.
+#[derive(Debug)]
+pub enum Stop {
+    Failed(Failure),
+    Refused(Problem),
+    Overtaken,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Announcement {
+    pub channel: String,
+    pub message: Outgoing,
+}
+
+/// Where the reply's first part goes.
+#[derive(Default)]
+pub enum Placement {
+    #[default]
+    Status,
+    Replacing(i64),
+    NewMessage,
+}
+
+#[derive(Default)]
+pub enum Next {
+    #[default]
+    Done,
+    /// Done, and the commit's build is to be followed.
+    Watch(Box<Watch>),
+    Cancelled,
+    Failed,
+    Retry(Timestamp),
+    /// Out of time, through no fault of its own.
+    Yield,
+    /// A recurring job's next round.
+    Again(Timestamp, Box<Task>),
+}
+
+impl Outcome {
+    pub fn say(text: impl Into<Styled>) -> Self {
+        Self::reply(Outgoing::new(text))
+    }
+
+    pub fn reply(message: Outgoing) -> Self {
+        Self { reply: vec![message], ..Self::default() }
+    }
+
+    /// Leaves the tapped message as it is, since a second tap must not wipe out the result of the first.
+    pub fn afresh(self) -> Self {
+        Self { placement: Placement::NewMessage, ..self }
+    }
+
+    pub fn writing(mut self, writes: impl IntoIterator<Item = Write>) -> Self {
+        self.writes.extend(writes);
+        self
+    }
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Refused(problem)
+    }
+}
+
+impl From<WriteError> for Stop {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::Overtaken => Self::Overtaken,
+            WriteError::Failed(failure) => Self::Failed(failure),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The files that hold secrets or conversations, which only their owner may read.
+
+use super::settings::Settings;
+use crate::store::{Sqlite, Store};
+use anyhow::Context;
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+pub const SAM_FILE: &str = "samconfig.toml";
+/// Each setting that is saved, and the template's parameter for it.
+const PARAMETERS: [(&str, &str); 12] = [
+    ("TELEGRAM_BOT_TOKEN", "TelegramBotToken"),
+    ("TELEGRAM_OWNER_IDS", "TelegramOwnerIds"),
+    ("GITHUB_TOKEN", "GitHubToken"),
+    ("BLOG_REPO", "BlogRepo"),
+    ("BLOG_LANGUAGES", "BlogLanguages"),
+    ("BLOG_TIMEZONE", "BlogTimezone"),
+    ("BLOG_URL", "BlogUrl"),
+    ("MODEL_API_URL", "ModelApiUrl"),
+    ("MODEL_API_KEY", "ModelApiKey"),
+    ("MODEL_WRITER", "ModelWriter"),
+    ("TELEGRAM_API_URL", "TelegramApiUrl"),
+    ("GITHUB_API_URL", "GitHubApiUrl"),
+];
+
+pub fn open_sqlite(path: &Path) -> anyhow::Result<Arc<dyn Store>> {
+    private_file().append(true).open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    Ok(Arc::new(Sqlite::open(path)?))
+}
+
+pub fn read_env_file(path: &Path) -> anyhow::Result<Settings> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    // The parser's own error quotes the line, which may hold a secret.
+    let pairs: Result<Settings, _> = dotenvy::from_read_iter(encoding_rs::UTF_8.decode(&bytes).0.as_bytes()).collect();
+    pairs.ok().with_context(|| {
+        format!("{} has a line that is not NAME=value; put quotes around a value with spaces", path.display())
+    })
+}
+
+pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> anyhow::Result<()> {
+    let given = || PARAMETERS.iter().filter_map(|(name, parameter)| Some((name, parameter, settings.get(name)?)));
+    let env: String = given().map(|(name, _, value)| format!("{name}='{}'\n", value.replace('\'', r"'\''"))).collect();
+    let overrides: Vec<_> =
+        given().map(|(_, parameter, value)| format!("{parameter}={}", serde_json::Value::from(value))).collect();
+    let sam = toml::toml! {
+        version = 0.1
+        [default.deploy.parameters]
+        stack_name = "oncepress"
+        resolve_s3 = true
+        capabilities = "CAPABILITY_IAM"
+        parameter_overrides = overrides
+    };
+    let ignore_file = env_file.with_file_name(".gitignore");
+    let ignored = std::fs::read_to_string(&ignore_file).unwrap_or_default();
+    let names = [&env_file.file_name().unwrap_or_default().to_string_lossy(), SAM_FILE, "oncepress.sqlite*"];
+    let missing: String = names
+        .iter()
+        .filter(|name| !ignored.lines().any(|line| line == **name))
+        .map(|name| format!("{name}\n"))
+        .collect();
+    if !missing.is_empty() {
+        let gap = if ignored.is_empty() || ignored.ends_with('\n') { "" } else { "\n" };
+        OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(&ignore_file)?
+            .write_all(format!("{gap}{missing}").as_bytes())?;
+    }
+    for (path, content) in [(env_file, env), (sam_file, sam.to_string())] {
+        // An old file would keep its wider permissions.
+        std::fs::remove_file(path).ok();
+        private_file()
+            .open(path)
+            .and_then(|mut file| file.write_all(content.as_bytes()))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
+}
+
+fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).write(true);
+    options
+}
