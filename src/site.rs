@@ -11,6 +11,7 @@ pub mod config;
 mod convention;
 pub mod dates;
 mod detect;
+pub mod diff;
 pub mod facts;
 mod front_matter;
 pub mod generator;

@@ -12,6 +12,7 @@ use crate::chat::{Document, Message, Outgoing};
 use crate::digest::digest;
 use crate::pattern::regex;
 use crate::site::article::Article;
+use crate::site::diff;
 use crate::site::{Problem, revise, tree};
 use crate::writing;
 
@@ -169,16 +170,7 @@ fn proposal_id(work: &Work) -> String {
 }
 
 fn difference(old: &str, new: &str) -> String {
-    let diff = similar::TextDiff::from_lines(old, new);
-    let hunk = |operation| {
-        diff.iter_changes(operation)
-            .filter(|line| !line.value().trim().is_empty())
-            .map(|line| format!("{} {}", line.tag(), line.value()))
-            .collect::<String>()
-    };
-    let hunks: Vec<_> =
-        diff.ops().iter().filter(|operation| operation.tag() != similar::DiffTag::Equal).map(hunk).collect();
-    let changes = hunks.join("\n");
+    let changes = diff::changed_lines(old, new);
     if changes.len() > CHANGES_BYTES {
         format!("{}\n…", &changes[..changes.floor_char_boundary(CHANGES_BYTES)])
     } else {

@@ -1,21 +1,38 @@
 //! The AWS clients.
 
-use super::settings::Settings;
+use super::settings::{SettingError, Settings};
 use crate::store::{DynamoDb, Store};
 use anyhow::Context;
+use aws_config::environment::EnvironmentVariableCredentialsProvider;
+
 use aws_config::timeout::TimeoutConfig;
-use aws_config::{BehaviorVersion, ConfigLoader, SdkConfig};
+use aws_config::{BehaviorVersion, Region, SdkConfig};
+use aws_sdk_lambda::config::{SharedCredentialsProvider, SharedHttpClient};
 use aws_smithy_http_client::tls::{Provider, rustls_provider::CryptoMode};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The SDK's own time-outs are minutes long.
-pub fn loader() -> ConfigLoader {
-    let http = aws_smithy_http_client::Builder::new().tls_provider(Provider::Rustls(CryptoMode::Ring)).build_https();
-    let timeouts = TimeoutConfig::builder()
-        .operation_attempt_timeout(Duration::from_secs(6))
-        .operation_timeout(Duration::from_secs(20));
-    aws_config::defaults(BehaviorVersion::latest()).http_client(http).timeout_config(timeouts.build())
+/// For the command line, which finds its region and credentials wherever the AWS CLI would.
+pub async fn discovered() -> SdkConfig {
+    aws_config::defaults(BehaviorVersion::latest()).http_client(http()).timeout_config(timeouts()).load().await
+}
+
+/// For the function, whose region and credentials are always in its environment. Leaving out the search through
+/// profiles, SSO and instance metadata keeps three more clients out of each cold start.
+pub fn within_lambda(settings: &Settings) -> Result<(Arc<dyn Store>, aws_sdk_lambda::Client), SettingError> {
+    let (region, http) = (Region::new(settings.aws_region()?), http());
+    let config = |own_endpoint| {
+        let mut config = SdkConfig::builder()
+            .behavior_version(BehaviorVersion::latest())
+            .region(region.clone())
+            .credentials_provider(SharedCredentialsProvider::new(EnvironmentVariableCredentialsProvider::new()))
+            .http_client(http.clone())
+            .timeout_config(timeouts());
+        config.set_endpoint_url(settings.get(own_endpoint).or(settings.get("AWS_ENDPOINT_URL")).map(str::to_owned));
+        config.build()
+    };
+    let store = table(&config("AWS_ENDPOINT_URL_DYNAMODB"), settings.table()?);
+    Ok((store, aws_sdk_lambda::Client::new(&config("AWS_ENDPOINT_URL_LAMBDA"))))
 }
 
 pub fn table(config: &SdkConfig, name: String) -> Arc<dyn Store> {
@@ -23,7 +40,7 @@ pub fn table(config: &SdkConfig, name: String) -> Arc<dyn Store> {
 }
 
 pub async fn lambda() -> aws_sdk_lambda::Client {
-    aws_sdk_lambda::Client::new(&loader().load().await)
+    aws_sdk_lambda::Client::new(&discovered().await)
 }
 
 /// The settings that a deployed function runs with. The template names the function after its stack.
@@ -34,4 +51,16 @@ pub async fn deployed_settings(stack: &str) -> anyhow::Result<Settings> {
         format!("cannot read the function \"{stack}\"; check the stack's name, the region and your AWS credentials")
     })?;
     Ok(function.environment.and_then(|environment| environment.variables).into_iter().flatten().collect())
+}
+
+fn http() -> SharedHttpClient {
+    aws_smithy_http_client::Builder::new().tls_provider(Provider::Rustls(CryptoMode::Ring)).build_https()
+}
+
+/// The SDK's own are minutes long.
+fn timeouts() -> TimeoutConfig {
+    TimeoutConfig::builder()
+        .operation_attempt_timeout(Duration::from_secs(6))
+        .operation_timeout(Duration::from_secs(20))
+        .build()
 }

@@ -172,7 +172,7 @@ impl Cli {
 
     async fn store(&self, settings: &Settings) -> anyhow::Result<Arc<dyn Store>> {
         if let Ok(table) = settings.table() {
-            return Ok(aws::table(&aws::loader().load().await, table));
+            return Ok(aws::table(&aws::discovered().await, table));
         }
         ensure!(
             self.db.exists(),

@@ -55,11 +55,11 @@ pub async fn run() -> Result<(), Error> {
         .await;
     }
     assemble::validate(&settings)?;
-    let aws = aws::loader().load().await;
+    let (store, lambda) = aws::within_lambda(&settings)?;
     let function = Function {
-        gate: assemble::gate(&settings, aws::table(&aws, settings.table()?))?,
+        gate: assemble::gate(&settings, store)?,
         webhook_secret: settings.telegram()?.webhook_secret,
-        lambda: aws_sdk_lambda::Client::new(&aws),
+        lambda,
         bot: OnceLock::new(),
         settings,
     };

@@ -247,6 +247,10 @@ impl Settings {
         })
     }
 
+    pub fn aws_region(&self) -> Result<String, SettingError> {
+        self.required("AWS_REGION", "Lambda sets it to the function's region.", |name| Some(name.to_owned()))
+    }
+
     pub fn secrets(&self) -> Secrets {
         let whole = SECRET_NAMES.iter().filter_map(|name| self.get(name)).map(str::to_owned);
         let derived = self

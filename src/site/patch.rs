@@ -2,6 +2,7 @@
 
 use super::align::align;
 use super::article::Article;
+use super::diff::compare;
 use super::front_matter::TAG_KEYS;
 use super::language::Language;
 use super::markdown;
@@ -10,7 +11,7 @@ use super::relink::{self, Relinker};
 use super::routes::Routes;
 use super::safe::{self, Dialect, values};
 use super::units::{self, Memory};
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -42,13 +43,12 @@ impl<'a> Patch<'a> {
         let restored: Vec<_> = block_texts(&old.body).into_iter().map(|block| safe::restore(block, dialect)).collect();
         let restored: Vec<_> = restored.iter().map(String::as_str).collect();
         let spans = markdown::blocks(&new.body);
-        let operations = capture_diff_slices(Algorithm::Patience, &restored, &block_texts(&new.body));
+        let operations = compare(&restored, &block_texts(&new.body));
         let hunk = |(_, replaces, added): (DiffTag, Range<usize>, Range<usize>)| {
             let text = spans[added.clone()].last().map_or("", |last| &new.body[spans[added.start].start..last.end]);
             Hunk { replaces, text: text.to_owned() }
         };
-        let hunks =
-            operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| *tag != DiffTag::Equal).map(hunk).collect();
+        let hunks = operations.into_iter().filter(|(tag, ..)| *tag != DiffTag::Equal).map(hunk).collect();
         Self { old, new, hunks, dialect }
     }
 

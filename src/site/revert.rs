@@ -1,5 +1,6 @@
 //! Reversing one commit on top of everything that came after it.
 
+use super::diff::compare;
 use super::generator::HIDDEN_SUFFIX;
 use super::layout::split_extension;
 use super::orphans::unused_images;
@@ -7,7 +8,7 @@ use super::plan::Plan;
 use super::routes::Routes;
 use super::tree::{BlobId, Change, Tree};
 use super::{Problem, Site, facts, unlink};
-use similar::{Algorithm, DiffOp, DiffTag, capture_diff_slices};
+use similar::DiffTag;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -129,15 +130,13 @@ impl Reversal {
 fn reverse_lines(before: &str, after: &str, now: &str) -> Option<String> {
     let [before, after, now] = [before, after, now].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let mut position_now = vec![None; after.len()];
-    for (tag, old, new) in capture_diff_slices(Algorithm::Patience, &after, &now).iter().map(DiffOp::as_tag_tuple) {
+    for (tag, old, new) in compare(&after, &now) {
         if tag == DiffTag::Equal {
             old.zip(new).for_each(|(old, new)| position_now[old] = Some(new));
         }
     }
     let mut lines: Vec<String> = now.iter().map(|line| line.to_string()).chain([String::new()]).collect();
-    for (tag, added, removed) in
-        capture_diff_slices(Algorithm::Patience, &after, &before).iter().map(DiffOp::as_tag_tuple)
-    {
+    for (tag, added, removed) in compare(&after, &before) {
         let is_back_already =
             added.is_empty() && now.windows(removed.len().max(1)).any(|window| *window == before[removed.clone()]);
         if tag == DiffTag::Equal || is_back_already && before[removed.clone()].iter().any(|line| line.len() > 8) {
