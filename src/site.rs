@@ -20,6 +20,7 @@ pub mod language;
 pub mod layout;
 pub mod leaks;
 pub mod links;
+pub mod live;
 pub mod markdown;
 mod names;
 mod orphans;

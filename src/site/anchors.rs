@@ -1,6 +1,7 @@
 //! The ids that generators give to headings.
 
 use super::generator::Generator;
+use super::live;
 use super::markdown;
 use super::percent::decode;
 use crate::pattern::regex;
@@ -17,7 +18,7 @@ pub fn heading_ids(body: &str, generator: Generator) -> Vec<String> {
         if let Some(custom) = regex!(r"\{#([\w-]+)\}$").captures(source).filter(|_| generator != Generator::Astro) {
             return custom[1].to_owned();
         }
-        let id = slug(&markdown::plain(source), generator);
+        let id = slug(&markdown::plain(&live::without_stand_ins(source)), generator);
         let earlier = seen.entry(id.clone()).and_modify(|count| *count += 1).or_default();
         if *earlier == 0 { id } else { format!("{id}-{earlier}") }
     };

@@ -1,6 +1,5 @@
 //! Translations that are missing, or older than their source.
 
-use super::article::Article;
 use super::language::Language;
 use super::layout::PostId;
 use super::page::{Page, Stamp};
@@ -93,18 +92,17 @@ impl Owed {
     /// The source's title, and what must be translated. `None` if the source cannot be read.
     pub fn translatable(&self, site: &Site) -> Option<(String, Vec<String>)> {
         let (old, new, _) = self.sides(site)?;
-        Some((new.title.clone(), Patch::new(&old, &new, site.layout.dialect).translatable()))
+        Some((new.title.clone(), Patch::between(&old, &new, site.layout.dialect).translatable()))
     }
 
     /// The source as it was, the source as it is, and the page to bring up to date.
-    fn sides(&self, site: &Site) -> Option<(Page, Article, Page)> {
+    fn sides(&self, site: &Site) -> Option<(Page, Page, Page)> {
         let parse = |text: &str| Page::parse(text, site.layout.generator());
-        let source = parse(site.text(&self.source)?);
-        let new = source.article(site.layout.dialect);
+        let new = parse(site.text(&self.source)?);
         if let Some(old) = self.stale_since.as_ref().and_then(|blob| site.texts.get(blob)) {
             return Some((parse(old), new, parse(site.text(&self.path)?)));
         }
-        let mut blank = Page { body: String::new(), ..source };
+        let mut blank = Page { body: String::new(), ..new.clone() };
         // Two pages cannot share an address.
         for key in ["url", "permalink", "aliases", "redirect_from"] {
             blank.front.remove(key);
@@ -151,7 +149,7 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
             language: &owed.language,
             memory: Some(memory(owed)),
         };
-        let patch = Patch::new(&old, &new, dialect);
+        let patch = Patch::between(&old, &new, dialect);
         let Some(mut page) = patch.apply(&page, &to, &mut plan.report.dead_links) else { continue };
         if let (Some(_), Some(blob)) = (&owed.post, site.tree.id(&owed.source)) {
             Stamp { language: owed.source_language.clone(), blob: blob.clone() }.write(&mut page.front);
@@ -162,6 +160,7 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
             (Some(post), Some(shelf)) => {
                 let place = choose_place(&routes, &owed.section, |index| index.place_of(post));
                 let date = new
+                    .article(dialect)
                     .date
                     .as_ref()
                     .and_then(|date| dates::parse(date, now.time_zone()).ok())

@@ -35,6 +35,10 @@ pub fn blocks(text: &str) -> Vec<Span> {
     bounds.windows(2).filter_map(trim).collect()
 }
 
+pub fn block_texts(body: &str) -> Vec<&str> {
+    blocks(body).into_iter().map(|span| &body[span]).collect()
+}
+
 pub fn is_inline(event: &Event) -> bool {
     let end = match event {
         Event::Start(tag) => tag.to_end(),

@@ -5,7 +5,8 @@ use super::article::Article;
 use super::diff::compare;
 use super::front_matter::TAG_KEYS;
 use super::language::Language;
-use super::markdown;
+use super::live::{self, Live};
+use super::markdown::{self, block_texts};
 use super::page::Page;
 use super::relink::{self, Relinker};
 use super::routes::Routes;
@@ -16,9 +17,11 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The difference between a source page and what it is to become.
-pub struct Patch<'a> {
-    old: &'a Page,
-    new: &'a Article,
+pub struct Patch {
+    /// Like `new` and the hunks, with stand-ins for what is in `live`.
+    old: Page,
+    new: Article,
+    live: Live,
     hunks: Vec<Hunk>,
     dialect: Dialect,
 }
@@ -38,8 +41,23 @@ pub struct Destination<'a> {
     pub memory: Option<&'a Memory>,
 }
 
-impl<'a> Patch<'a> {
-    pub fn new(old: &'a Page, new: &'a Article, dialect: Dialect) -> Self {
+impl Patch {
+    /// Both are the owner's own files, so whatever runs in them may run in a translation.
+    pub fn between(old: &Page, new: &Page, dialect: Dialect) -> Self {
+        let live = Live::of(&[&old.body, &new.body], dialect);
+        let new = Page { body: live.shield(&new.body), ..new.clone() }.article(dialect);
+        Self::new(old, new, live, dialect)
+    }
+
+    /// `revised` is a rewording of `current`, whose live syntax it may keep or drop. `None` if it alters any.
+    pub fn revising(old: &Page, current: &Page, revised: &Article, dialect: Dialect) -> Option<Self> {
+        let live = Live::of(&[&old.body, &current.body], dialect);
+        let new = Article { body: live.shield_revision(&current.body, &revised.body)?, ..revised.clone() };
+        Some(Self::new(old, new, live, dialect))
+    }
+
+    fn new(old: &Page, new: Article, live: Live, dialect: Dialect) -> Self {
+        let old = Page { body: live.shield(&old.body), ..old.clone() };
         let restored: Vec<_> = block_texts(&old.body).into_iter().map(|block| safe::restore(block, dialect)).collect();
         let restored: Vec<_> = restored.iter().map(String::as_str).collect();
         let spans = markdown::blocks(&new.body);
@@ -49,7 +67,7 @@ impl<'a> Patch<'a> {
             Hunk { replaces, text: text.to_owned() }
         };
         let hunks = operations.into_iter().filter(|(tag, ..)| *tag != DiffTag::Equal).map(hunk).collect();
-        Self { old, new, hunks, dialect }
+        Self { old, new, live, hunks, dialect }
     }
 
     pub fn changes_title(&self) -> bool {
@@ -92,23 +110,25 @@ impl<'a> Patch<'a> {
         let translate =
             |hunk: &Hunk| to.memory.map_or(Some(hunk.text.clone()), |memory| units::translate(&hunk.text, memory));
         let fresh: Vec<_> = self.hunks.iter().map(translate).collect::<Option<_>>()?;
-        let pairs = align(&block_texts(&self.old.body), &block_texts(body));
+        let own = Live::all_of(&[if self.live.is_empty() { "" } else { body }], self.dialect);
+        let shielded = own.shield(body);
+        let pairs = align(&block_texts(&self.old.body), &block_texts(&shielded));
         let splice =
-            |prepare: &dyn Fn(&str) -> String| self.splice(body, &pairs, fresh.iter().map(|text| prepare(text)));
+            |prepare: &dyn Fn(&str) -> String| self.splice(&shielded, &pairs, fresh.iter().map(|text| prepare(text)));
         let as_written = splice(&str::to_owned);
         let relinker = Relinker::new(to.routes, (to.origin, &self.new.body), (to.path, &as_written), to.language);
-        if safe::make_safe(body, self.dialect) == body {
-            return Some(relink::settle(to.routes, to.path, &splice(&|text| relinker.carry_over(text)), dead));
-        }
-        // This is a hand-written page with live syntax of its own, which must stay live. So each change is made safe
-        // alone, which cannot be done where it holds one half of a pair of tags.
-        let old_blocks = block_texts(&self.old.body);
-        if !self.hunks.iter().all(|hunk| safe::has_paired_tags(&old_blocks[hunk.replaces.clone()].join("\n\n"))) {
-            return None;
-        }
-        let each_safe =
-            splice(&|text| relink::settle(to.routes, to.path, &relinker.carry_over(text), &mut BTreeSet::new()));
-        Some(relink::prune(to.routes, to.path, &each_safe, dead))
+        // What is unsafe in a hand-written page is the owner's business, so there only the changes are made safe.
+        let safe = if safe::make_safe(&shielded, self.dialect) == shielded {
+            relink::settle(to.routes, to.path, &splice(&|text| relinker.carry_over(text)), dead)
+        } else {
+            splice(&|text| relink::settle(to.routes, to.path, &relinker.carry_over(text), &mut BTreeSet::new()))
+        };
+        let piece = |stand_in: &str| match own.piece(stand_in) {
+            Some(piece) => Some(piece.to_owned()),
+            None => self.live.piece(stand_in).map(|piece| relinker.carry_over_live(piece)),
+        };
+        let patched = relink::prune(to.routes, to.path, &live::unshield(&safe, piece), dead);
+        (body.is_empty() || live::keeps_pairs(body, &patched, self.dialect)).then_some(patched)
     }
 
     /// `pairs` says where each old source block stands in `body`.
@@ -139,8 +159,4 @@ impl<'a> Patch<'a> {
         }
         spliced + "\n"
     }
-}
-
-fn block_texts(body: &str) -> Vec<&str> {
-    markdown::blocks(body).into_iter().map(|span| &body[span]).collect()
 }

@@ -2,13 +2,14 @@
 
 use super::Site;
 use super::anchors::{counterpart, heading_ids};
+use super::generator::Generator;
 use super::language::Language;
 use super::links::{self, Form, Link};
 use super::markdown::Edits;
 use super::page::Page;
 use super::routes::{Routes, Target};
 use super::safe::make_safe;
-use super::tree::BlobId;
+use super::tree::{self, BlobId};
 use crate::pattern::regex;
 use std::collections::BTreeSet;
 
@@ -39,6 +40,46 @@ impl<'a> Relinker<'a> {
         edits.apply(text)
     }
 
+    /// A component, shortcode or template tag of the origin's, as it must be written to work in this page.
+    pub fn carry_over_live(&self, piece: &str) -> String {
+        let layout = &self.routes.site.layout;
+        match layout.generator() {
+            _ if self.origin == self.path => piece.to_owned(),
+            // Imports, snippets and includes are relative to the file.
+            Generator::VitePress => {
+                let moved = |found: &regex::Captures| {
+                    let file = tree::join(&[tree::parent(self.origin), &found[2]]);
+                    format!("{}{}", &found[1], tree::relative(self.path, &file))
+                };
+                regex!(r#"(["'(: ])(\.\.?/[^"'\s)]*[^"'\s)/])"#).replace_all(piece, moved).into_owned()
+            }
+            // It cannot reach outside the page's own folder.
+            Generator::Jekyll if piece.contains("include_relative") => make_safe(piece, layout.dialect),
+            Generator::Hugo => self.with_plain_references(&self.carry_over(piece)),
+            Generator::Jekyll | Generator::Astro => self.carry_over(piece),
+        }
+    }
+
+    /// Hugo's `ref` looks only in the page's own language, and fails the build if the target is not translated.
+    fn with_plain_references(&self, text: &str) -> String {
+        let mut edits = Edits::default();
+        for link in links::find(text).into_iter().filter(|link| link.form == Form::Template) {
+            let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
+            let address = match self.routes.follow(self.origin, &link).path() {
+                Some(meant) => self.routes.spell(self.path, &self.localised(meant)) + fragment,
+                None => link.target.clone(),
+            };
+            edits.replace(link.target_span, address);
+        }
+        edits.apply(text)
+    }
+
+    /// The same page in this page's language, where there is one.
+    fn localised(&self, meant: &str) -> String {
+        let local = in_language(self.routes.site, meant, self.language).filter(|path| self.routes.is_published(path));
+        local.filter(|_| self.origin != self.path).unwrap_or_else(|| meant.to_owned())
+    }
+
     fn respelled(&self, link: &Link) -> Option<String> {
         let (routes, generator) = (self.routes, self.routes.site.layout.generator());
         let (address, fragment) = link.target.split_once('#').unwrap_or((&link.target, ""));
@@ -52,8 +93,7 @@ impl<'a> Relinker<'a> {
             }
             Target::Dead | Target::Elsewhere => return None,
         };
-        let local = in_language(routes.site, &meant, self.language).filter(|path| routes.is_published(path));
-        let local = local.filter(|_| self.origin != self.path).unwrap_or_else(|| meant.clone());
+        let local = self.localised(&meant);
         let ids = |path| Some(heading_ids(&Page::parse(routes.site.text(path)?, generator).body, generator));
         let moved =
             ids(&meant).zip(ids(&local)).and_then(|(from, to)| counterpart(fragment, &from, &to, generator).cloned());

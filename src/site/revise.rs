@@ -32,15 +32,17 @@ pub fn source(site: &Site, post: &Post) -> Result<Page, Problem> {
 pub fn translatable(site: &Site, post: &Post, new: &Article) -> Result<Vec<String>, Problem> {
     let (current, mut texts) = (source(site, post)?, Vec::new());
     for path in post.paths() {
-        texts.extend(Patch::new(&made_from(site, path, &current), new, site.layout.dialect).translatable());
+        texts.extend(patch_for(site, path, &current, new)?.translatable());
     }
     Ok(texts)
 }
 
-/// The source as this page last matched it, which is older than `current` if that was edited by hand since.
-fn made_from(site: &Site, path: &str, current: &Page) -> Page {
+/// It starts from the source as this page last matched it, which is older than `current` if that was edited by hand.
+fn patch_for(site: &Site, path: &str, current: &Page, new: &Article) -> Result<Patch, Problem> {
     let stamped = site.facts(path).and_then(|facts| site.texts.get(&facts.stamp.as_ref()?.blob));
-    stamped.map_or_else(|| current.clone(), |text| Page::parse(text, site.layout.generator()))
+    let made_from = stamped.map(|text| Page::parse(text, site.layout.generator()));
+    Patch::revising(made_from.as_ref().unwrap_or(current), current, new, site.layout.dialect)
+        .ok_or_else(|| Problem::NotEditable(path.to_owned()))
 }
 
 /// `based_on` is the source that the owner saw the revision against.
@@ -64,8 +66,7 @@ pub fn plan(site: &Site, post: &Post, based_on: &BlobId, new: &Article, memories
             memory,
         };
         let page = Page::parse(site.editable_text(&version.path)?, layout.generator());
-        let old = made_from(site, &version.path, &current);
-        let patch = Patch::new(&old, new, layout.dialect);
+        let patch = patch_for(site, &version.path, &current, new)?;
         let Some(mut page) = patch.apply(&page, &to, &mut plan.report.dead_links) else {
             if memory.is_none() {
                 return Err(Problem::NotEditable(version.path.clone()));

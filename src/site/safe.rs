@@ -11,7 +11,6 @@ mod targets;
 mod templates;
 pub mod values;
 
-pub use html::has_paired_tags;
 pub use restore::restore;
 
 use super::generator::Generator;

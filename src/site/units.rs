@@ -2,6 +2,7 @@
 
 use super::language::Language;
 use super::links::{self, Form};
+use super::live;
 use super::markdown::{self, Edits, Span};
 use super::text::one_line;
 use crate::pattern::regex;
@@ -51,7 +52,7 @@ pub fn units(body: &str) -> Vec<Unit> {
 }
 
 pub fn has_words(markdown: &str) -> bool {
-    markdown::prose(markdown).chars().any(char::is_alphabetic)
+    markdown::prose(&live::without_stand_ins(markdown)).chars().any(char::is_alphabetic)
 }
 
 /// `None` if any unit lacks a translation.

@@ -3,6 +3,7 @@
 use crate::model::estimate_tokens;
 use crate::pattern::regex;
 use crate::site::language::{Language, letters_in};
+use crate::site::live;
 use crate::site::{links, markdown};
 use pulldown_cmark::{Event, Tag};
 use unicode_script::Script;
@@ -26,7 +27,7 @@ pub fn verify(source: &str, translation: &str, from: &Language, to: &Language) -
         (Flaw::Shape, shape(source) == shape(translation)),
         (Flaw::Code, code(source) == code(translation)),
         (Flaw::Links, targets(source) == targets(translation)),
-        (Flaw::Syntax, keeps_syntax(source, translation)),
+        (Flaw::Syntax, keeps_syntax(source, translation) && live::outline(source) == live::outline(translation)),
         (Flaw::Length, (before < 40 || after * 4 > before) && after < before * 6 + 40),
         (
             Flaw::Untranslated,

@@ -15,6 +15,7 @@ mod layers;
 mod layouts;
 mod leaks;
 mod links_and_feeds;
+mod live_syntax;
 mod properties;
 mod providers;
 mod publishing;

@@ -1,7 +1,10 @@
 //! Hazards published through the bot and built by the real generators. `.ci/sites` installs those and runs this.
 
+mod hand_written;
+
 use crate::fakes::blog::{self, Files, files};
 use crate::world::{World, assert_has, assert_lacks};
+use hand_written::HandWritten;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -139,9 +142,9 @@ fn collect(folder: &Path, prefix: &str, pages: &mut BTreeMap<String, String>) {
     for entry in folder.read_dir().unwrap().map(Result::unwrap) {
         let path = format!("{prefix}/{}", entry.file_name().to_string_lossy());
         if entry.path().is_dir() {
-            collect(&entry.path(), &path, pages)
+            collect(&entry.path(), &path, pages);
         } else {
-            drop(pages.insert(path, String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()).into()))
+            pages.insert(path, String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()).into());
         }
     }
 }
@@ -168,7 +171,7 @@ fn addresses(result: &str) -> Vec<String> {
         .collect()
 }
 
-async fn prove(generator: Generator) {
+async fn prove(generator: Generator, by_hand: HandWritten) {
     let included =
         ["", "content/", "src/content/"].map(|content| (format!("{content}blog/included.txt"), "WAS_INCLUDED"));
     let world = World::with(
@@ -252,21 +255,35 @@ async fn prove(generator: Generator) {
         world.tap(title).await;
         world.tap(button).await;
     }
+    for (path, text) in by_hand.files {
+        world.push(path, text);
+    }
+    world.say("/translate").await;
+    world.tap("Translate").await;
+
     let pages = generator.build(world.files());
     assert!(deleted.iter().chain(&hidden).all(|path| !pages.contains_key(path)));
     assert_has(&pages[&linking[0]], &["하나 와 둘 과"]);
+    let translated = pages.iter().find(|(path, _)| path.starts_with("/en/") && path.contains("by-hand")).unwrap().1;
+    assert_has(translated, by_hand.html);
+    assert_lacks(visible(translated), &["상자", "영상", "이어서", "keep:"]);
 }
 
 #[tokio::test]
 #[ignore = "needs the generators: run .ci/sites"]
 async fn vitepress() {
-    prove(node("node", "vitepress/bin/vitepress.js", ".vitepress/dist", blog::vitepress())).await;
+    prove(node("node", "vitepress/bin/vitepress.js", ".vitepress/dist", blog::vitepress()), hand_written::VITEPRESS)
+        .await;
 }
 
 #[tokio::test]
 #[ignore = "needs the generators: run .ci/sites"]
 async fn vitepress_2() {
-    prove(node("vitepress-2", "vitepress/bin/vitepress.js", ".vitepress/dist", blog::vitepress())).await;
+    prove(
+        node("vitepress-2", "vitepress/bin/vitepress.js", ".vitepress/dist", blog::vitepress()),
+        hand_written::VITEPRESS,
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -282,7 +299,8 @@ async fn hugo() {
             "<meta name=description content='{{ .Description }}'><main><h1>{{ .Title }}</h1>{{ .Content }}</main>",
         ),
     ]);
-    prove(Generator { files, command: vec!["hugo".into()], output: "public", packages: None }).await;
+    prove(Generator { files, command: vec!["hugo".into()], output: "public", packages: None }, hand_written::HUGO)
+        .await;
 }
 
 #[tokio::test]
@@ -293,7 +311,11 @@ async fn jekyll() {
         ("_layouts/post.html", "<main><h1>{{ page.title | escape }}</h1>{{ content }}</main>"),
         ("_posts/2020-01-01-first.md", "---\nlayout: post\ntitle: First\n---\nText.\n"),
     ]);
-    prove(Generator { files, command: vec!["jekyll".into(), "build".into()], output: "_site", packages: None }).await;
+    prove(
+        Generator { files, command: vec!["jekyll".into(), "build".into()], output: "_site", packages: None },
+        hand_written::JEKYLL,
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -312,5 +334,5 @@ async fn astro() {
         ("src/content.config.ts", collections),
         ("src/pages/[...id].astro", route),
     ]);
-    prove(node("node", "astro/astro.js", "dist", files)).await;
+    prove(node("node", "astro/astro.js", "dist", files), hand_written::ASTRO).await;
 }

@@ -162,16 +162,6 @@ pub fn inline(text: &str, dialect: Dialect, edits: &mut Edits) {
     }
 }
 
-/// Whether the HTML blocks of this text, components included, close as many tags as they open.
-pub fn has_paired_tags(text: &str) -> bool {
-    let blocks = markdown::events(text).filter(|(event, _)| *event == Event::Start(Tag::HtmlBlock));
-    let tags = blocks.flat_map(|(_, span)| regex!(r"<(/?)([A-Za-z][\w-]*)[^<>]*?(/?)>").captures_iter(&text[span]));
-    let paired = tags
-        .map(|tag| tag.extract().1)
-        .filter(|[_, name, self_closing]| self_closing.is_empty() && !VOID_TAGS.contains(name));
-    paired.map(|[closing, ..]| if closing.is_empty() { 1 } else { -1 }).sum::<i32>() == 0
-}
-
 fn block_tokens<'a>(text: &'a str, block: &Span, scope: usize, dialect: Dialect) -> Vec<Token<'a>> {
     let source = &text[block.clone()];
     let comment = source.trim().strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->"));

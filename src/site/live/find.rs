@@ -1,0 +1,82 @@
+//! Where a page has syntax of its generator's own.
+
+use crate::pattern::regex;
+use crate::site::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
+use crate::site::markdown::{self, Edits, Span};
+use crate::site::safe::Dialect;
+use pulldown_cmark::{Event, Tag};
+use std::collections::HashMap;
+
+/// The first of each is a pair that holds code, and is taken whole.
+const SHORTCODES: &str = r"(?sx)
+      \{\{[<%]\s*(?:highlight|code|mermaid|chart|goat|katex|math|rawhtml)\b[^{}]*[^/][>%]\}\}
+      .*? \{\{[<%]\s*/\s*(?:highlight|code|mermaid|chart|goat|katex|math|rawhtml)\s*[>%]\}\}
+    | \{\{[<%] .*? [>%]\}\}";
+const LIQUID: &str = r"(?sx)
+      \{%-?\s*(?:highlight|comment|capture)\b .*? \{%-?\s*end(?:highlight|comment|capture)\s*-?%\}
+    | \{% .*? %\} | \{\{ [^\n]*? \}\}";
+
+const RAW_HTML: &str = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<pre\b.*?</pre>|<svg\b.*?</svg>|<!--.*?-->";
+const TAG: &str = r#"(?i)</?[a-z][a-z0-9.-]*(?:[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>"#;
+const VITEPRESS: &str = r"(?m)\{\{.*?\}\}|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}";
+const KRAMDOWN: &str = r"\{:[^{}\n]*\}|(?s:\$\$.*?\$\$)";
+
+/// In order, and without overlaps.
+pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
+    // Templates are expanded before the Markdown is parsed, and so inside code too.
+    let (anywhere, outside_code) = match dialect.generator {
+        VitePress => (None, Some(regex!(VITEPRESS))),
+        Hugo => (Some(regex!(SHORTCODES)), None),
+        Jekyll => (Some(regex!(LIQUID)), Some(regex!(KRAMDOWN))),
+        Astro => (None, None),
+    };
+    let prose = without_code(text);
+    let in_prose = outside_code.into_iter().chain([regex!(TAG)]).flat_map(|pattern| pattern.find_iter(&prose));
+    // A stray `<` or `$$` must not swallow the paragraphs after it.
+    let in_prose = in_prose.filter(|found| !found.as_str().contains("\n\n")).chain(regex!(RAW_HTML).find_iter(&prose));
+    let found = anywhere.into_iter().flat_map(|pattern| pattern.find_iter(text)).chain(in_prose);
+    let mut spans: Vec<_> = found.map(|found| found.range()).collect();
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|later, earlier| {
+        let overlaps = later.start < earlier.end;
+        earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+        overlaps
+    });
+    spans
+}
+
+pub fn pieces(text: &str, dialect: Dialect) -> Vec<&str> {
+    spans(text, dialect).into_iter().map(|span| &text[span]).collect()
+}
+
+/// Whether a change leaves no tag, shortcode or template block open that was closed before, or the other way round.
+pub fn keeps_pairs(before: &str, after: &str, dialect: Dialect) -> bool {
+    let (before, after) = (openings_and_closings(before, dialect), openings_and_closings(after, dialect));
+    before.keys().chain(after.keys()).all(|name| {
+        let [(opened, closed), (opens, closes)] =
+            [&before, &after].map(|all| all.get(name).copied().unwrap_or_default());
+        closed + closes == 0 || opens == closes || opens + closed == opened + closes
+    })
+}
+
+fn openings_and_closings(text: &str, dialect: Dialect) -> HashMap<&str, (usize, usize)> {
+    let tag = regex!(r"(?s)(?:\{\{[<%]\s*|\{%-?\s*|<)(/|end|)([A-Za-z][\w/.-]*)");
+    let mut counts = HashMap::<_, (usize, usize)>::new();
+    let paired = pieces(text, dialect).into_iter().filter(|piece| !regex!(r"/(>|[>%]\}\})\z").is_match(piece));
+    for (_, [closing, name]) in paired.flat_map(|piece| tag.captures_iter(piece)).map(|found| found.extract()) {
+        let (opens, closes) = counts.entry(name).or_default();
+        *(if closing.is_empty() { opens } else { closes }) += 1;
+    }
+    counts
+}
+
+/// With every byte of code blanked, so that positions still hold.
+fn without_code(text: &str) -> String {
+    let mut edits = Edits::default();
+    for (event, span) in markdown::events(text) {
+        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
+            edits.replace(span.clone(), " ".repeat(span.len()));
+        }
+    }
+    edits.apply(text)
+}

@@ -1,0 +1,113 @@
+//! Posts that use each generator's own syntax, as their owners write them.
+
+pub struct HandWritten {
+    /// The post's name holds `by-hand`.
+    pub files: &'static [(&'static str, &'static str)],
+    /// What the built translation must hold.
+    pub html: &'static [&'static str],
+}
+
+pub const VITEPRESS: HandWritten = HandWritten {
+    files: &[
+        ("blog/Box.vue", "<template><aside class=\"box\"><slot /></aside></template>"),
+        ("blog/snippet.js", "snippet()"),
+        (
+            "blog/by-hand.md",
+            r#"---
+title: 손으로 쓴 글
+---
+<script setup>
+import Box from './Box.vue'
+
+const count = 6 * 7
+</script>
+
+## 새 기능 <Badge text="beta" />
+
+값은 {{ count }} 이고 `<script>` 는 코드다. [문서](https://example.com){.wide} 를 본다.
+
+<Box>
+
+상자 안의 **글**이다.
+
+</Box>
+
+<<< ./snippet.js
+
+<!--@include: ./included.txt-->
+"#,
+        ),
+    ],
+    html: &["VPBadge", " 42 ", "<aside class=\"box\">", "class=\"wide\"", "snippet<", "WAS_INCLUDED"],
+};
+
+pub const HUGO: HandWritten = HandWritten {
+    files: &[
+        ("layouts/shortcodes/box.html", "<aside>{{ .Inner | markdownify }}</aside>"),
+        ("content/about.md", "---\ntitle: 소개\n---\n소개다.\n"),
+        (
+            "content/blog/by-hand.md",
+            r#"---
+title: 손으로 쓴 글
+date: 2024-01-01
+---
+[소개]({{< ref "/about.md" >}}#top)를 먼저 본다. 그림은 `{{</* figure src="/a.png" */>}}` 로 넣는다.
+
+{{< figure src="/a.png" >}}
+
+{{< box >}}
+상자 안의 글이다.
+
+둘째 문단이다.
+{{< /box >}}
+
+{{< highlight text >}}
+a --force <b>
+
+그대로
+{{< /highlight >}}
+"#,
+        ),
+    ],
+    html: &["href=\"/about/#top\"", "<code>{{&lt; figure src=", "<figure>", "<aside>", "a --force &lt;b&gt;", "그대로"],
+};
+
+pub const JEKYLL: HandWritten = HandWritten {
+    files: &[
+        ("_includes/box.html", "<aside>{{ include.text }}</aside>"),
+        (
+            "_posts/2021-01-01-by-hand.md",
+            r#"---
+layout: post
+title: 손으로 쓴 글
+---
+[첫 글]({% post_url 2020-01-01-first %})에 이어서 쓴다.
+{: .lead}
+
+{% include box.html text="included" %}
+
+{% highlight text %}
+a | b
+
+그대로
+{% endhighlight %}
+
+{% raw %}
+```yaml
+run: ${{ matrix.os }}
+```
+{% endraw %}
+"#,
+        ),
+    ],
+    html: &["first.html\"", "<p class=\"lead\">", "<aside>included</aside>", "a | b", "그대로", "${{ matrix.os }}"],
+};
+
+pub const ASTRO: HandWritten = HandWritten {
+    files: &[(
+        "src/content/blog/by-hand.md",
+        "---\ntitle: 손으로 쓴 글\npubDate: 2024-01-01\n---\n영상이다.\n\n\
+         <div style=\"width: 100%\">\n  <iframe src=\"https://example.com\"></iframe>\n</div>\n",
+    )],
+    html: &["<div style=\"width: 100%\">", "<iframe src=\"https://example.com\"></iframe>"],
+};
