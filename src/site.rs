@@ -38,6 +38,7 @@ pub mod revise;
 mod routes;
 mod rows;
 pub mod safe;
+mod stand_in;
 pub mod text;
 pub mod tree;
 pub mod units;

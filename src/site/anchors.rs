@@ -1,9 +1,9 @@
 //! The ids that generators give to headings.
 
 use super::generator::Generator;
-use super::live;
 use super::markdown;
 use super::percent::decode;
+use super::stand_in;
 use crate::pattern::regex;
 use pulldown_cmark::TagEnd;
 use std::collections::HashMap;
@@ -18,7 +18,7 @@ pub fn heading_ids(body: &str, generator: Generator) -> Vec<String> {
         if let Some(custom) = regex!(r"\{#([\w-]+)\}$").captures(source).filter(|_| generator != Generator::Astro) {
             return custom[1].to_owned();
         }
-        let id = slug(&markdown::plain(&live::without_stand_ins(source)), generator);
+        let id = slug(&markdown::plain(&stand_in::pattern().replace_all(source, "")), generator);
         let earlier = seen.entry(id.clone()).and_modify(|count| *count += 1).or_default();
         if *earlier == 0 { id } else { format!("{id}-{earlier}") }
     };

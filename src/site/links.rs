@@ -35,7 +35,7 @@ pub fn find(page: &str) -> Vec<Link> {
     for link in &mut links {
         let written = &page[link.target_span.clone()];
         if written != &masked[link.target_span.clone()] {
-            link.target = regex!(r"\{\{[^{}]*\}\}").replace_all(written, "").into_owned();
+            link.target = regex!(r"\{\{[^{}]*\}\}").replace_all(written, "").trim_matches(['<', '>']).to_owned();
         }
     }
     for (span, target) in templates {

@@ -3,17 +3,15 @@
 //! While text is translated and made safe, a stand-in takes the place of each, so no model can alter or add one.
 
 mod find;
+mod revision;
 
-pub use find::keeps_pairs;
+pub use find::{code_blocks, keeps_pairs};
 
-use super::diff::compare;
 use super::markdown::{self, Edits, Span};
 use super::safe::{self, Dialect};
-use super::tree::blob_id;
+use super::stand_in;
 use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
-use regex::Regex;
-use similar::DiffTag;
 use std::collections::HashMap;
 
 #[derive(Clone)]
@@ -29,6 +27,8 @@ pub struct Placing<'a> {
     stand_in: &'a str,
     /// Equal for stand-ins within the same emphasis, link or cell.
     scope: usize,
+    /// Equal for those within the same quote or list item, or within none.
+    container: usize,
     has_own_line: bool,
 }
 
@@ -44,7 +44,7 @@ impl Live {
 
     pub fn all_of(bodies: &[&str], dialect: Dialect) -> Self {
         let pieces = bodies.iter().flat_map(|body| find::pieces(body, dialect));
-        Self { dialect, pieces: pieces.map(|piece| (stand_in(piece), piece.to_owned())).collect() }
+        Self { dialect, pieces: pieces.map(|piece| (stand_in::of(piece), piece.to_owned())).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -58,52 +58,20 @@ impl Live {
     pub fn shield(&self, text: &str) -> String {
         let mut edits = Edits::default();
         for span in if self.is_empty() { Vec::new() } else { find::spans(text, self.dialect) } {
-            let stand_in = stand_in(&text[span.clone()]);
+            let stand_in = stand_in::of(&text[span.clone()]);
             if self.pieces.contains_key(&stand_in) {
                 edits.replace(span, stand_in);
             }
         }
         edits.apply(text)
     }
-
-    /// Shields a revision of the page `current`. `None` if it alters live syntax, which would then show as text.
-    pub fn shield_revision(&self, current: &str, revised: &str) -> Option<String> {
-        if self.is_empty() {
-            return Some(revised.to_owned());
-        }
-        let dialect = self.dialect;
-        let (old, new) = (markdown::blocks(current), markdown::blocks(revised));
-        let restored: Vec<_> = old.iter().map(|block| safe::restore(&current[block.clone()], dialect)).collect();
-        let restored: Vec<_> = restored.iter().map(String::as_str).collect();
-        let (pieces, mut edits) = (find::spans(current, dialect), Edits::default());
-        for (tag, before, after) in compare(&restored, &markdown::block_texts(revised)) {
-            let (before, after) = (covering(&old, before), covering(&new, after));
-            let cuts_a_piece = |at: usize| {
-                pieces.get(pieces.partition_point(|piece| piece.end <= at)).is_some_and(|piece| piece.start < at)
-            };
-            if cuts_a_piece(before.start) || cuts_a_piece(before.end) {
-                return None;
-            }
-            let (was, is) = (&current[before], &revised[after.clone()]);
-            if tag == DiffTag::Equal {
-                edits.replace(after, restore_blocks(&self.shield(was), dialect));
-            } else if !Self::of(&[was], dialect).is_empty() {
-                let shielded = self.shield(is);
-                if outline(&shielded) == outline(&self.shield(was)) {
-                    edits.replace(after, shielded);
-                } else if !Self::of(&[is], dialect).is_empty() {
-                    return None;
-                }
-            }
-        }
-        Some(edits.apply(revised))
-    }
 }
 
 /// Puts back what each stand-in stands for.
-pub fn unshield(text: &str, piece: impl Fn(&str) -> Option<String>) -> String {
+pub fn unshield(text: &str, dialect: Dialect, piece: impl Fn(&str) -> Option<String>) -> String {
     let (mut whole, mut trusted, mut copied) = (String::new(), Vec::<Span>::new(), 0);
-    for (found, piece) in stand_ins().find_iter(text).filter_map(|found| Some((found, piece(found.as_str())?))) {
+    for (found, piece) in stand_in::pattern().find_iter(text).filter_map(|found| Some((found, piece(found.as_str())?)))
+    {
         whole.push_str(&text[copied..found.start()]);
         trusted.push(whole.len()..whole.len() + piece.len());
         whole.push_str(&piece);
@@ -123,54 +91,45 @@ pub fn unshield(text: &str, piece: impl Fn(&str) -> Option<String>) -> String {
             }
         }
     }
+    // Liquid shows an escape there as it is written, and needs none, except for the tag that would end the block.
+    for raw in find::raw_texts(&whole, dialect) {
+        for escape in regex!(r#"\{\{ "(\{[{%])" \}\}(-?\s*endraw)?"#).captures_iter(&whole[raw.clone()]) {
+            if escape.get(2).is_none() {
+                let span = escape.get_match().range();
+                edits.replace(raw.start + span.start..raw.start + span.end, &escape[1]);
+            }
+        }
+    }
     edits.apply(&whole)
 }
 
 /// What a rewording of shielded text must keep, or tags could end up crossed.
 pub fn outline(text: &str) -> Vec<Placing<'_>> {
-    let found: Vec<_> = stand_ins().find_iter(text).collect();
-    let mut innermost = vec![0; found.len()];
-    for (ordinal, (event, span)) in markdown::events(text).enumerate() {
-        if matches!(event, Event::Start(_)) {
-            let from = |at: usize| found.partition_point(|stand_in| stand_in.start() < at);
-            innermost[from(span.start)..from(span.end)].fill(ordinal);
+    let found: Vec<_> = stand_in::pattern().find_iter(text).map(|found| found.range()).collect();
+    let scopes = enclosures(text, &found, |_| true);
+    let containers = enclosures(text, &found, |tag| matches!(tag, Tag::BlockQuote(_) | Tag::Item));
+    let placing = |(position, found): (usize, &Span)| {
+        let (before, after) = (text[..found.start].trim_end_matches(' '), text[found.end..].trim_start_matches(' '));
+        Placing {
+            stand_in: &text[found.clone()],
+            scope: scopes[position],
+            container: containers[position],
+            has_own_line: (before.is_empty() || before.ends_with('\n'))
+                && (after.is_empty() || after.starts_with('\n')),
+        }
+    };
+    found.iter().enumerate().map(placing).collect()
+}
+
+/// For each span, the position of the first one that has the same innermost element among those that count.
+fn enclosures(text: &str, spans: &[Span], counts: impl Fn(&Tag) -> bool) -> Vec<usize> {
+    let mut innermost = vec![None; spans.len()];
+    let from = |at: usize| spans.partition_point(|span| span.start < at);
+    for (ordinal, (event, element)) in markdown::events(text).enumerate() {
+        if matches!(event, Event::Start(tag) if counts(&tag)) {
+            innermost[from(element.start)..from(element.end)].fill(Some(ordinal));
         }
     }
-    let mut scopes = HashMap::new();
-    let placing = |(found, element): (regex::Match<'_>, usize)| {
-        let unseen = scopes.len();
-        let has_own_line =
-            text[..found.start()].trim_end_matches(' ').chars().next_back().is_none_or(|last| last == '\n')
-                && text[found.end()..].trim_start_matches(' ').chars().next().is_none_or(|next| next == '\n');
-        Placing { stand_in: &text[found.range()], scope: *scopes.entry(element).or_insert(unseen), has_own_line }
-    };
-    found.into_iter().zip(innermost).map(placing).collect()
-}
-
-pub fn without_stand_ins(text: &str) -> String {
-    stand_ins().replace_all(text, "").into_owned()
-}
-
-/// Shaped like an address, so that it is left alone as a link's target too. The zero keeps it from naming an emoji.
-fn stand_in(piece: &str) -> String {
-    format!("keep:0{}", &blob_id(piece.as_bytes())[..10])
-}
-
-fn stand_ins() -> &'static Regex {
-    regex!("keep:0[0-9a-f]{10}")
-}
-
-/// The source of some consecutive blocks, or the place between two.
-fn covering(blocks: &[Span], positions: Span) -> Span {
-    let end = positions.end.checked_sub(1).map_or(0, |last| blocks[last].end);
-    blocks[positions].first().map_or(end, |first| first.start)..end
-}
-
-/// Block by block, as a patch restores the page that it compares with.
-fn restore_blocks(text: &str, dialect: Dialect) -> String {
-    let mut edits = Edits::default();
-    for block in markdown::blocks(text) {
-        edits.replace(block.clone(), safe::restore(&text[block], dialect));
-    }
-    edits.apply(text)
+    let mut firsts = HashMap::new();
+    innermost.into_iter().enumerate().map(|(position, element)| *firsts.entry(element).or_insert(position)).collect()
 }

@@ -127,7 +127,7 @@ impl Patch {
             Some(piece) => Some(piece.to_owned()),
             None => self.live.piece(stand_in).map(|piece| relinker.carry_over_live(piece)),
         };
-        let patched = relink::prune(to.routes, to.path, &live::unshield(&safe, piece), dead);
+        let patched = relink::prune(to.routes, to.path, &live::unshield(&safe, self.dialect, piece), dead);
         (body.is_empty() || live::keeps_pairs(body, &patched, self.dialect)).then_some(patched)
     }
 

@@ -5,6 +5,7 @@ use super::anchors::{counterpart, heading_ids};
 use super::generator::Generator;
 use super::language::Language;
 use super::links::{self, Form, Link};
+use super::live;
 use super::markdown::Edits;
 use super::page::Page;
 use super::routes::{Routes, Target};
@@ -32,7 +33,7 @@ impl<'a> Relinker<'a> {
     /// Respells the links of text that was written for the origin.
     pub fn carry_over(&self, text: &str) -> String {
         let mut edits = Edits::default();
-        for link in links::find(text).iter().filter(|link| link.form != Form::Template) {
+        for link in links_outside_code(self.routes, text).iter().filter(|link| link.form != Form::Template) {
             if let Some(target) = self.respelled(link).filter(|target| *target != link.target) {
                 edits.replace(link.target_span.clone(), target);
             }
@@ -48,10 +49,14 @@ impl<'a> Relinker<'a> {
             // Imports, snippets and includes are relative to the file.
             Generator::VitePress => {
                 let moved = |found: &regex::Captures| {
-                    let file = tree::join(&[tree::parent(self.origin), &found[2]]);
-                    format!("{}{}", &found[1], tree::relative(self.path, &file))
+                    let [lead, written] = found.extract().1;
+                    let file = tree::join(&[tree::parent(self.origin), written]);
+                    let slash = if written.ends_with('/') && !file.is_empty() { "/" } else { "" };
+                    format!("{lead}{}{slash}", tree::relative(self.path, &file))
                 };
-                regex!(r#"(["'(: ])(\.\.?/[^"'\s)]*[^"'\s)/])"#).replace_all(piece, moved).into_owned()
+                regex!(r#"(\A<<< +|@include: *)([^@/\s]\S*)|(["'(])(\.\.?/[^"'\s)]*)"#)
+                    .replace_all(piece, moved)
+                    .into_owned()
             }
             // It cannot reach outside the page's own folder.
             Generator::Jekyll if piece.contains("include_relative") => make_safe(piece, layout.dialect),
@@ -63,13 +68,16 @@ impl<'a> Relinker<'a> {
     /// Hugo's `ref` looks only in the page's own language, and fails the build if the target is not translated.
     fn with_plain_references(&self, text: &str) -> String {
         let mut edits = Edits::default();
-        for link in links::find(text).into_iter().filter(|link| link.form == Form::Template) {
-            let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
-            let address = match self.routes.follow(self.origin, &link).path() {
-                Some(meant) => self.routes.spell(self.path, &self.localised(meant)) + fragment,
-                None => link.target.clone(),
+        for link in links_outside_code(self.routes, text).into_iter().filter(|link| link.form == Form::Template) {
+            let (page, fragment) = link.target.split_once('#').unwrap_or((&link.target, ""));
+            let (address, moved) = match self.routes.follow(self.origin, &link).path() {
+                Some(meant) => {
+                    let local = self.localised(meant);
+                    (self.routes.spell(self.path, &local), self.heading_in(meant, &local, fragment))
+                }
+                None => (page.to_owned(), self.own_heading(fragment).filter(|_| page.is_empty())),
             };
-            edits.replace(link.target_span, address);
+            edits.replace(link.target_span.clone(), with_fragment(address, moved.as_deref().unwrap_or(fragment)));
         }
         edits.apply(text)
     }
@@ -80,11 +88,23 @@ impl<'a> Relinker<'a> {
         local.filter(|_| self.origin != self.path).unwrap_or_else(|| meant.to_owned())
     }
 
+    /// The id in this page of one of the origin's headings.
+    fn own_heading(&self, fragment: &str) -> Option<String> {
+        counterpart(fragment, &self.headings.0, &self.headings.1, self.routes.site.layout.generator()).cloned()
+    }
+
+    /// The id in the page `local` of a heading of its counterpart `meant`.
+    fn heading_in(&self, meant: &str, local: &str, fragment: &str) -> Option<String> {
+        let (site, generator) = (self.routes.site, self.routes.site.layout.generator());
+        let ids = |path| Some(heading_ids(&Page::parse(site.text(path)?, generator).body, generator));
+        counterpart(fragment, &ids(meant)?, &ids(local)?, generator).cloned()
+    }
+
     fn respelled(&self, link: &Link) -> Option<String> {
-        let (routes, generator) = (self.routes, self.routes.site.layout.generator());
+        let routes = self.routes;
         let (address, fragment) = link.target.split_once('#').unwrap_or((&link.target, ""));
         if address.is_empty() {
-            return counterpart(fragment, &self.headings.0, &self.headings.1, generator).map(|id| format!("#{id}"));
+            return self.own_heading(fragment).map(|id| format!("#{id}"));
         }
         let meant = match routes.follow(self.origin, link) {
             Target::Live(path) | Target::Misspelled(path) => path,
@@ -94,9 +114,7 @@ impl<'a> Relinker<'a> {
             Target::Dead | Target::Elsewhere => return None,
         };
         let local = self.localised(&meant);
-        let ids = |path| Some(heading_ids(&Page::parse(routes.site.text(path)?, generator).body, generator));
-        let moved =
-            ids(&meant).zip(ids(&local)).and_then(|(from, to)| counterpart(fragment, &from, &to, generator).cloned());
+        let moved = self.heading_in(&meant, &local, fragment);
         let fragment = moved.as_deref().unwrap_or(fragment);
         let address = match routes.follow(self.path, link) {
             Target::Live(path) if path == local && moved.is_none() => return None,
@@ -104,14 +122,14 @@ impl<'a> Relinker<'a> {
             _ if link.form == Form::Auto => routes.site.url(&local, routes.site.facts(&local)),
             _ => routes.spell(self.path, &local),
         };
-        Some(if fragment.is_empty() { address } else { format!("{address}#{fragment}") })
+        Some(with_fragment(address, fragment))
     }
 }
 
 /// Repairs misspelled links and turns dead ones into text, adding their targets to `dead`.
 pub fn prune(routes: &Routes, path: &str, text: &str, dead: &mut BTreeSet<String>) -> String {
     let mut edits = Edits::default();
-    for link in links::find(text) {
+    for link in links_outside_code(routes, text) {
         match routes.follow(path, &link) {
             Target::Misspelled(meant) => {
                 let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
@@ -152,6 +170,17 @@ pub fn wanted_for_anchors(routes: &Routes, origin: &str, body: &str) -> Vec<Blob
     )
 }
 
+/// `handlers[type](event)` in a highlight block is no link.
+fn links_outside_code(routes: &Routes, text: &str) -> Vec<Link> {
+    let code = live::code_blocks(text, routes.site.layout.dialect);
+    let mut links = links::find(text);
+    links.retain(|link| {
+        code.get(code.partition_point(|block| block.end <= link.span.start))
+            .is_none_or(|block| link.span.start < block.start)
+    });
+    links
+}
+
 /// Where the same post or section index would be in `language`.
 fn in_language(site: &Site, path: &str, language: &Language) -> Option<String> {
     let layout = &site.layout;
@@ -160,4 +189,8 @@ fn in_language(site: &Site, path: &str, language: &Language) -> Option<String> {
     }
     let shelf = layout.shelves.iter().find(|shelf| layout.index_path(shelf) == path)?;
     Some(layout.index_path(layout.shelf(&shelf.section, language)?))
+}
+
+fn with_fragment(address: String, fragment: &str) -> String {
+    if fragment.is_empty() { address } else { format!("{address}#{fragment}") }
 }

@@ -2,10 +2,11 @@
 
 use super::Site;
 use super::facts::{Facts, TEMPLATE};
-use super::generator::Generator::{Astro, Hugo, VitePress};
+use super::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
 use super::layout::split_extension;
 use super::links::{Form, Link};
 use super::percent::encode;
+use super::stand_in;
 use super::tree::{self, Change, Changes, join};
 use crate::pattern::regex;
 use std::cell::OnceCell;
@@ -99,6 +100,10 @@ impl<'a> Routes<'a> {
             host.and_then(|host| target.split_once(':')?.1.strip_prefix(host)).filter(|rest| rest.starts_with('/'));
         let written = own.unwrap_or(target).split(['?', '#']).next().unwrap_or_default();
         if written.is_empty() && !is_image || regex!(r"^([A-Za-z][A-Za-z0-9+.-]*:|//)").is_match(written) {
+            return Target::Elsewhere;
+        }
+        let is_computed = regex!(r"\{[{%]").is_match(written) || stand_in::pattern().is_match(written);
+        if is_computed && matches!(layout.generator(), Hugo | Jekyll) {
             return Target::Elsewhere;
         }
         let path = percent_encoding::percent_decode_str(written).decode_utf8_lossy();

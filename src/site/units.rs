@@ -2,8 +2,8 @@
 
 use super::language::Language;
 use super::links::{self, Form};
-use super::live;
 use super::markdown::{self, Edits, Span};
+use super::stand_in;
 use super::text::one_line;
 use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
@@ -52,7 +52,7 @@ pub fn units(body: &str) -> Vec<Unit> {
 }
 
 pub fn has_words(markdown: &str) -> bool {
-    markdown::prose(&live::without_stand_ins(markdown)).chars().any(char::is_alphabetic)
+    markdown::prose(&stand_in::pattern().replace_all(markdown, "0")).chars().any(char::is_alphabetic)
 }
 
 /// `None` if any unit lacks a translation.

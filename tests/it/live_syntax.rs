@@ -104,3 +104,45 @@ async fn a_revision_never_leaves_half_of_a_pair() {
     assert_has(revise(&world, "\n{% endif %}", "").await, &[JEKYLL_POST]);
     assert_eq!(world.commits(), 1);
 }
+
+#[tokio::test]
+async fn code_and_computed_links_are_not_taken_for_dead_links() {
+    let code = "{% highlight js %}\nhandlers[type](event)\n\n<img src=\"logo.png\">\n{% endhighlight %}";
+    let computed = "<a href=\"{{ post.url }}\">다음 글</a> 과 ![그림](/assets/{{ page.image }})";
+    let world = on_jekyll(&format!("{code}\n\n{computed}\n\n오타가 있다.")).await;
+    let before = world.file(JEKYLL_POST);
+    revise(&world, "오타가 있다", "고쳤다").await;
+
+    assert_eq!(world.file(JEKYLL_POST), before.replace("오타가 있다", "고쳤다"));
+}
+
+#[tokio::test]
+async fn what_a_pair_encloses_is_never_left_without_it() {
+    let cases = [
+        ("{% raw %}", "```liquid\n{% if x %}\n```", "{% endraw %}"),
+        ("{% if x %}", "하나다.\n\n{% else %}\n\n둘이다.", "{% endif %}"),
+    ];
+    for (opening, inner, closing) in cases {
+        let whole = format!("{opening}\n\n{inner}\n\n{closing}");
+        let world = on_jekyll(&whole).await;
+
+        assert_has(revise(&world, &whole, inner).await, &["cannot change"]);
+    }
+}
+
+#[tokio::test]
+async fn code_that_a_revision_puts_in_a_raw_block_is_not_escaped() {
+    let world = on_jekyll("{% raw %}\n\n```jsx\n<p style={{\n  a: 1\n}} />\n```\n\n{% endraw %}").await;
+    let before = world.file(JEKYLL_POST);
+    revise(&world, "a: 1", "a: {{ b }}").await;
+
+    assert_eq!(world.file(JEKYLL_POST), before.replace("a: 1", "a: {{ b }}"));
+}
+
+#[tokio::test]
+async fn one_that_is_moved_stays_live() {
+    let world = with_post("<Video />\n\n첫 문단이다.\n\n둘째 문단이다.").await;
+    revise(&world, "<Video />\n\n첫 문단이다.\n\n둘째 문단이다.", "첫 문단이다.\n\n둘째 문단이다.\n\n<Video />").await;
+
+    assert_has(world.file(POST), &["둘째 문단이다.\n\n<Video />\n"]);
+}

@@ -127,7 +127,7 @@ proptest! {
     #[test]
     fn live_syntax_comes_back_as_it_was(page in document(), generator in generator()) {
         let live = Live::of(&[&page], dialect(generator));
-        prop_assert_eq!(live::unshield(&live.shield(&page), |stand_in| live.piece(stand_in).map(str::to_owned)), page);
+        prop_assert_eq!(live::unshield(&live.shield(&page), dialect(generator), |stand_in| live.piece(stand_in).map(str::to_owned)), page);
     }
 
     #[test]

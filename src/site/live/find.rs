@@ -5,37 +5,40 @@ use crate::site::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
 use crate::site::safe::Dialect;
 use pulldown_cmark::{Event, Tag};
+use regex::Captures;
 use std::collections::HashMap;
 
-/// The first of each is a pair that holds code, and is taken whole.
-const SHORTCODES: &str = r"(?sx)
-      \{\{[<%]\s*(?:highlight|code|mermaid|chart|goat|katex|math|rawhtml)\b[^{}]*[^/][>%]\}\}
-      .*? \{\{[<%]\s*/\s*(?:highlight|code|mermaid|chart|goat|katex|math|rawhtml)\s*[>%]\}\}
-    | \{\{[<%] .*? [>%]\}\}";
+/// Shortcodes whose content is not prose.
+const CODE_SHORTCODES: [&str; 7] = ["highlight", "code", "mermaid", "chart", "goat", "katex", "math"];
 const LIQUID: &str = r"(?sx)
-      \{%-?\s*(?:highlight|comment|capture)\b .*? \{%-?\s*end(?:highlight|comment|capture)\s*-?%\}
+      (?<raw> \{%-?\s*raw\s*-?%\}) .*? (?<endraw> \{%-?\s*endraw\s*-?%\})
+    | (?<code> \{%-?\s*highlight\b .*? \{%-?\s*endhighlight\s*-?%\} | \{%-?\s*comment\b .*? \{%-?\s*endcomment\s*-?%\})
     | \{% .*? %\} | \{\{ [^\n]*? \}\}";
-
 const RAW_HTML: &str = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<pre\b.*?</pre>|<svg\b.*?</svg>|<!--.*?-->";
 const TAG: &str = r#"(?i)</?[a-z][a-z0-9.-]*(?:[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>"#;
-const VITEPRESS: &str = r"(?m)\{\{.*?\}\}|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}";
+const VITEPRESS: &str = r"(?m)(?s:\{\{.*?\}\})|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}";
+const GOLDMARK: &str = r"\{(?:#[\w-]+ +)?\.[A-Za-z][^{}\n]*\}";
 const KRAMDOWN: &str = r"\{:[^{}\n]*\}|(?s:\$\$.*?\$\$)";
 
 /// In order, and without overlaps.
 pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
-    // Templates are expanded before the Markdown is parsed, and so inside code too.
-    let (anywhere, outside_code) = match dialect.generator {
-        VitePress => (None, Some(regex!(VITEPRESS))),
-        Hugo => (Some(regex!(SHORTCODES)), None),
-        Jekyll => (Some(regex!(LIQUID)), Some(regex!(KRAMDOWN))),
-        Astro => (None, None),
+    let own = match dialect.generator {
+        VitePress => Some(regex!(VITEPRESS)),
+        Hugo => Some(regex!(GOLDMARK)),
+        Jekyll => Some(regex!(KRAMDOWN)),
+        Astro => None,
     };
     let prose = without_code(text);
-    let in_prose = outside_code.into_iter().chain([regex!(TAG)]).flat_map(|pattern| pattern.find_iter(&prose));
+    let in_prose = own.into_iter().chain([regex!(TAG)]).flat_map(|pattern| pattern.find_iter(&prose));
     // A stray `<` or `$$` must not swallow the paragraphs after it.
     let in_prose = in_prose.filter(|found| !found.as_str().contains("\n\n")).chain(regex!(RAW_HTML).find_iter(&prose));
-    let found = anywhere.into_iter().flat_map(|pattern| pattern.find_iter(text)).chain(in_prose);
-    let mut spans: Vec<_> = found.map(|found| found.range()).collect();
+    let mut spans: Vec<_> = in_prose.map(|found| found.range()).collect();
+    for found in templates(text, dialect) {
+        match (found.name("raw"), found.name("endraw")) {
+            (Some(opening), Some(closing)) => spans.extend([opening.range(), closing.range()]),
+            _ => spans.push(found.get_match().range()),
+        }
+    }
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|later, earlier| {
         let overlaps = later.start < earlier.end;
@@ -43,6 +46,16 @@ pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
         overlaps
     });
     spans
+}
+
+/// The template blocks that hold code, in which nothing is Markdown.
+pub fn code_blocks(text: &str, dialect: Dialect) -> Vec<Span> {
+    templates(text, dialect).filter_map(|found| Some(found.name("code")?.range())).collect()
+}
+
+/// What stands between `{% raw %}` and `{% endraw %}`.
+pub fn raw_texts(text: &str, dialect: Dialect) -> Vec<Span> {
+    templates(text, dialect).filter_map(|found| Some(found.name("raw")?.end()..found.name("endraw")?.start())).collect()
 }
 
 pub fn pieces(text: &str, dialect: Dialect) -> Vec<&str> {
@@ -57,6 +70,22 @@ pub fn keeps_pairs(before: &str, after: &str, dialect: Dialect) -> bool {
             [&before, &after].map(|all| all.get(name).copied().unwrap_or_default());
         closed + closes == 0 || opens == closes || opens + closed == opened + closes
     })
+}
+
+/// They are expanded before the Markdown is parsed, and so inside code too.
+fn templates(text: &str, dialect: Dialect) -> impl Iterator<Item = Captures<'_>> {
+    let pattern = match dialect.generator {
+        Hugo => Some(regex!(&shortcodes())),
+        Jekyll => Some(regex!(LIQUID)),
+        VitePress | Astro => None,
+    };
+    pattern.into_iter().flat_map(|pattern| pattern.captures_iter(text))
+}
+
+fn shortcodes() -> String {
+    let tag = |inner: String| [r"\{\{[<%]\s*", &inner, r"[>%]\}\}"].concat();
+    let pair = |name| tag(format!(r"{name}(?:\s(?:[^{{}}]*[^{{}}/])?)?")) + ".*?" + &tag(format!(r"/\s*{name}\s*"));
+    format!("(?s)(?<code>{})|{}", CODE_SHORTCODES.map(pair).join("|"), tag(".*?".into()))
 }
 
 fn openings_and_closings(text: &str, dialect: Dialect) -> HashMap<&str, (usize, usize)> {

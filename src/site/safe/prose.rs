@@ -7,6 +7,7 @@ use crate::pattern::regex;
 use crate::site::anchors::slug;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
+use crate::site::stand_in;
 use pulldown_cmark::TagEnd;
 use std::collections::HashMap;
 use view::{ELEMENT, ESCAPED, Prose};
@@ -17,7 +18,9 @@ pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
         let mut line = Prose::read(source, &leaf);
         line.angle_brackets(dialect.generator);
         line.braces(dialect.generator, &mut heading_ids);
-        line.accidental_emphasis(dialect.generator);
+        if line.may_use_backslashes() {
+            line.accidental_emphasis(dialect.generator);
+        }
         line.backslashes(source);
         line.emphasis_beside_punctuation(dialect.generator);
         match dialect.generator {
@@ -31,6 +34,11 @@ pub fn text(source: &str, dialect: Dialect, edits: &mut Edits) {
 }
 
 impl Prose {
+    /// A stand-in may turn back into a tag, and in HTML a backslash shows.
+    fn may_use_backslashes(&self) -> bool {
+        !stand_in::pattern().is_match(&self.seen)
+    }
+
     fn angle_brackets(&mut self, generator: Generator) {
         self.escape(regex!(r"(?m)<{2,}|(<)[!?]|^(<)[A-Za-z/]"));
         // Two of them would be set as a guillemet.
@@ -185,7 +193,7 @@ impl Prose {
 
     fn kramdown_syntax(&mut self) {
         self.escape(regex!(r"\$\$|\](\()"));
-        if self.parent != TagEnd::TableCell {
+        if self.parent != TagEnd::TableCell && self.may_use_backslashes() {
             self.changes.extend(self.seen.match_indices('|').map(|(at, _)| (at..at + 1, "\\|".into())));
         }
     }

@@ -6,6 +6,7 @@ use crate::pattern::regex;
 use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::links::{self, Form};
 use crate::site::markdown::{self, Edits};
+use crate::site::stand_in;
 
 pub fn links(text: &str, dialect: Dialect, edits: &mut Edits) {
     let is_vitepress = dialect.generator == VitePress;
@@ -17,6 +18,7 @@ pub fn links(text: &str, dialect: Dialect, edits: &mut Edits) {
             !regex!(r"(?i)^([a-z]+://|mailto:|www\.|\.{0,2}/|#)|\.(md|html|png|jpe?g|gif|svg|webp)(#.*)?$")
                 .is_match(&definition.dest)
         };
+        let is_text = is_text && !stand_in::pattern().is_match(&definition.dest);
         let source = &text[definition.span.clone()];
         if label.starts_with('^') && !is_text {
             // A footnote of one word is parsed as a definition here, so no other rule sees its text.

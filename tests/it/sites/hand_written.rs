@@ -32,7 +32,7 @@ const count = 6 * 7
 
 </Box>
 
-<<< ./snippet.js
+<<< snippet.js
 
 <!--@include: ./included.txt-->
 "#,
@@ -44,6 +44,7 @@ const count = 6 * 7
 pub const HUGO: HandWritten = HandWritten {
     files: &[
         ("layouts/shortcodes/box.html", "<aside>{{ .Inner | markdownify }}</aside>"),
+        ("layouts/shortcodes/katex.html", "<!-- math -->"),
         ("content/about.md", "---\ntitle: 소개\n---\n소개다.\n"),
         (
             "content/blog/by-hand.md",
@@ -55,8 +56,10 @@ date: 2024-01-01
 
 {{< figure src="/a.png" >}}
 
+{{< katex >}}
+
 {{< box >}}
-상자 안의 글이다.
+   상자 안의 글이다.
 
 둘째 문단이다.
 {{< /box >}}
@@ -86,6 +89,14 @@ title: 손으로 쓴 글
 
 {% include box.html text="included" %}
 
+<figure>
+    <figcaption>영상의 설명과 __init__ 이다.</figcaption>
+</figure>
+
+{% raw %}`printf("{%d}")`{% endraw %} 에 이어서 [첫 글][first]도 본다.
+
+[first]: {{ site.baseurl }}/2020/01/01/first.html
+
 {% highlight text %}
 a | b
 
@@ -100,7 +111,17 @@ run: ${{ matrix.os }}
 "#,
         ),
     ],
-    html: &["first.html\"", "<p class=\"lead\">", "<aside>included</aside>", "a | b", "그대로", "${{ matrix.os }}"],
+    html: &[
+        "first.html\"",
+        "<p class=\"lead\">",
+        " __init__ ",
+        "{%d}",
+        "<a href=\"/2020/01/01/first.html\">",
+        "<aside>included</aside>",
+        "a | b",
+        "그대로",
+        "${{ matrix.os }}",
+    ],
 };
 
 pub const ASTRO: HandWritten = HandWritten {
