@@ -1,8 +1,6 @@
 //! Writing an article while its finished blocks are translated and the repository is read.
 
-use super::attachments;
 use super::draft::Draft;
-use super::leak_guard;
 use super::outcome::Stop;
 use super::post::Material;
 use super::publishing::{self, Ahead};
@@ -10,7 +8,7 @@ use super::snapshot::Glance;
 use super::translation::{self, Assignment, Memo};
 use super::turn::{self, Turn};
 use super::work::{Work, timed};
-use super::{feeds, usage};
+use super::{attachments, feeds, leak_guard, usage};
 use crate::site::article::Article;
 use crate::site::config::Section;
 use crate::site::language::Language;

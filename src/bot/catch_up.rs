@@ -1,13 +1,11 @@
 //! `/translate`: filling in the translations that are missing or out of date.
 
 use super::action::Verb;
-use super::landing;
-use super::leak_guard;
 use super::outcome::{Next, Outcome, Stop};
 use super::task::Checkpoint;
 use super::translation::{Assignment, Memo};
 use super::work::Work;
-use super::{results, usage};
+use super::{landing, leak_guard, results, usage};
 use crate::chat::Outgoing;
 use crate::site::Site;
 use crate::site::catch_up::{self, Owed};

@@ -6,13 +6,11 @@ use super::command::Command;
 use super::conversation::{self, Conversation};
 use super::outcome::{Outcome, Stop};
 use super::status::PASSING_BYTES;
-use super::task;
 use super::task::Part;
 use super::turn::{self, Turn};
 use super::work::{Work, timed};
-use super::{link_post, revision, usage};
-use crate::chat::AttachmentKind;
-use crate::chat::{Outgoing, Style, Styled};
+use super::{link_post, revision, task, usage};
+use crate::chat::{AttachmentKind, Outgoing, Style, Styled};
 use crate::model::{Ending, Model};
 use crate::{limits, writing};
 

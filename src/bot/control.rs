@@ -6,8 +6,7 @@ use super::task::Job;
 use crate::clock::Clock;
 use crate::failure::Failure;
 use crate::jobs::{self, JobState, NOTICE_PREFIX, job_key};
-use crate::store::Scope;
-use crate::store::{Key, Store, starting_with};
+use crate::store::{Key, Scope, Store, starting_with};
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

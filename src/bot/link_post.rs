@@ -1,14 +1,12 @@
 //! Drafting a post from a web page and the owner's comment on it.
 
-use super::Locale;
-use super::authoring;
 use super::command::Command;
 use super::outcome::{Outcome, Stop};
 use super::post::{self, Material, Order};
 use super::task::Part;
 use super::turn::Turn;
 use super::work::Work;
-use super::{chatting, publishing};
+use super::{Locale, authoring, chatting, publishing};
 use crate::digest::digest;
 use crate::pattern::regex;
 use crate::site::config::BLOG_SECTION;

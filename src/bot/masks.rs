@@ -3,8 +3,7 @@
 use super::outcome::{Outcome, Stop};
 use super::work::Work;
 use crate::digest::digest;
-use crate::site::text::one_line;
-use crate::site::text::tidy;
+use crate::site::text::{one_line, tidy};
 use crate::store::{Expect, Key, Record, Scope, Write};
 use std::collections::BTreeSet;
 

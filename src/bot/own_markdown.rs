@@ -1,13 +1,12 @@
 //! `/write`: publishing the owner's own Markdown, without rewriting it.
 
-use super::attachments;
 use super::command::Command;
 use super::draft::Draft;
 use super::outcome::{Outcome, Stop};
 use super::post::Order;
 use super::publishing::{self, Ahead};
 use super::work::Work;
-use super::{drafts, revision};
+use super::{attachments, drafts, revision};
 use crate::chat::{Attachment, AttachmentKind, Message};
 use crate::digest::digest;
 use crate::site::article::Article;

@@ -13,8 +13,7 @@ use super::work::Work;
 use super::{authoring, chatting, drafts, results};
 use crate::chat::Styled;
 use crate::digest::digest;
-use crate::site::config::BUILT_IN_SECTIONS;
-use crate::site::config::Section;
+use crate::site::config::{BUILT_IN_SECTIONS, Section};
 use crate::site::text::one_line;
 use crate::site::{Problem, markdown};
 
@@ -89,7 +88,6 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
             .result()
             .map_or_else(|| Outcome::say(work.locale.empty_conversation()), |landed| results::repeated(work, landed)));
     };
-
     if let Some(outcome) = publishing::already_published(work, &id).await? {
         return Ok(outcome);
     }

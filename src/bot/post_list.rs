@@ -5,8 +5,7 @@ use super::outcome::{Outcome, Stop};
 use super::paging::{PAGE_SIZE, paged};
 use super::work::Work;
 use crate::chat::{Outgoing, Style, Styled};
-use crate::site::posts::Post;
-use crate::site::posts::Version;
+use crate::site::posts::{Post, Version};
 
 /// What fits a button's data beside the page number.
 const SEARCH_BYTES: usize = 51;

@@ -1,23 +1,20 @@
 //! From a draft to its commit: the leak guard, the translations, the plan and the record of the event.
 
-use super::attachments;
 use super::conversation::Conversation;
 use super::draft::{Draft, Purpose};
 use super::landing::{self, Landed};
-use super::leak_guard;
 use super::outcome::{Outcome, Stop};
 use super::publication::{Publication, TokenRecord};
-use super::results;
 use super::snapshot::{Glance, Snapshot};
 use super::translation::{self, Assignment, Memo};
 use super::work::{Work, timed};
+use super::{attachments, leak_guard, results};
 use crate::chat::Outgoing;
 use crate::site::photos::Image;
 use crate::site::plan::Plan;
 use crate::site::publish::{self, NewPost};
-use crate::site::revise;
 use crate::site::units::Memories;
-use crate::site::{Problem, Site};
+use crate::site::{Problem, Site, revise};
 
 /// Work that was done while the article was being written.
 #[derive(Default)]

@@ -1,20 +1,17 @@
 //! Delete, Unpublish and Publish again.
 
 use super::action::Verb;
-use super::landing;
 use super::outcome::{Outcome, Stop};
 use super::phrases::some_of;
 use super::publication::{Publication, TokenRecord};
-use super::results;
-use super::undo;
 use super::work::Work;
+use super::{landing, results, undo};
 use crate::chat::{Outgoing, Style, Styled};
 use crate::digest::digest;
 use crate::site::plan::Plan;
 use crate::site::posts::Post;
 use crate::site::remove::{self, Impact, Removal};
-use crate::site::visibility;
-use crate::site::{Problem, Site};
+use crate::site::{Problem, Site, visibility};
 use std::sync::OnceLock;
 use std::time::Duration;
 

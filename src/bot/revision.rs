@@ -2,18 +2,16 @@
 
 use super::action::Action;
 use super::draft::{Draft, Purpose};
-use super::leak_guard;
 use super::outcome::{Outcome, Stop};
 use super::task::Part;
 use super::turn::Turn;
 use super::work::{Work, timed};
-use super::{drafts, usage};
+use super::{drafts, leak_guard, usage};
 use crate::chat::{Document, Message, Outgoing};
 use crate::digest::digest;
 use crate::pattern::regex;
 use crate::site::article::Article;
-use crate::site::diff;
-use crate::site::{Problem, revise, tree};
+use crate::site::{Problem, diff, revise, tree};
 use crate::writing;
 
 /// The front-matter key by which a fetched file finds its way back to its post.

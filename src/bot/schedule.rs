@@ -11,8 +11,7 @@ use super::task::{Request, Task};
 use super::work::Work;
 use crate::chat::{Message, Outgoing};
 use crate::jobs::job_key;
-use crate::site::Problem;
-use crate::site::dates;
+use crate::site::{Problem, dates};
 use crate::store::{Expect, Write};
 use jiff::Timestamp;
 

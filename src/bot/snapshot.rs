@@ -7,9 +7,8 @@ use crate::failure::{Cause, Failure};
 use crate::repo::{Head, Repo};
 use crate::site::config::{CONFIG_FILE, Config};
 use crate::site::posts::Post;
-use crate::site::revise;
 use crate::site::tree::{BlobId, Tree, blob_id};
-use crate::site::{self, Blog, Problem, Site};
+use crate::site::{self, Blog, Problem, Site, revise};
 use crate::store::{Key, Record};
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,12 +1,10 @@
 //! One turn of the conversation, and how a model reads it.
 
 use super::task::Part;
-use crate::chat::paste;
-use crate::chat::{Attachment, AttachmentKind};
+use crate::chat::{Attachment, AttachmentKind, paste};
 use crate::model;
 use crate::pattern::regex;
-use crate::site::markdown;
-use crate::site::photos::{self};
+use crate::site::{markdown, photos};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -2,8 +2,7 @@
 
 use super::RETENTION;
 use crate::failure::{Cause, Failure, Service};
-use crate::store::starting_with;
-use crate::store::{Key, Record, Saved, Scope, Store};
+use crate::store::{Key, Record, Saved, Scope, Store, starting_with};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

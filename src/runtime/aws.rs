@@ -4,7 +4,6 @@ use super::settings::{SettingError, Settings};
 use crate::store::{DynamoDb, Store};
 use anyhow::Context;
 use aws_config::environment::EnvironmentVariableCredentialsProvider;
-
 use aws_config::timeout::TimeoutConfig;
 use aws_config::{BehaviorVersion, Region, SdkConfig};
 use aws_sdk_lambda::config::{SharedCredentialsProvider, SharedHttpClient};

@@ -1,9 +1,8 @@
 //! The ids that generators give to headings.
 
 use super::generator::Generator;
-use super::markdown;
 use super::percent::decode;
-use super::stand_in;
+use super::{markdown, stand_in};
 use crate::pattern::regex;
 use pulldown_cmark::TagEnd;
 use std::collections::HashMap;

@@ -78,10 +78,16 @@ pub fn unshield(text: &str, dialect: Dialect, piece: impl Fn(&str) -> Option<Str
         copied = found.end();
     }
     whole.push_str(&text[copied..]);
-    // A tag turns its paragraph into HTML, where neither a backslash nor a code span protects anything.
-    let first_ending_after = |at: usize| trusted.get(trusted.partition_point(|piece| piece.end <= at));
     let mut edits = Edits::default();
-    for (_, block) in markdown::events(&whole).filter(|(event, _)| *event == Event::Start(Tag::HtmlBlock)) {
+    escape_within_html(&whole, &trusted, &mut edits);
+    unescape_within_raw(&whole, dialect, &mut edits);
+    edits.apply(&whole)
+}
+
+/// A tag turns its paragraph into HTML, where neither a backslash nor a code span protects anything.
+fn escape_within_html(whole: &str, trusted: &[Span], edits: &mut Edits) {
+    let first_ending_after = |at: usize| trusted.get(trusted.partition_point(|piece| piece.end <= at));
+    for (_, block) in markdown::events(whole).filter(|(event, _)| *event == Event::Start(Tag::HtmlBlock)) {
         if first_ending_after(block.start).is_some_and(|piece| piece.start < block.end) {
             for hazard in regex!(r"<[A-Za-z/!?]|\{\{").find_iter(&whole[block.clone()]) {
                 let at = block.start + hazard.start();
@@ -91,16 +97,18 @@ pub fn unshield(text: &str, dialect: Dialect, piece: impl Fn(&str) -> Option<Str
             }
         }
     }
-    // Liquid shows an escape there as it is written, and needs none, except for the tag that would end the block.
-    for raw in find::raw_texts(&whole, dialect) {
-        for escape in regex!(r#"\{\{ "(\{[{%])" \}\}(-?\s*endraw)?"#).captures_iter(&whole[raw.clone()]) {
+}
+
+/// Liquid shows an escape there as it is written, and needs none, except for the tag that would end the block.
+fn unescape_within_raw(whole: &str, dialect: Dialect, edits: &mut Edits) {
+    for raw in find::raw_texts(whole, dialect) {
+        for escape in regex!(r#"\{\{ "(\{[{%])" \}\}([%-]*\s*endraw)?"#).captures_iter(&whole[raw.clone()]) {
             if escape.get(2).is_none() {
                 let span = escape.get_match().range();
                 edits.replace(raw.start + span.start..raw.start + span.end, &escape[1]);
             }
         }
     }
-    edits.apply(&whole)
 }
 
 /// What a rewording of shielded text must keep, or tags could end up crossed.

@@ -1,10 +1,9 @@
 //! Images that nothing would use once some files are gone.
 
-use super::Site;
 use super::facts::image_words;
 use super::posts::Post;
 use super::routes::Routes;
-use super::tree::{self};
+use super::{Site, tree};
 use std::collections::{BTreeSet, HashSet};
 
 pub(super) fn own_images(site: &Site, post: &Post) -> Vec<String> {

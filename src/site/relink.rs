@@ -1,16 +1,15 @@
 //! Making a page's links work where the page will stand, and in its language.
 
-use super::Site;
 use super::anchors::{counterpart, heading_ids};
 use super::generator::Generator;
 use super::language::Language;
 use super::links::{self, Form, Link};
-use super::live;
 use super::markdown::Edits;
 use super::page::Page;
 use super::routes::{Routes, Target};
 use super::safe::make_safe;
 use super::tree::{self, BlobId};
+use super::{Site, live};
 use crate::pattern::regex;
 use std::collections::BTreeSet;
 

@@ -6,11 +6,9 @@ use super::patch::{Destination, Patch};
 use super::plan::Plan;
 use super::posts::Post;
 use super::routes::Routes;
-use super::rows::update_row;
-use super::rows::wanted_indexes;
+use super::rows::{update_row, wanted_indexes};
 use super::tree::{self, BlobId, Change};
-use super::units::Memories;
-use super::units::Memory;
+use super::units::{Memories, Memory};
 use super::{Problem, Site};
 
 pub fn wanted(site: &Site, post: &Post) -> Vec<BlobId> {

@@ -1,13 +1,12 @@
 //! What a link leads to, in the tree as it will be after a change.
 
-use super::Site;
 use super::facts::{Facts, TEMPLATE};
 use super::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
 use super::layout::split_extension;
 use super::links::{Form, Link};
 use super::percent::encode;
-use super::stand_in;
 use super::tree::{self, Change, Changes, join};
+use super::{Site, stand_in};
 use crate::pattern::regex;
 use std::cell::OnceCell;
 use std::collections::HashMap;

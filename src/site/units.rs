@@ -7,8 +7,7 @@ use super::stand_in;
 use super::text::one_line;
 use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
-use std::collections::BTreeMap;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// A larger list or table is translated item by item, so that no block outgrows a reply.
 const WHOLE_BLOCK_BYTES: usize = 4000;

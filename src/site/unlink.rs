@@ -1,10 +1,9 @@
 //! Mending the pages that link to something that leaves the site.
 
-use super::Site;
 use super::links::{self, Link};
 use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
-use super::tree::{self};
+use super::{Site, tree};
 use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
 use std::collections::BTreeSet;

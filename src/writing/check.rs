@@ -3,8 +3,7 @@
 use crate::model::estimate_tokens;
 use crate::pattern::regex;
 use crate::site::language::{Language, letters_in};
-use crate::site::live;
-use crate::site::{links, markdown};
+use crate::site::{links, live, markdown};
 use pulldown_cmark::{Event, Tag};
 use unicode_script::Script;
 

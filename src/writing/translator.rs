@@ -1,7 +1,7 @@
 //! Translating into every language at once, while the source may still be arriving.
 
 use super::check::{Flaw, is_untouched, verify};
-use super::pieces::{self};
+use super::pieces;
 use super::prompts::translator_prompt;
 use super::schedule::{Piece, Schedule, Track};
 use crate::failure::Failure;
@@ -9,8 +9,7 @@ use crate::model::{Ending, Meter, Model, Reply};
 use crate::site::config::Config;
 use crate::site::language::Language;
 use crate::site::text::tidy;
-use crate::site::units::Memories;
-use crate::site::units::Memory;
+use crate::site::units::{Memories, Memory};
 use futures::StreamExt;
 use futures::future::abortable;
 use futures::stream::FuturesUnordered;

@@ -137,6 +137,9 @@ async fn code_that_a_revision_puts_in_a_raw_block_is_not_escaped() {
     revise(&world, "a: 1", "a: {{ b }}").await;
 
     assert_eq!(world.file(JEKYLL_POST), before.replace("a: 1", "a: {{ b }}"));
+
+    revise(&world, "a: {{ b }}", "a: {{% endraw %}").await;
+    assert_eq!(world.file(JEKYLL_POST).matches("{% endraw %}").count(), 1);
 }
 
 #[tokio::test]

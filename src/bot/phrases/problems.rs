@@ -1,7 +1,6 @@
 //! Why a change to the site cannot be made, and what to do about it.
 
-use super::Locale;
-use super::some_of;
+use super::{Locale, some_of};
 use crate::limits;
 use crate::site::Problem;
 

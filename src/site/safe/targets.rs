@@ -1,7 +1,6 @@
 //! Links that run code, that fail a build whatever the tree holds, or that were never meant as links.
 
-use super::inert;
-use super::{Dialect, entity};
+use super::{Dialect, entity, inert};
 use crate::pattern::regex;
 use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::links::{self, Form};
