@@ -3,6 +3,7 @@
 use super::command::menu;
 use super::feeds;
 use super::outcome::{Outcome, Stop};
+use super::snapshot::read_config;
 use super::work::Work;
 use crate::chat::Styled;
 use crate::site::config::Config;
@@ -12,18 +13,13 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub async fn start(work: &Work<'_>) -> Result<Outcome, Stop> {
-    let config = config(work).await;
+    let config = read_config(&*work.bot.repo, PATIENCE).await;
     feeds::arm(work, &config).await?;
     Ok(explain(work, &config))
 }
 
 pub async fn help(work: &Work<'_>) -> Result<Outcome, Stop> {
-    Ok(explain(work, &config(work).await))
-}
-
-async fn config(work: &Work<'_>) -> Config {
-    let glance = tokio::time::timeout(PATIENCE, work.bot.glance(&[])).await;
-    glance.ok().and_then(Result::ok).map(|glance| glance.config).unwrap_or_default()
+    Ok(explain(work, &read_config(&*work.bot.repo, PATIENCE).await))
 }
 
 fn explain(work: &Work, config: &Config) -> Outcome {

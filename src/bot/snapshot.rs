@@ -11,6 +11,7 @@ use crate::site::tree::{BlobId, Tree, blob_id};
 use crate::site::{self, Blog, Problem, Site, revise};
 use crate::store::{Key, Record};
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 /// What one call tells: enough to start the writer.
 #[derive(Clone)]
@@ -87,8 +88,12 @@ impl Bot {
     }
 }
 
-pub async fn read_config(repo: &dyn Repo) -> Option<Config> {
-    config(&repo.head(&[CONFIG_FILE.to_owned()]).await.ok()?).ok()
+/// For what can do without the blog's settings: it gives the defaults if they are broken or late.
+pub async fn read_config(repo: &dyn Repo, patience: Duration) -> Config {
+    match tokio::time::timeout(patience, repo.head(&[CONFIG_FILE.to_owned()])).await {
+        Ok(Ok(head)) => config(&head).unwrap_or_default(),
+        _ => Config::default(),
+    }
 }
 
 /// The site without any help from the store.

@@ -5,6 +5,7 @@ use super::settings::Settings;
 use crate::bot::{self, Locale};
 use crate::chat::Telegram;
 use crate::failure::Failure;
+use crate::site::config::Config;
 use backon::Retryable;
 use std::time::Duration;
 use strum::IntoEnumIterator;
@@ -20,8 +21,10 @@ pub async fn webhook(settings: &Settings, url: &Url) -> anyhow::Result<()> {
 
 /// Without the blog's settings it lists only the built-in commands. The others work all the same.
 pub async fn menu(settings: &Settings, telegram: &Telegram) -> Result<(), Failure> {
-    let read = async { bot::read_config(&*assemble::repo(&settings.repo().ok()?)).await };
-    let config = tokio::time::timeout(REPOSITORY_PATIENCE, read).await.ok().flatten().unwrap_or_default();
+    let config = match settings.repo() {
+        Ok(repo) => bot::read_config(&*assemble::repo(&repo), REPOSITORY_PATIENCE).await,
+        Err(_) => Config::default(),
+    };
     for locale in Locale::iter() {
         patiently(|| telegram.set_menu(locale.menu_language(), bot::menu(locale, &config))).await?;
     }

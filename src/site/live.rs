@@ -14,7 +14,6 @@ use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
 use std::collections::HashMap;
 
-#[derive(Clone)]
 pub struct Live {
     dialect: Dialect,
     /// By stand-in.
@@ -91,7 +90,7 @@ fn escape_within_html(whole: &str, trusted: &[Span], edits: &mut Edits) {
         if first_ending_after(block.start).is_some_and(|piece| piece.start < block.end) {
             for hazard in regex!(r"<[A-Za-z/!?]|\{\{").find_iter(&whole[block.clone()]) {
                 let at = block.start + hazard.start();
-                if first_ending_after(at).is_none_or(|piece| at < piece.start) {
+                if markdown::span_at(trusted, at).is_none() {
                     edits.replace(at..at + 1, if hazard.as_str() == "{{" { "&#123;" } else { "&lt;" });
                 }
             }

@@ -150,6 +150,11 @@ pub fn link(text: &str, url: &str) -> String {
     format!("[{text}]({})", url.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
 }
 
+/// The one of `spans`, which are in order and do not overlap, that holds the byte at `at`.
+pub fn span_at(spans: &[Span], at: usize) -> Option<&Span> {
+    spans.get(spans.partition_point(|span| span.end <= at)).filter(|span| span.contains(&at))
+}
+
 pub fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
 }

@@ -2,7 +2,7 @@
 
 use super::align::align;
 use super::article::Article;
-use super::diff::compare;
+use super::diff::compare_blocks;
 use super::front_matter::TAG_KEYS;
 use super::language::Language;
 use super::live::{self, Live};
@@ -58,10 +58,8 @@ impl Patch {
 
     fn new(old: &Page, new: Article, live: Live, dialect: Dialect) -> Self {
         let old = Page { body: live.shield(&old.body), ..old.clone() };
-        let restored: Vec<_> = block_texts(&old.body).into_iter().map(|block| safe::restore(block, dialect)).collect();
-        let restored: Vec<_> = restored.iter().map(String::as_str).collect();
         let spans = markdown::blocks(&new.body);
-        let operations = compare(&restored, &block_texts(&new.body));
+        let operations = compare_blocks(&old.body, &new.body, dialect);
         let hunk = |(_, replaces, added): (DiffTag, Range<usize>, Range<usize>)| {
             let text = spans[added.clone()].last().map_or("", |last| &new.body[spans[added.start].start..last.end]);
             Hunk { replaces, text: text.to_owned() }

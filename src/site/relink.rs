@@ -4,7 +4,7 @@ use super::anchors::{counterpart, heading_ids};
 use super::generator::Generator;
 use super::language::Language;
 use super::links::{self, Form, Link};
-use super::markdown::Edits;
+use super::markdown::{Edits, span_at};
 use super::page::Page;
 use super::routes::{Routes, Target};
 use super::safe::make_safe;
@@ -173,10 +173,7 @@ pub fn wanted_for_anchors(routes: &Routes, origin: &str, body: &str) -> Vec<Blob
 fn links_outside_code(routes: &Routes, text: &str) -> Vec<Link> {
     let code = live::code_blocks(text, routes.site.layout.dialect);
     let mut links = links::find(text);
-    links.retain(|link| {
-        code.get(code.partition_point(|block| block.end <= link.span.start))
-            .is_none_or(|block| link.span.start < block.start)
-    });
+    links.retain(|link| span_at(&code, link.span.start).is_none());
     links
 }
 

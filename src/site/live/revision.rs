@@ -1,7 +1,7 @@
 //! Which of a page's live syntax a revision of it keeps.
 
 use super::{Live, find, outline};
-use crate::site::diff::compare;
+use crate::site::diff::compare_blocks;
 use crate::site::markdown::{self, Edits, Span};
 use crate::site::safe::{self, Dialect};
 use similar::DiffTag;
@@ -16,14 +16,10 @@ impl Live {
         }
         let dialect = self.dialect;
         let (old, new) = (markdown::blocks(current), markdown::blocks(revised));
-        let restored: Vec<_> = old.iter().map(|block| safe::restore(&current[block.clone()], dialect)).collect();
-        let restored: Vec<_> = restored.iter().map(String::as_str).collect();
         let (pieces, mut edits) = (find::spans(current, dialect), Edits::default());
-        let cuts_a_piece = |at: usize| {
-            pieces.get(pieces.partition_point(|piece| piece.end <= at)).is_some_and(|piece| piece.start < at)
-        };
+        let cuts_a_piece = |at: usize| markdown::span_at(&pieces, at).is_some_and(|piece| piece.start < at);
         let (mut dropped, mut gained) = (HashSet::new(), HashSet::new());
-        for (tag, before, after) in compare(&restored, &markdown::block_texts(revised)) {
+        for (tag, before, after) in compare_blocks(current, revised, dialect) {
             let (before, after) = (covering(&old, before), covering(&new, after));
             if cuts_a_piece(before.start) || cuts_a_piece(before.end) {
                 return None;

@@ -48,8 +48,7 @@ fn unescape(text: &str, dialect: Dialect) -> String {
             _ => {}
         }
     }
-    let outside_code =
-        |at: usize| code.get(code.partition_point(|span| span.end <= at)).is_none_or(|span| !span.contains(&at));
+    let outside_code = |at: usize| markdown::span_at(&code, at).is_none();
     let mut rewrite = |pattern: &regex::Regex, with: &dyn Fn(&Captures) -> String| {
         for found in pattern.captures_iter(&text).filter(|found| outside_code(found.get_match().start())) {
             edits.replace(found.get_match().range(), with(&found));
