@@ -38,6 +38,10 @@ pub enum Cause {
     ProtectedBranch,
     EmptyRepository,
     UncommittedEdits,
+    /// A clone is in a state in which a commit could be lost.
+    BusyBranch,
+    /// A clone has several branches, and nothing says which is the blog's.
+    UnknownBranch,
     DailyQuota,
     OverBudget,
     CutOff,

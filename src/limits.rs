@@ -8,6 +8,8 @@ pub const POST_BYTES: usize = 256 * KB;
 pub const CONVERSATION_BYTES: usize = 2 * MB;
 pub const CONVERSATION_MESSAGES: usize = 5_000;
 pub const CONVERSATION_PHOTOS: usize = 30;
+/// Those of its conversation, and as many again from revisions.
+pub const POST_PHOTOS: usize = 2 * CONVERSATION_PHOTOS;
 /// The most that Telegram lets a bot download.
 pub const FILE_BYTES: usize = 20 * MB;
 pub const PHOTO_PIXELS: u64 = 52_000_000;

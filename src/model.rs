@@ -12,6 +12,7 @@ use crate::secrets::Secrets;
 use crate::site::photos::Image;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value, json};
+use std::sync::Arc;
 use std::time::Duration;
 use url::Url;
 
@@ -31,8 +32,22 @@ pub struct ModelSettings {
     pub extra_headers: http::HeaderMap,
 }
 
+/// Carries a request to the model's server. The simulation has one that needs no socket and no real clock.
+#[async_trait::async_trait]
+pub trait Transport: Send + Sync {
+    async fn execute(&self, request: reqwest::Request) -> Result<reqwest::Response, Failure>;
+}
+
+#[async_trait::async_trait]
+impl Transport for reqwest::Client {
+    async fn execute(&self, request: reqwest::Request) -> Result<reqwest::Response, Failure> {
+        Self::execute(self, request).await.map_err(|error| Service::Model.unreachable(error))
+    }
+}
+
 pub struct Model {
     http: reqwest::Client,
+    transport: Arc<dyn Transport>,
     settings: ModelSettings,
     /// Kept out of every prompt and every reply.
     secrets: Secrets,
@@ -81,7 +96,12 @@ impl Model {
         let client =
             reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).read_timeout(SILENCE).timeout(TIMEOUT);
         let client = client.default_headers(settings.extra_headers.clone()).redirect(reqwest::redirect::Policy::none());
-        Self { http: client.build().expect("built-in TLS roots"), settings, secrets }
+        let http = client.build().expect("built-in TLS roots");
+        Self { transport: Arc::new(http.clone()), http, settings, secrets }
+    }
+
+    pub fn through(self, transport: Arc<dyn Transport>) -> Self {
+        Self { transport, ..self }
     }
 
     pub fn name(&self, role: Role) -> &str {
@@ -165,7 +185,8 @@ impl Model {
     }
 
     async fn send(&self, request: reqwest::RequestBuilder) -> Result<reqwest::Response, Failure> {
-        let response = request.send().await.map_err(|error| Service::Model.unreachable(error))?;
+        let request = request.build().map_err(|error| Service::Model.unreachable(error))?;
+        let response = self.transport.execute(request).await?;
         if response.status().is_success() { Ok(response) } else { Err(errors::from_response(response).await) }
     }
 

@@ -8,8 +8,11 @@ pub use local::LocalGit;
 
 use crate::failure::Failure;
 use crate::site::tree::{BlobId, Changes, Tree};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
+
+const ORDINARY_MODE: &str = "100644";
+const EXECUTABLE_MODE: &str = "100755";
 
 #[async_trait::async_trait]
 pub trait Repo: Send + Sync {
@@ -22,7 +25,7 @@ pub trait Repo: Send + Sync {
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure>;
 
     /// Commits on top of `parent` and moves the branch, never by force. `None` if the branch has moved on.
-    async fn commit(&self, parent: &Head, changes: &Changes, message: &str) -> Result<Option<String>, Failure>;
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure>;
 
     /// Every commit that `head` has and `base` has not.
     async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure>;
@@ -42,6 +45,13 @@ pub struct Head {
     pub commit: String,
     pub tree: String,
     pub texts: HashMap<String, String>,
+}
+
+pub struct NewCommit {
+    pub changes: Changes,
+    /// Those of the changed paths that are to be executable.
+    pub executable: BTreeSet<String>,
+    pub message: String,
 }
 
 #[derive(Debug, Clone)]
@@ -64,4 +74,10 @@ pub enum Build {
     Cancelled,
     /// The runs cannot be read, or none of them deploys the site.
     Unknowable,
+}
+
+impl NewCommit {
+    fn mode(&self, path: &str) -> &'static str {
+        if self.executable.contains(path) { EXECUTABLE_MODE } else { ORDINARY_MODE }
+    }
 }

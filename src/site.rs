@@ -6,6 +6,7 @@
 mod align;
 mod anchors;
 pub mod article;
+pub mod backlog;
 pub mod catch_up;
 pub mod config;
 mod convention;
@@ -15,6 +16,7 @@ pub mod diff;
 pub mod facts;
 mod front_matter;
 pub mod generator;
+mod image_names;
 pub mod index;
 pub mod language;
 pub mod layout;
@@ -22,6 +24,7 @@ pub mod leaks;
 pub mod links;
 pub mod live;
 pub mod markdown;
+pub mod merge;
 mod names;
 mod orphans;
 pub mod page;
@@ -30,14 +33,17 @@ mod percent;
 pub mod photos;
 pub mod plan;
 pub mod posts;
+pub mod preview;
 pub mod publish;
 mod relink;
 pub mod remove;
+pub mod replacement;
 pub mod revert;
 pub mod revise;
 mod routes;
 mod rows;
 pub mod safe;
+mod stamp;
 mod stand_in;
 pub mod text;
 pub mod tree;
@@ -78,6 +84,8 @@ pub struct Site {
     pub texts: HashMap<BlobId, String>,
     /// What is known of every page, once loaded.
     pub facts: Arc<HashMap<BlobId, Facts>>,
+    /// By [`Site::file_key`]: the source that a translation without a stamp matched, before a revision left it behind.
+    pub left_behind: HashMap<String, BlobId>,
 }
 
 /// Why a change cannot be planned. Asking again does not help until the owner has changed something.
@@ -97,10 +105,13 @@ pub enum Problem {
     /// The site's schema requires a front-matter key for which there is no value.
     RequiredKey(String),
     NoSuchPost,
+    NoSuchLanguage(Language),
     AmbiguousPost,
     NotOurCommit,
     /// Not UTF-8, or not plain Markdown where it would change.
     NotEditable(String),
+    /// An edit to this file's front matter would reach other keys, or would not be read as meant.
+    TangledFrontMatter(String),
     /// Changed in the repository in a way that the plan would overwrite.
     Clash(Vec<String>),
 }
@@ -113,7 +124,16 @@ impl Site {
         settings: BTreeMap<String, String>,
     ) -> Result<Self, Problem> {
         let layout = detect::layout(&blog, &tree, &config, &settings)?;
-        Ok(Self { blog, tree, config, layout, settings, texts: HashMap::new(), facts: Arc::default() })
+        Ok(Self {
+            blog,
+            tree,
+            config,
+            layout,
+            settings,
+            texts: HashMap::new(),
+            facts: Arc::default(),
+            left_behind: HashMap::new(),
+        })
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {
@@ -122,6 +142,19 @@ impl Site {
 
     pub fn facts(&self, path: &str) -> Option<&Facts> {
         self.facts.get(self.tree.id(path)?)
+    }
+
+    /// Stands for one file at one path with one content.
+    fn file_key(&self, path: &str) -> Option<String> {
+        Some(tree::blob_id(format!("{path} {}", self.tree.id(path)?).as_bytes()))
+    }
+
+    /// The source as this translation last matched it, where that is known.
+    fn translated_from(&self, path: &str) -> Option<&BlobId> {
+        match &self.facts(path)?.stamp {
+            Some(stamp) => Some(&stamp.blob),
+            None => self.left_behind.get(&self.file_key(path)?),
+        }
     }
 
     fn editable_text(&self, path: &str) -> Result<&str, Problem> {

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 use std::ops::RangeInclusive;
 
 /// Carried by every stored record and worker event.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The most writes that one call may hold: DynamoDB's limit for a transaction.
 pub const WRITES_AT_ONCE: usize = 100;

@@ -3,11 +3,13 @@
 mod check;
 pub mod pieces;
 mod prompts;
+mod reviser;
 mod schedule;
 mod stream;
 mod translator;
 mod writer;
 
-pub use prompts::{Brief, chat_prompt, reviser_prompt, writer_prompt};
+pub use prompts::{Brief, chat_prompt, writer_prompt};
+pub use reviser::{Revised, Reviser};
 pub use translator::{Learned, Source, Translator};
 pub use writer::write;

@@ -14,13 +14,26 @@ pub enum Verb {
     Delete,
     Unpublish,
     Republish,
-    // The subject is a draft's id, and the detail the version of its text that was shown.
+    /// Proposes what its outdated translations lack.
+    Review,
+    // The subject is a draft's id, and the detail starts with the version that was shown.
     Preview,
     Publish,
     Mask,
     AsIs,
+    Keep,
+    Afresh,
+    Leave,
     Discard,
     Unschedule,
+    /// The subject is a draft's id, and the detail the last turn to add.
+    AddNotes,
+    /// The subject is the id of a draft or of its post, and the detail the photo's position.
+    AddPhoto,
+    /// The subject is the `/post` that asked what was meant.
+    NewPost,
+    /// The subject is the id of notes that were set aside.
+    BringBack,
     // The subject is a job's or a notice's id.
     Retry,
     Cancel,
@@ -28,7 +41,7 @@ pub enum Verb {
     Seen,
     /// The subject is a commit.
     Undo,
-    /// The subject is a post's token, or empty for the whole blog.
+    /// The subject is a post's token, or empty for the whole blog. The detail stands for what was previewed.
     Translate,
     /// The subject is the turn that holds the link.
     Read,
@@ -76,6 +89,7 @@ impl Action {
         match self.verb {
             Delete | Unpublish if self.detail.is_empty() => Lane::Quick,
             Delete | Unpublish | Republish | Publish | Mask | AsIs | Discard | Unschedule | Undo | Read => Lane::Main,
+            Review | Keep | Afresh | Leave | AddNotes | AddPhoto | NewPost | BringBack => Lane::Main,
             Open | Fetch | Preview | Retry | Cancel | Resend | Seen | PostsPage | DraftsPage | Dismiss => Lane::Quick,
             Translate => Lane::Bulk,
         }
@@ -86,9 +100,10 @@ impl Action {
         use Verb::*;
         match self.verb {
             Delete | Unpublish | Republish | Publish | Mask | AsIs | Discard | Unschedule | Undo | PostsPage
-            | DraftsPage | Dismiss => true,
+            | DraftsPage | Dismiss | Keep | Afresh | Leave | NewPost => true,
             Translate => self.subject.is_empty(),
             Open | Fetch | Preview | Retry | Cancel | Resend | Seen | Read => false,
+            Review | AddNotes | AddPhoto | BringBack => false,
         }
     }
 }

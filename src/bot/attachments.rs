@@ -1,5 +1,6 @@
 //! Downloading and reading the photos, files and speech that the owner sent.
 
+use super::draft::Draft;
 use super::outcome::Stop;
 use super::turn::Turn;
 use super::usage;
@@ -7,7 +8,7 @@ use super::work::Work;
 use crate::chat::{Attachment, AttachmentKind, photo};
 use crate::failure::{Cause, Failure, Service};
 use crate::limits;
-use crate::site::photos::Image;
+use crate::site::photos::{self, Image, Images};
 use crate::site::text::tidy;
 use futures::{StreamExt, TryStreamExt};
 
@@ -84,6 +85,14 @@ pub async fn load_images(work: &Work<'_>, files: &[Attachment]) -> Result<Vec<Im
     futures::stream::iter(downloads).buffered(2).and_then(prepare).try_collect().await
 }
 
+/// Only the photos that the draft's text shows.
+pub async fn load_shown(work: &Work<'_>, draft: &Draft) -> Result<Images, Failure> {
+    let mut positions = photos::shown(&draft.article.body);
+    positions.retain(|position| *position < draft.photos.len());
+    let files: Vec<_> = positions.iter().map(|position| draft.photos[*position].clone()).collect();
+    Ok(positions.into_iter().zip(load_images(work, &files).await?).collect())
+}
+
 async fn load_image(work: &Work<'_>, file: &Attachment) -> Result<Image, Failure> {
     prepare(download(work, file, limits::FILE_BYTES).await?).await
 }
@@ -103,7 +112,7 @@ async fn transcribe(work: &Work<'_>, file: &Attachment) -> Result<String, Failur
     let audio = download(work, file, limits::FILE_BYTES).await?;
     match model.transcribe(audio, &file.name, &file.media_type, &work.meter).await? {
         silence if silence.is_empty() => Err(Service::Model.failed(Cause::Rejected, work.locale.no_speech())),
-        text => Ok(text),
+        text => Ok(work.bot.gate.secrets.redact(&text)),
     }
 }
 

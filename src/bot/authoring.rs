@@ -1,6 +1,7 @@
 //! Writing an article while its finished blocks are translated and the repository is read.
 
 use super::draft::Draft;
+use super::leak_guard::LeakGuard;
 use super::outcome::Stop;
 use super::post::Material;
 use super::publishing::{self, Ahead};
@@ -8,7 +9,7 @@ use super::snapshot::Glance;
 use super::translation::{self, Assignment, Memo};
 use super::turn::{self, Turn};
 use super::work::{Work, timed};
-use super::{attachments, feeds, leak_guard, usage};
+use super::{attachments, conversation, feeds, usage};
 use crate::site::article::Article;
 use crate::site::config::Section;
 use crate::site::language::Language;
@@ -21,9 +22,8 @@ pub struct Commission<'a> {
     pub material: Material,
     pub section: &'a Section,
     pub title: Option<&'a str>,
-    pub written_from: String,
-    /// Not for a draft, which may yet be revised or discarded.
-    pub translates: bool,
+    /// Otherwise it waits as a draft, which may yet be revised or discarded, and is not translated.
+    pub publishes: bool,
 }
 
 /// The head and settings, with the section's index if it is in a usual place.
@@ -38,38 +38,30 @@ pub async fn glance(work: &Work<'_>, folder: &str) -> Result<Glance, Stop> {
 
 /// The draft is stored before this returns, even if translating then fails.
 pub async fn write(work: &Work<'_>, commission: Commission<'_>, glance: Glance) -> Result<(Draft, Ahead), Stop> {
-    let Commission { material, section, title, written_from, translates } = commission;
+    let Commission { material, section, title, publishes } = commission;
     let languages = &work.bot.blog.languages;
     let photos: Vec<_> = material.turns.iter().flat_map(|turn| turn.photos.clone()).collect();
     let finish = |mut article: Article, language: &Language, heading: Option<String>| {
-        photos::place_all(
-            &mut article,
-            &material.turns.iter().flat_map(|turn| vec![turn.words(); turn.photos.len()]).collect::<Vec<_>>(),
-        );
+        photos::describe(&mut article);
         if let Some((_, credit)) = material.credit.as_ref().filter(|(url, _)| !article.body.contains(url)) {
             article.body.push_str(&format!("\n{credit}\n"));
         }
-        let blank = Draft::new(work, material.id.clone(), &section.name, language.clone(), article);
-        Draft {
-            heading,
-            photos: photos.clone(),
-            covers: material.covers.clone(),
-            written_from: written_from.clone(),
-            ..blank
-        }
+        let blank =
+            Draft::new(material.id.clone(), &section.name, language.clone(), article, work.bot.gate.clock.now());
+        Draft { heading, photos: photos.clone(), covers: material.covers.clone(), ..blank }
     };
     let Some(model) = usage::model(work).await? else {
         let article = as_written(&material.turns, title)?;
         let language = Language::of(&markdown::prose(&article.body), languages);
         let draft = finish(article, language, None);
-        work.save(vec![draft.write(work)]).await?;
+        conversation::end_with(work, &draft, publishes, Vec::new()).await?;
         return Ok((draft, glance.into()));
     };
 
-    work.status.stage(if translates { work.locale.stage_writing() } else { work.locale.drafting() });
-    let (images, scanner, mut memo) = tokio::try_join!(
+    work.status.stage(if publishes { work.locale.stage_writing() } else { work.locale.drafting() });
+    let (images, LeakGuard { scanner }, mut memo) = tokio::try_join!(
         async { Ok(attachments::load_images(work, &photos).await?) },
-        leak_guard::scanner(work),
+        LeakGuard::load(work),
         Memo::load(work, &material.id)
     )?;
     let indexes = glance.head.texts.iter().filter(|(path, _)| path.ends_with("index.md"));
@@ -88,13 +80,13 @@ pub async fn write(work: &Work<'_>, commission: Commission<'_>, glance: Glance) 
         let (article, heading) = timed("write", writing::write(model, &prompt, &work.meter, title, &pass_on)).await?;
         let draft = finish(article, &languages[0], heading);
         pass_on(Source { title: draft.article.title.clone(), texts: draft.article.translatable(), is_whole: true });
-        if translates && languages.len() > 1 {
+        if publishes && languages.len() > 1 {
             work.status.stage(work.locale.stage_translating());
         }
-        work.save([vec![draft.write(work)], usage::record(work).await?].concat()).await?;
+        conversation::end_with(work, &draft, publishes, usage::record(work).await?).await?;
         Ok::<_, Stop>(draft)
     };
-    if !translates {
+    if !publishes {
         return Ok((writing.await?, glance.clone().into()));
     }
     let others = translation::other_languages(work, &languages[0]);
@@ -104,15 +96,14 @@ pub async fn write(work: &Work<'_>, commission: Commission<'_>, glance: Glance) 
     let reading = async { Ok(publishing::read_ahead(work, glance.clone(), &section.name).await.ok()) };
     let (draft, translated, snapshot) = tokio::try_join!(writing, translating, reading)?;
     translated?;
+    let shown = photos::shown(&draft.article.body);
+    let images = images.into_iter().enumerate().filter(|(position, _)| shown.contains(position)).collect();
     Ok((draft, Ahead { glance: Some(glance), snapshot, translated: Some(memo), images: Some(images) }))
 }
 
 /// With no model, the notes are the article.
 fn as_written(turns: &[Turn], title: Option<&str>) -> Result<Article, Stop> {
-    let first_photos = turns.iter().scan(0, |seen, turn| Some(std::mem::replace(seen, *seen + turn.photos.len())));
-    let notes: Vec<_> =
-        turns.iter().zip(first_photos).map(|(turn, first_photo)| turn.as_written(first_photo)).collect();
     let titled =
-        Article { title: title.unwrap_or_default().to_owned(), body: notes.join("\n\n"), ..Article::default() };
+        Article { title: title.unwrap_or_default().to_owned(), body: turn::as_written(turns, 0), ..Article::default() };
     Ok(Article::parse(&titled.to_markdown())?)
 }

@@ -1,16 +1,15 @@
-//! Plain messages, edits, `/new` and `/notes`.
+//! Plain messages, and `/notes`.
 
 use super::action::Verb;
 use super::attachments::Reading;
-use super::command::Command;
 use super::conversation::{self, Conversation};
 use super::outcome::{Outcome, Stop};
 use super::status::PASSING_BYTES;
 use super::task::Part;
 use super::turn::{self, Turn};
 use super::work::{Work, timed};
-use super::{link_post, revision, task, usage};
-use crate::chat::{AttachmentKind, Outgoing, Style, Styled};
+use super::{link_post, revision, usage};
+use crate::chat::{Outgoing, Style, Styled};
 use crate::model::{Ending, Model};
 use crate::{limits, writing};
 
@@ -101,40 +100,6 @@ pub async fn keep_attachments(work: &Work<'_>, conversation: &mut Conversation, 
         return Ok(());
     }
     work.save(conversation.keep(work, &work.order, &turn)).await
-}
-
-/// Corrects the stored conversation. An edit never runs anything.
-pub async fn correct(work: &Work<'_>, edit: &Part) -> Result<Outcome, Stop> {
-    let mut conversation = Conversation::load(work).await?;
-    // The edited message is its turn's first, or a later part of the turn that starts just before it.
-    let sent = task::order(edit.message.sent_at, edit.id);
-    if let Some(order) = conversation.open.range(..=sent).next_back().map(|(order, _)| order.clone())
-        && let Some(mut turn) = stored_turn(work, &order).await?
-        && let Some((_, text)) = turn.parts.iter_mut().find(|(id, _)| *id == edit.id)
-    {
-        text.clone_from(&edit.message.text);
-        if turn.parts.len() == 1
-            && turn.photos.len() == 1
-            && edit.message.attached(AttachmentKind::Photo).count() == 1
-            && turn.photos != edit.message.attachments
-        {
-            (turn.photos, turn.unread) = (Vec::new(), edit.message.attachments.clone());
-        }
-        return Ok(Outcome::default().writing(conversation.keep(work, &order, &turn)));
-    }
-    let is_a_post = edit.invocation.as_ref().is_some_and(|typed| typed.command == Command::Write);
-    Ok(if is_a_post { Outcome::say(work.locale.edit_changes_nothing()) } else { Outcome::default() })
-}
-
-/// Forgets the open turns, except those that a draft or an unfinished post still covers.
-pub async fn start_afresh(work: &Work<'_>) -> Result<Outcome, Stop> {
-    let mut conversation = Conversation::load(work).await?;
-    let mut forgotten = std::mem::take(&mut conversation.open);
-    conversation.last_post = None;
-    let spoken_for = conversation::spoken_for(work).await?;
-    forgotten.retain(|order, _| !spoken_for.contains(order));
-    let leftovers = forgotten.keys().map(|order| conversation::turn_key(work, order)).collect();
-    Ok(Outcome { leftovers, ..Outcome::say(work.locale.started_afresh()).writing([conversation.write(work)]) })
 }
 
 /// Text after the command is the first note.

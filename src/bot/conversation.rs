@@ -1,14 +1,18 @@
 //! Which turns a chat's next post will cover. Only the main lane changes this.
 
 use super::draft::Draft;
-use super::task::Task;
+use super::outcome::Stop;
+use super::task::{self, Part, Task};
 use super::turn::Turn;
 use super::work::Work;
+use crate::chat::Styled;
+use crate::digest::digest;
 use crate::failure::Failure;
 use crate::store::{Key, Scope, Write};
 use crate::{jobs, limits};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 const STATE: &str = "conversation";
 const TURN_PREFIX: &str = "turn#";
@@ -22,8 +26,18 @@ pub struct Conversation {
     pub open: Covers,
     /// Messages are collected without a model call for each.
     pub takes_notes: bool,
-    /// The post that ended the previous conversation, unless `/new` did.
+    /// The draft or post that the owner last had before them, unless `/new` came after it.
     pub last_post: Option<String>,
+    pub removed: Option<Removed>,
+}
+
+/// The last post or draft whose notes were set aside when it was deleted or discarded.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Removed {
+    pub id: String,
+    /// When the job that removed it was asked for, and that job's label.
+    pub at: Timestamp,
+    pub by: String,
 }
 
 /// A turn's bytes and photos, which count against the limits.
@@ -40,13 +54,15 @@ impl Conversation {
     }
 
     pub fn has_room_for(&self, turn: &Turn) -> bool {
-        let (bytes, photos) = self
-            .open
-            .values()
-            .fold((turn.bytes(), turn.photo_count()), |sum, weight| (sum.0 + weight.0, sum.1 + weight.1));
-        self.open.len() < limits::CONVERSATION_MESSAGES
-            && bytes <= limits::CONVERSATION_BYTES
-            && photos <= limits::CONVERSATION_PHOTOS
+        fits(self.open.values().chain([&Weight(turn.bytes(), turn.photo_count())]))
+    }
+
+    pub fn is_within_limits(&self) -> bool {
+        fits(self.open.values())
+    }
+
+    pub fn open_until(&self, order: &str) -> Covers {
+        self.open.range(..=order.to_owned()).map(|(order, weight)| (order.clone(), *weight)).collect()
     }
 
     /// Adds or replaces a turn. One with nothing in it is taken out.
@@ -63,27 +79,73 @@ impl Conversation {
         self.open.retain(|order, _| !covers.contains_key(order));
     }
 
-    /// Reopens a post's turns, unless they would mix into an unrelated conversation. Returns whether it did.
-    pub async fn hand_back(&mut self, work: &Work<'_>, post: &str, covers: &Covers) -> Result<bool, Failure> {
-        let is_related = self.last_post.take_if(|last| last == post).is_some();
-        // An earlier first turn would give the open ones a second id, under which they could be published again.
-        let fits = !covers.is_empty()
-            && (self.open.is_empty()
-                || is_related && !spoken_for(work).await?.iter().any(|order| self.open.contains_key(order)));
-        self.open.extend(covers.clone().into_iter().filter(|_| fits));
-        Ok(fits)
+    /// Makes `draft` what a `/post` that follows is about.
+    pub fn follow(&mut self, draft: &Draft) {
+        self.close(&draft.covers);
+        self.last_post = Some(draft.id.clone());
+        self.removed = None;
     }
 }
 
-/// The turns that a draft or an unfinished job still needs.
-pub async fn spoken_for(work: &Work<'_>) -> Result<BTreeSet<String>, Failure> {
-    let (jobs, drafts) = tokio::try_join!(jobs::open_jobs::<Task>(work.store(), work.chat), Draft::all(work))?;
-    let mut orders: BTreeSet<_> = drafts.into_iter().flat_map(|draft| draft.covers.into_keys()).collect();
-    for job in jobs {
-        orders.extend(job.value.task.into_iter().flat_map(|task| task.checkpoint.covers.into_keys()));
-        orders.insert(job.value.order);
+/// A post is known by its first turn.
+pub fn post_id(covers: &Covers) -> Option<String> {
+    covers.keys().next().map(|first| digest([first]))
+}
+
+/// Stores a new draft, which ends its conversation. If the job is to publish it, this version is what it may commit.
+pub async fn end_with(work: &Work<'_>, draft: &Draft, publishes: bool, mut writes: Vec<Write>) -> Result<(), Stop> {
+    let mut conversation = Conversation::load(work).await?;
+    conversation.follow(draft);
+    // A draft in format 1 left its turns open. Being earlier, they would count as part of the next conversation.
+    conversation.close(&work.checkpoint().await.covers);
+    writes.extend([draft.write(work), conversation.write(work)]);
+    let approved = publishes.then(|| draft.approval());
+    work.update(writes, |job| job.checkpoint(|checkpoint| checkpoint.approved = approved)).await.map(drop)
+}
+
+/// The turns of each unfinished request for a post that has no draft yet.
+pub async fn requested(work: &Work<'_>) -> Result<Vec<Covers>, Failure> {
+    let jobs = jobs::open_jobs::<Task>(work.store(), work.chat).await?;
+    let checkpoints = jobs.into_iter().filter_map(|job| job.value.task).map(|task| task.checkpoint);
+    Ok(checkpoints.filter(|checkpoint| checkpoint.approved.is_none()).map(|checkpoint| checkpoint.covers).collect())
+}
+
+/// The turn that the edited message is a part of, open or not, with its place in the order.
+pub async fn turn_with(work: &Work<'_>, edit: &Part) -> Result<Option<(String, Turn)>, Failure> {
+    for record in work.store().list(work.chat, task::orders_near(TURN_PREFIX, edit), Scope::All).await? {
+        let order = record.key.sort[TURN_PREFIX.len()..].to_owned();
+        let turn = record.decode::<Turn>()?.value;
+        if turn.parts.iter().any(|(id, _)| *id == edit.id) {
+            return Ok(Some((order, turn)));
+        }
     }
-    Ok(orders)
+    Ok(None)
+}
+
+/// The covered turns, with any attachment that their own jobs have not got to yet, and what could not be read.
+pub async fn read_turns(work: &Work<'_>, covers: &Covers) -> Result<(Vec<Turn>, Styled), Stop> {
+    let mut read = Vec::new();
+    let mut complaints = Styled::default();
+    for (order, mut turn) in turns(work, covers).await? {
+        if !turn.unread.is_empty() {
+            complaints = turn.read_attachments(work).await?.complaints.iter().fold(complaints, Styled::line);
+            work.save(vec![write_turn(work, &order, &turn)]).await?;
+        }
+        read.push(turn);
+    }
+    Ok((read, complaints))
+}
+
+fn fits<'a>(weights: impl Iterator<Item = &'a Weight>) -> bool {
+    let (mut messages, mut bytes, mut photos) = (0, 0, 0);
+    for weight in weights {
+        messages += 1;
+        bytes += weight.0;
+        photos += weight.1;
+    }
+    messages <= limits::CONVERSATION_MESSAGES
+        && bytes <= limits::CONVERSATION_BYTES
+        && photos <= limits::CONVERSATION_PHOTOS
 }
 
 pub fn turn_key(work: &Work, order: &str) -> Key {

@@ -3,18 +3,20 @@
 use super::action::{Action, Verb};
 use super::command::Command;
 use super::control::Control;
+use super::drafts::Ruling;
+use super::order::Order;
 use super::outcome::{Outcome, Stop};
-use super::post::Order;
 use super::post_list::Purpose;
 use super::task::{Part, Request};
 use super::work::Work;
 use super::{
-    builds, catch_up, chatting, drafts, feeds, help, jobs_list, link_post, masks, own_markdown, post, post_list,
-    removal, revision, schedule, undo, usage,
+    builds, catch_up, chatting, drafts, edits, feeds, help, jobs_list, link_post, masks, own_markdown, post, post_list,
+    removal, revision, schedule, set_aside, undo, usage,
 };
 use crate::chat::Message;
 use crate::limits;
 use crate::site::remove::Removal;
+use crate::site::revise::Handling;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 
@@ -24,7 +26,7 @@ pub fn perform<'a>(work: &'a Work<'a>) -> Performing<'a> {
     let locale = work.locale;
     match &work.request {
         Request::Message(parts) => message(work, parts).boxed(),
-        Request::Edit(part) => chatting::correct(work, part).boxed(),
+        Request::Edit(part) => edits::correct(work, part).boxed(),
         Request::Tap(action) => tap(work, action),
         Request::StaleTap => say(locale.stale_button()),
         Request::Oversized => say(locale.message_too_large(limits::MESSAGE_BYTES >> 10)),
@@ -61,10 +63,10 @@ fn command<'a>(work: &'a Work<'a>, command: &'a Command, parts: &'a [Part], mess
             post::from_conversation(work, Order::new(command, argument), parts).boxed()
         }
         Command::Draft => post::from_conversation(work, Order::draft(argument), parts).boxed(),
-        Command::Write => own_markdown::write(work, message).boxed(),
+        Command::Write => own_markdown::write(work, parts, message).boxed(),
         Command::Drafts => drafts::list(work, 0).boxed(),
         Command::Schedule => schedule::schedule(work, message).boxed(),
-        Command::New => chatting::start_afresh(work).boxed(),
+        Command::New => set_aside::start_afresh(work).boxed(),
         Command::Notes => chatting::switch_notes(work, argument, parts).boxed(),
         Command::Posts => post_list::list(work, Purpose::Browse, argument, 0).boxed(),
         Command::Delete => post_list::list(work, Purpose::Delete, argument, 0).boxed(),
@@ -72,8 +74,8 @@ fn command<'a>(work: &'a Work<'a>, command: &'a Command, parts: &'a [Part], mess
         Command::Translate => catch_up::survey(work).boxed(),
         Command::Read => link_post::read(work, parts).boxed(),
         Command::Feeds => feeds::now(work).boxed(),
-        Command::Mask => masks::change(work, argument, true).boxed(),
-        Command::Unmask => masks::change(work, argument, false).boxed(),
+        Command::Mask => masks::add(work, argument).boxed(),
+        Command::Unmask => masks::remove(work, argument).boxed(),
         Command::Jobs => jobs_list::list(work).boxed(),
         Command::Cancel => jobs_list::cancel_running(work).boxed(),
         Command::Usage => usage::report(work).boxed(),
@@ -91,9 +93,17 @@ fn tap<'a>(work: &'a Work<'a>, action: &'a Action) -> Performing<'a> {
         Verb::Unpublish => removal::remove(work, Removal::Unpublish, subject, detail).boxed(),
         Verb::Republish => removal::republish(work, subject).boxed(),
         Verb::Preview => drafts::preview(work, subject).boxed(),
-        Verb::Publish => drafts::publish(work, subject, detail, drafts::Leaks::Unseen).boxed(),
-        Verb::Mask => drafts::publish(work, subject, detail, drafts::Leaks::Mask).boxed(),
-        Verb::AsIs => drafts::publish(work, subject, detail, drafts::Leaks::Accept).boxed(),
+        Verb::Review => revision::review(work, subject).boxed(),
+        Verb::Publish => drafts::publish(work, subject, detail).boxed(),
+        Verb::Mask => drafts::rule(work, subject, detail, Ruling::Mask).boxed(),
+        Verb::AsIs => drafts::rule(work, subject, detail, Ruling::KeepAll).boxed(),
+        Verb::Keep => drafts::rule(work, subject, detail, Ruling::KeepOne).boxed(),
+        Verb::Afresh => drafts::choose(work, subject, detail, Handling::Afresh).boxed(),
+        Verb::Leave => drafts::choose(work, subject, detail, Handling::Left).boxed(),
+        Verb::AddNotes => revision::add_notes(work, subject, detail).boxed(),
+        Verb::AddPhoto => revision::add_photo(work, subject, detail).boxed(),
+        Verb::NewPost => post::as_new_post(work, subject).boxed(),
+        Verb::BringBack => set_aside::bring_back(work, subject).boxed(),
         Verb::Discard => drafts::discard(work, subject, detail).boxed(),
         Verb::Unschedule => schedule::unschedule(work, subject).boxed(),
         Verb::Retry => jobs_list::control(work, Control::Retry, subject).boxed(),
@@ -101,7 +111,7 @@ fn tap<'a>(work: &'a Work<'a>, action: &'a Action) -> Performing<'a> {
         Verb::Resend => jobs_list::control(work, Control::Resend, subject).boxed(),
         Verb::Seen => jobs_list::control(work, Control::Seen, subject).boxed(),
         Verb::Undo => undo::undo(work, subject).boxed(),
-        Verb::Translate => catch_up::translate(work, subject).boxed(),
+        Verb::Translate => catch_up::translate(work, subject, detail).boxed(),
         Verb::Read => link_post::read_turn(work, subject).boxed(),
         Verb::PostsPage => post_list::turn_page(work, subject, detail).boxed(),
         Verb::DraftsPage => drafts::list(work, subject.parse().unwrap_or_default()).boxed(),

@@ -7,14 +7,19 @@ use crate::digest::digest;
 use crate::failure::Failure;
 use crate::site::article::Article;
 use crate::site::language::Language;
+use crate::site::leaks::Finding;
+use crate::site::photos;
+use crate::site::revise::Handlings;
 use crate::site::tree::BlobId;
 use crate::store::{Expect, Scope, Write};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 const PREFIX: &str = "draft#";
+const VERSION_DIGITS: usize = 8;
 
-/// Never expires.
+/// Never expires. Only its own commit or Discard removes it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Draft {
     /// Shared with the publication that it becomes.
@@ -25,34 +30,67 @@ pub struct Draft {
     pub article: Article,
     /// The index heading that the writer chose.
     pub heading: Option<String>,
+    /// All that were sent. The text names them by position, and need not show each.
     pub photos: Vec<Attachment>,
     pub covers: Covers,
-    /// Stands for what the text was written from. While that is unchanged, it is not written again.
-    pub written_from: String,
-    /// The values that the leak guard is to let through: accepted by the owner, or public already.
+    /// The keys of the leak findings that the owner has chosen to keep in this version.
     pub cleared: Vec<String>,
+    /// The keys of findings that the post under revision has already published.
+    #[serde(default)]
+    pub public: Vec<String>,
+    /// Values in the text that only their translation gave away.
+    #[serde(default)]
+    pub suspects: Vec<Finding>,
     pub scheduled: Option<Timestamp>,
+    /// When the text last changed.
     pub saved: Timestamp,
+    /// Buttons in format 1 name the text alone, and keep working until the draft changes.
+    #[serde(default = "is_format_1")]
+    pub has_text_only_version: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Purpose {
     NewPost,
-    /// `changes` is the difference, as the owner is shown it.
-    RevisesPost {
-        token: String,
-        based_on: BlobId,
-        changes: String,
-    },
-    RevisesDraft {
-        id: String,
-        based_on: String,
-        changes: String,
-    },
+    RevisesPost(PostRevision),
+    RevisesDraft(DraftRevision),
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PostRevision {
+    pub token: String,
+    pub based_on: BlobId,
+    /// Every file's difference, as the owner is shown it.
+    pub changes: String,
+    /// Stands for those differences in full. Nothing else may be committed. Empty until they are known.
+    pub planned: String,
+    pub handlings: Handlings,
+    /// The translations that may hold the owner's own words, and so come with a choice.
+    pub choices: Vec<Language>,
+    /// The translations that failed.
+    pub missing: Vec<Language>,
+    /// The differences show stand-ins for findings that the owner has yet to rule on.
+    pub is_masked: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct DraftRevision {
+    pub id: String,
+    /// That draft's version.
+    pub based_on: String,
+    pub changes: String,
+}
+
+/// A version that a job may commit: the one that was tapped, or that a direct request has written.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Approval {
+    pub draft: String,
+    pub version: String,
 }
 
 impl Draft {
-    pub fn new(work: &Work, id: String, section: &str, language: Language, article: Article) -> Self {
+    pub fn new(id: String, section: &str, language: Language, article: Article, now: Timestamp) -> Self {
         Self {
             id,
             purpose: Purpose::NewPost,
@@ -62,11 +100,41 @@ impl Draft {
             heading: None,
             photos: Vec::new(),
             covers: Covers::new(),
-            written_from: String::new(),
             cleared: Vec::new(),
+            public: Vec::new(),
+            suspects: Vec::new(),
             scheduled: None,
-            saved: work.bot.gate.clock.now(),
+            saved: now,
+            has_text_only_version: false,
         }
+    }
+
+    /// Stands for everything that a commit is planned from. Buttons carry it, so a tap acts only on what it showed.
+    pub fn version(&self) -> String {
+        let mut parts = vec![self.article.to_markdown()];
+        if !self.has_text_only_version {
+            parts.push(json!([self.section, self.heading, self.photos, self.cleared, self.purpose]).to_string());
+        }
+        digest(parts)[..VERSION_DIGITS].to_owned()
+    }
+
+    pub fn approval(&self) -> Approval {
+        Approval { draft: self.id.clone(), version: self.version() }
+    }
+
+    /// The next version, to which no ruling on this one carries over.
+    pub fn reworded(self, article: Article, now: Timestamp) -> Self {
+        Self { article, cleared: Vec::new(), saved: now, has_text_only_version: false, ..self }
+    }
+
+    pub fn is_new_post(&self) -> bool {
+        matches!(self.purpose, Purpose::NewPost)
+    }
+
+    /// The positions of the photos that the text does not show.
+    pub fn photos_left_out(&self) -> Vec<usize> {
+        let shown = photos::shown(&self.article.body);
+        (0..self.photos.len()).filter(|position| !shown.contains(position)).collect()
     }
 
     pub async fn load(work: &Work<'_>, id: &str) -> Result<Option<Self>, Failure> {
@@ -88,9 +156,8 @@ impl Draft {
     pub fn delete(work: &Work, id: &str) -> Write {
         Write::Delete(work.key(format!("{PREFIX}{id}")), Expect::Anything)
     }
+}
 
-    /// Buttons carry this, so that a tap acts only on the text that was shown with it.
-    pub fn version(&self) -> String {
-        digest([self.article.to_markdown()])[..8].to_owned()
-    }
+fn is_format_1() -> bool {
+    true
 }

@@ -2,65 +2,30 @@
 
 use super::action::Verb;
 use super::conversation::Conversation;
-use super::draft::{Draft, Purpose};
-use super::leak_guard;
+use super::draft::{Draft, DraftRevision, Purpose};
+use super::draft_view::shown;
+use super::leak_guard::LeakGuard;
 use super::outcome::{Outcome, Stop};
 use super::paging::paged;
 use super::publication::Publication;
 use super::publishing::{self, Ahead};
-use super::schedule::{cancel_timer, moment};
-use super::task::Job;
 use super::translation::Memo;
 use super::work::Work;
-use crate::chat::{Document, Outgoing, Style, Styled};
-
-/// A longer preview comes as a file, and not as a run of messages.
-const PREVIEW_MESSAGES: usize = 4;
+use super::{hold, landed_posts, post_revision, set_aside, timers};
+use crate::chat::Outgoing;
+use crate::site::language::Language;
+use crate::site::revise::Handling;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 /// The owner's answer to the leak guard.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Leaks {
-    Unseen,
+pub enum Ruling {
+    /// Every finding that is not kept.
     Mask,
-    Accept,
-}
-
-/// The whole text, or for a revision what would change, with its buttons.
-pub fn shown(work: &Work, draft: &Draft) -> Outcome {
-    let (locale, article) = (work.locale, &draft.article);
-    let button = |verb: Verb, label: String| verb.button_with(&label, &draft.id, &draft.version());
-    let (text, file, accept) = match &draft.purpose {
-        Purpose::NewPost => {
-            let about = Styled::from(article.description.as_str())
-                .line(article.tags.iter().map(|tag| format!("#{tag}")).collect::<Vec<_>>().join(" "));
-            let text = Styled::new(format!("📝 {}", article.title), Style::Bold)
-                .line(about)
-                .paragraph(Styled::from_markdown(&article.body));
-            (text, ("draft.md", article.to_markdown()), locale.publish())
-        }
-        Purpose::RevisesPost { changes, .. } | Purpose::RevisesDraft { changes, .. } => {
-            let text = Styled::new(locale.would_change(&article.title), Style::Bold)
-                .paragraph(Styled::new(changes, Style::Block("diff".into())));
-            (text, ("changes.diff", changes.clone()), locale.apply())
-        }
-    };
-    let hint = match (draft.scheduled, &draft.purpose) {
-        (Some(at), _) => locale.scheduled_for(&article.title, moment(work, at)),
-        (None, Purpose::NewPost) => locale.draft_hint(),
-        (None, _) => locale.revision_hint(),
-    };
-    let buttons = |message: Outgoing| {
-        let unschedule = draft.scheduled.map(|_| button(Verb::Unschedule, locale.unschedule()));
-        message.row([button(Verb::Publish, accept.clone()), button(Verb::Discard, locale.discard())]).row(unschedule)
-    };
-    if text.split().len() <= PREVIEW_MESSAGES {
-        return Outcome::reply(buttons(Outgoing::new(text.paragraph(Styled::new(hint, Style::Italic)))));
-    }
-    let whole = Outgoing { document: Some(Document { name: file.0.into(), content: file.1 }), ..Outgoing::new(file.0) };
-    Outcome {
-        reply: vec![Outgoing::new(format!("📝 {}", article.title)), whole, buttons(Outgoing::new(hint))],
-        ..Outcome::default()
-    }
+    /// Every finding that was shown.
+    KeepAll,
+    /// One finding, or no longer that one.
+    KeepOne,
 }
 
 pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
@@ -69,10 +34,10 @@ pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
         return Ok(Outcome::say(work.locale.no_drafts()));
     }
     let entry = |draft: &Draft| {
-        let mark = match (draft.scheduled, &draft.purpose) {
-            (Some(at), _) => format!("⏰ {} ", work.short_time(at)),
-            (None, Purpose::NewPost) => String::new(),
-            (None, _) => "✏️ ".into(),
+        let mark = match draft.scheduled {
+            Some(at) if at > work.bot.gate.clock.now() => format!("⏰ {} ", work.short_time(at)),
+            _ if draft.is_new_post() => String::new(),
+            _ => "✏️ ".into(),
         };
         Verb::Preview.button(&format!("{mark}{}", draft.article.title), &draft.id)
     };
@@ -81,65 +46,133 @@ pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
 }
 
 pub async fn preview(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
-    Ok(Draft::load(work, id).await?.map_or_else(|| Outcome::say(work.locale.draft_gone()), |draft| shown(work, &draft)))
+    Ok(match Draft::load(work, id).await? {
+        Some(draft) => shown(work, &draft),
+        None => Outcome::say(work.locale.draft_gone()),
+    })
 }
 
-pub async fn publish(work: &Work<'_>, id: &str, version: &str, leaks: Leaks) -> Result<Outcome, Stop> {
-    let mut draft = match tapped(work, id, version).await? {
-        Ok(draft) => draft,
-        Err(outcome) => return Ok(outcome),
+/// Publish, and Apply.
+pub async fn publish(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome, Stop> {
+    let draft = match at_version(work, id, version).await? {
+        Continue(draft) => draft,
+        Break(outcome) => return Ok(outcome),
     };
-    if let Purpose::RevisesDraft { id, based_on, .. } = &draft.purpose {
-        let Some(original) = Draft::load(work, id).await?.filter(|original| original.version() == *based_on) else {
-            return Ok(Outcome::say(work.locale.draft_gone()).writing([Draft::delete(work, &draft.id)]));
-        };
-        let revised = Draft { article: draft.article, ..original };
-        return Ok(shown(work, &revised).writing([revised.write(work), Draft::delete(work, &draft.id)]));
-    }
-    if leaks != Leaks::Unseen {
-        leak_guard::resolve(&leak_guard::scanner(work).await?, &mut draft, leaks == Leaks::Mask);
-        let decided = |job: &mut Job| job.checkpoint(|checkpoint| checkpoint.decided = true);
-        work.update(vec![draft.write(work)], decided).await?;
-        if draft.scheduled.is_some_and(|at| at > work.bot.gate.clock.now()) {
-            return Ok(shown(work, &draft));
+    work.save_checkpoint(|checkpoint| checkpoint.approved = Some(draft.approval())).await?;
+    accept(work, draft).await
+}
+
+/// `detail` is the version, what stands for the findings that were shown, and for one finding its position.
+pub async fn rule(work: &Work<'_>, id: &str, detail: &str, ruling: Ruling) -> Result<Outcome, Stop> {
+    let (version, about) = detail.split_once('.').unwrap_or((detail, ""));
+    // An earlier attempt of this job has stored the ruling, and with it a new version.
+    let ruled_version = work.checkpoint().await.approved.map(|approval| approval.version);
+    let mut draft = match at_version(work, id, ruled_version.as_deref().unwrap_or(version)).await? {
+        Continue(draft) => draft,
+        Break(outcome) => return Ok(outcome),
+    };
+    let guard = LeakGuard::load(work).await?;
+    if ruled_version.is_none() {
+        if !hold::apply_ruling(&guard, &mut draft, ruling, about) {
+            return Ok(hold::held(work, &guard, &draft).unwrap_or_else(|| shown(work, &draft)));
         }
+        let approval = draft.approval();
+        work.update(vec![draft.write(work)], |job| job.checkpoint(|checkpoint| checkpoint.approved = Some(approval)))
+            .await?;
     }
-    publishing::publish(work, draft, Ahead::default()).await
+    if ruling == Ruling::KeepOne {
+        return Ok(hold::message(work, &guard, &draft));
+    }
+    if draft.scheduled.is_some_and(|at| at > work.bot.gate.clock.now()) {
+        return Ok(hold::held(work, &guard, &draft).unwrap_or_else(|| shown(work, &draft)));
+    }
+    accept(work, draft).await
+}
+
+/// Translate afresh, and Leave. `detail` is the version and the language.
+pub async fn choose(work: &Work<'_>, id: &str, detail: &str, handling: Handling) -> Result<Outcome, Stop> {
+    let (version, tag) = detail.split_once('.').unwrap_or((detail, ""));
+    let mut draft = match at_version(work, id, version).await? {
+        Continue(draft) => draft,
+        Break(outcome) => return Ok(outcome),
+    };
+    let (Purpose::RevisesPost(revision), Some(language)) = (&mut draft.purpose, Language::parse(tag)) else {
+        return Ok(Outcome::say(work.locale.stale_button()));
+    };
+    revision.handlings.insert(language, handling);
+    post_revision::present(work, draft, None).await
 }
 
 pub async fn discard(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome, Stop> {
-    let draft = match tapped(work, id, version).await? {
-        Ok(draft) => draft,
-        Err(outcome) => return Ok(outcome),
+    let draft = match at_version(work, id, version).await? {
+        Continue(draft) => draft,
+        Break(outcome) => return Ok(outcome),
     };
-    let (mut publication, mut conversation) = (Publication::load(work, id).await?, Conversation::load(work).await?);
-    publication.withdraw();
-    let is_open = draft.covers.keys().any(|order| conversation.open.contains_key(order))
-        || conversation.hand_back(work, id, &draft.covers).await?;
-    let said = Styled::from(work.locale.discarded(&draft.article.title)).line(if is_open {
-        work.locale.conversation_is_back()
-    } else {
-        String::new()
-    });
-    let writes = [Draft::delete(work, id), publication.write(work), conversation.write(work)]
-        .into_iter()
-        .chain(cancel_timer(work, &draft));
-    Ok(Outcome { leftovers: Memo::load(work, id).await?.into_records(), ..Outcome::say(said).writing(writes) })
+    let mut message = Outgoing::new(work.locale.discarded(&draft.article.title));
+    let mut writes = vec![Draft::delete(work, id)];
+    if draft.is_new_post() {
+        let mut publication = Publication::load(work, id).await?;
+        publication.withdraw(work.received);
+        publication.covers.clone_from(&draft.covers);
+        let mut conversation = Conversation::load(work).await?;
+        writes.extend(set_aside::after_removal(work, &mut conversation, &publication, &mut message));
+        writes.extend([publication.write(work), conversation.write(work)]);
+        writes.extend(timers::cancel(work, &draft));
+    }
+    Ok(Outcome { leftovers: Memo::load(work, id).await?.into_records(), ..Outcome::reply(message).writing(writes) })
 }
 
-/// The draft as its button showed it, or what to say instead.
-async fn tapped(work: &Work<'_>, id: &str, version: &str) -> Result<Result<Draft, Outcome>, Stop> {
-    if let Some(outcome) = publishing::already_published(work, id).await? {
-        return Ok(Err(outcome));
+/// The draft if it is still that version, or else what to say instead.
+pub async fn at_version(work: &Work<'_>, id: &str, version: &str) -> Result<ControlFlow<Outcome, Draft>, Stop> {
+    Ok(match waiting(work, id).await? {
+        Continue(draft) if draft.version() != version => {
+            Break(shown(work, &draft).after(work.locale.draft_has_changed()))
+        }
+        found => found,
+    })
+}
+
+/// The draft if it is still one, or else what has become of it.
+pub async fn waiting(work: &Work<'_>, id: &str) -> Result<ControlFlow<Outcome, Draft>, Stop> {
+    if let Some(outcome) = landed_posts::already_published(work, id).await? {
+        return Ok(Break(outcome));
     }
     Ok(match Draft::load(work, id).await? {
-        Some(draft) if draft.version() == version || work.checkpoint().await.decided => Ok(draft),
-        Some(draft) => {
-            let mut outcome = shown(work, &draft);
-            outcome.reply[0].text =
-                Styled::from(work.locale.draft_has_changed()).paragraph(outcome.reply[0].text.clone());
-            Err(outcome)
-        }
-        None => Err(Outcome::say(work.locale.draft_gone())),
+        Some(draft) => Continue(draft),
+        None => Break(Outcome::say(work.locale.draft_gone())),
     })
+}
+
+async fn accept(work: &Work<'_>, draft: Draft) -> Result<Outcome, Stop> {
+    match &draft.purpose {
+        Purpose::NewPost => publishing::publish(work, draft, Ahead::default()).await,
+        Purpose::RevisesPost(_) => post_revision::apply(work, draft).await,
+        Purpose::RevisesDraft(revision) => apply_to_draft(work, &draft, revision).await,
+    }
+}
+
+async fn apply_to_draft(work: &Work<'_>, proposal: &Draft, revision: &DraftRevision) -> Result<Outcome, Stop> {
+    let original = match at_version(work, &revision.id, &revision.based_on).await? {
+        Continue(original) => original,
+        Break(outcome) => return Ok(outcome.after(work.locale.change_not_applied()).afresh()),
+    };
+    let mut revised = original.reworded(proposal.article.clone(), work.bot.gate.clock.now());
+    // A proposal in format 1 has no photos of its own.
+    if !proposal.photos.is_empty() {
+        revised.photos.clone_from(&proposal.photos);
+    }
+    let mut conversation = Conversation::load(work).await?;
+    for (order, weight) in &proposal.covers {
+        if conversation.open.remove(order).is_some() {
+            revised.covers.insert(order.clone(), *weight);
+        }
+    }
+    conversation.follow(&revised);
+    let mut outcome = shown(work, &revised);
+    // Nobody will be there to ask when its time comes.
+    if revised.scheduled.is_some() {
+        let held = hold::held(work, &LeakGuard::load(work).await?, &revised);
+        outcome.reply.extend(held.into_iter().flat_map(|held| held.reply));
+    }
+    Ok(outcome.writing([revised.write(work), Draft::delete(work, &proposal.id), conversation.write(work)]))
 }

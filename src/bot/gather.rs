@@ -10,7 +10,12 @@ use crate::limits;
 use crate::store::{Saved, WRITES_AT_ONCE, Write};
 use std::time::Duration;
 
-const WAIT: Duration = Duration::from_secs(2);
+const USUAL_WAIT: Duration = Duration::from_secs(2);
+/// A part that comes too late is missing from a commit, and not merely from an answer.
+const WAIT_BEFORE_A_COMMIT: Duration = Duration::from_secs(4);
+const WAIT_AFTER_A_FULL_PART: Duration = Duration::from_secs(10);
+/// For the next part's own way through the webhook.
+const GRACE: Duration = Duration::from_millis(500);
 /// A second part of this length that starts with `/word` is a path, not a command.
 const LONGEST_COMMAND_UNITS: usize = 200;
 
@@ -24,10 +29,15 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
     let mut took_others = false;
     while job.value.lane == Lane::Main && is_open(&job.value) {
         // Until the job starts, `not_before` is when its latest part arrived.
-        tokio::time::sleep(gate.clock.until(job.value.not_before + WAIT).min(WAIT)).await;
+        let left = gate.clock.until(job.value.not_before + wait_for_more(&job.value)).min(wait_for_more(&job.value));
+        tokio::time::sleep(left.min(USUAL_WAIT)).await;
         let later = shift.bot.ready_jobs(&Wake { chat: shift.chat.to_owned(), lane: Lane::Main }).await?;
         let (now, mut writes) = (gate.clock.now(), Vec::new());
-        for mut next in later.into_iter().skip_while(|other| other.key != job.key).skip(1).take(WRITES_AT_ONCE - 2) {
+        let later: Vec<_> = later.into_iter().skip_while(|other| other.key != job.key).skip(1).collect();
+        if later.is_empty() && left > USUAL_WAIT {
+            continue;
+        }
+        for mut next in later.into_iter().take(WRITES_AT_ONCE - 2) {
             if !absorb(&mut job.value, &next.value) {
                 break;
             }
@@ -48,6 +58,16 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
     Ok((job, took_others))
 }
 
+fn wait_for_more(job: &Job) -> Duration {
+    if last_part(job).is_some_and(|last| last.message.is_full()) {
+        return WAIT_AFTER_A_FULL_PART;
+    }
+    match job.task.as_ref().and_then(|task| task.request.command()) {
+        Some(Command::Write) => WAIT_BEFORE_A_COMMIT,
+        _ => USUAL_WAIT,
+    }
+}
+
 fn last_part(job: &Job) -> Option<&Part> {
     match &job.task.as_ref()?.request {
         Request::Message(parts) => parts.last(),
@@ -61,8 +81,9 @@ fn absorb(job: &mut Job, next: &Job) -> bool {
         return false;
     };
     let (before, after) = (&last.message, &part.message);
+    let wait = wait_for_more(job);
     let is_soon =
-        next.received <= job.not_before + WAIT + WAIT / 4 || after.sent_at - before.sent_at <= WAIT.as_secs() as i64;
+        next.received <= job.not_before + wait + GRACE || after.sent_at - before.sent_at <= wait.as_secs() as i64;
     let is_text = part
         .invocation
         .as_ref()

@@ -4,7 +4,7 @@ use super::Bot;
 use crate::digest::{digest, random_id};
 use crate::failure::Failure;
 use crate::site::Site;
-use crate::site::facts::Facts;
+use crate::site::facts::{EDITION, Facts};
 use crate::site::tree::BlobId;
 use crate::store::{Key, Record, Scope, starting_with};
 use parking_lot::Mutex;
@@ -33,12 +33,18 @@ impl Bot {
         }
         (site.facts, *known()) = Default::default();
         let (mut facts, mut segments, mut stored) = (HashMap::new(), Vec::new(), 0);
+        let mut outdated = Vec::new();
         for segment in self.gate.store.list(&partition, starting_with("facts"), Scope::All).await? {
+            if !segment.key.sort.starts_with(&segment_prefix()) {
+                outdated.push(segment.key);
+                continue;
+            }
             let segment = segment.decode::<HashMap<BlobId, Facts>>()?;
             stored += segment.value.len();
             facts.extend(segment.value.into_iter().filter(|(id, _)| live.contains(id)));
             segments.push(segment.key);
         }
+        self.gate.store.remove_all(outdated).await?;
         let unknown: Vec<_> = live.iter().filter(|id| !facts.contains_key(*id)).cloned().collect();
         for batch in unknown.chunks(BLOBS_AT_ONCE) {
             let texts = self.repo.texts(batch).await?;
@@ -71,8 +77,12 @@ impl Bot {
             }
         }
         for segment in segments.iter().filter(|segment| !segment.is_empty()) {
-            self.remember(Record::new(Key::new(partition, format!("facts#{}", random_id())), segment)).await?;
+            self.remember(Record::new(Key::new(partition, segment_prefix() + &random_id()), segment)).await?;
         }
         Ok(())
     }
+}
+
+fn segment_prefix() -> String {
+    format!("facts{EDITION}#")
 }

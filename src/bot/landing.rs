@@ -11,6 +11,7 @@ use super::work::{Work, timed};
 use crate::digest::digest;
 use crate::failure::{Cause, Failure, Service};
 use crate::pattern::regex;
+use crate::repo::NewCommit;
 use crate::site::Site;
 use crate::site::plan::{Plan, Report};
 use crate::site::tree::Change;
@@ -62,7 +63,8 @@ pub async fn land<F: Future<Output = Result<Plan, Stop>>>(
         if let Some(landed) = search(work, event, attempts.as_ref(), &head.commit).await? {
             return Ok(Some(landed));
         }
-        let Plan { changes, report } = timed("plan", plan(site)).await?;
+        let tree = site.tree.clone();
+        let Plan { changes, mut executable, report } = timed("plan", plan(site)).await?;
         if changes.is_empty() {
             return Ok(None);
         }
@@ -83,8 +85,10 @@ pub async fn land<F: Future<Output = Result<Plan, Stop>>>(
             job.checkpoint(|checkpoint| checkpoint.event = Some(event.to_owned()));
         };
         work.update(vec![work.put(sort_key(event), &attempts)], under_way).await?;
-        if let Some(commit) = timed("commit", work.bot.repo.commit(&head, &changes, &message)).await? {
-            tracing::info!(event, commit, files = changes.len(), "committed");
+        executable.extend(changes.keys().filter(|path| tree.is_executable(path)).cloned());
+        let new = NewCommit { changes, executable, message };
+        if let Some(commit) = timed("commit", work.bot.repo.commit(&head, &new)).await? {
+            tracing::info!(event, commit, files = new.changes.len(), "committed");
             return Ok(Some(Landed { event: event.to_owned(), commit, report }));
         }
         tokio::time::sleep((RACE_PAUSE * race).mul_f32(0.5 + fastrand::f32())).await;

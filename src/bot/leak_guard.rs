@@ -1,74 +1,121 @@
-//! Holding a post until the owner has seen what it would reveal.
+//! What a draft and its translations would reveal.
 
-use super::action::Verb;
 use super::draft::Draft;
 use super::masks;
-use super::outcome::{Outcome, Stop};
+use super::outcome::Stop;
 use super::work::Work;
-use crate::chat::{Outgoing, Style, Styled};
 use crate::site::article::Article;
-use crate::site::leaks::{Finding, Kind, Scanner};
+use crate::site::language::Language;
+use crate::site::leaks::{Finding, Kind, Masker, Scanner};
 use crate::site::units::Memories;
+use std::collections::HashSet;
 
-const FINDINGS_SHOWN: usize = 15;
-
-pub async fn scanner(work: &Work<'_>) -> Result<Scanner, Stop> {
-    Ok(Scanner::new(&masks::words(work).await?))
+pub struct LeakGuard {
+    pub scanner: Scanner,
 }
 
-/// What the draft would reveal that has not been cleared.
-pub fn findings(scanner: &Scanner, draft: &Draft) -> Vec<Finding> {
-    let mut findings = scan(scanner, &draft.article);
-    findings
-        .retain(|finding| finding.kind == Kind::OwnSecret || !draft.cleared.contains(&finding.value.to_lowercase()));
-    findings
+/// Translations that hold nothing private of their own.
+pub struct Screened {
+    pub memories: Memories,
+    /// The languages in which something had to be masked.
+    pub masked: Vec<Language>,
 }
 
-pub fn scan(scanner: &Scanner, article: &Article) -> Vec<Finding> {
-    scanner.scan(&article.texts().join("\n;\n"))
-}
-
-pub fn resolve(scanner: &Scanner, draft: &mut Draft, masks: bool) {
-    let findings = findings(scanner, draft);
-    if masks {
-        draft.article = draft.article.map_text(&mut |text| scanner.mask(text, &findings))
-    } else {
-        draft.cleared.extend(findings.into_iter().map(|finding| finding.value.to_lowercase()))
+impl LeakGuard {
+    pub async fn load(work: &Work<'_>) -> Result<Self, Stop> {
+        Ok(Self { scanner: Scanner::new(masks::words(work).await?) })
     }
-}
 
-/// A translator can spell a name in just the way that the owner has masked, where the source did not.
-pub fn without_new_leaks(scanner: &Scanner, memories: &Memories) -> Memories {
-    let mut memories = memories.clone();
-    for (source, translation) in memories.values_mut().flatten() {
-        let mut findings = scanner.scan(translation);
-        findings.retain(|finding| !source.to_lowercase().contains(&finding.value.to_lowercase()));
-        // Where the owner let something through, its translation passes too.
-        if !findings.is_empty() && scanner.scan(source).is_empty() {
-            *translation = scanner.mask(translation, &findings);
+    /// Everything in the draft's file that is not public yet, whether or not the owner has ruled on it.
+    pub fn findings(&self, draft: &Draft) -> Vec<Finding> {
+        let file = draft.article.to_markdown();
+        let mut findings = self.scanner.scan(&file);
+        for suspect in &draft.suspects {
+            if file.contains(&suspect.value) && findings.iter().all(|finding| finding.key() != suspect.key()) {
+                findings.push(suspect.clone());
+            }
         }
+        let public: HashSet<_> = draft.public.iter().collect();
+        findings.retain(|finding| finding.kind == Kind::OwnSecret || !public.contains(&finding.key()));
+        findings
     }
-    memories
+
+    /// Those that stop a commit.
+    pub fn open_findings(&self, draft: &Draft) -> Vec<Finding> {
+        let mut findings = self.findings(draft);
+        findings.retain(|finding| !is_kept(draft, finding));
+        findings
+    }
+
+    pub fn masker(&self, draft: &Draft, findings: &[Finding]) -> Masker {
+        self.scanner.masker(findings, &draft.article.to_markdown())
+    }
+
+    /// The article with a stand-in for every open finding.
+    pub fn masked(&self, draft: &Draft) -> Article {
+        let masker = self.masker(draft, &self.open_findings(draft));
+        draft.article.map_text(&mut |text| masker.mask(text))
+    }
+
+    /// Values of the draft's own that pass in its language but not in a translation, where other words surround them.
+    pub fn suspects(&self, draft: &Draft, memories: &Memories) -> Vec<Finding> {
+        let file = draft.article.to_markdown();
+        let known: HashSet<_> = self.findings(draft).iter().map(Finding::key).chain(draft.public.clone()).collect();
+        let mut suspects = Vec::new();
+        for memory in memories.values() {
+            let Some(translation) = draft.article.translated(memory) else { continue };
+            for finding in self.scanner.scan(&translation.to_markdown()) {
+                let is_new = !known.contains(&finding.key()) && !suspects.contains(&finding);
+                if is_new && finding.kind != Kind::Word && file.contains(&finding.value) {
+                    suspects.push(finding);
+                }
+            }
+        }
+        suspects
+    }
+
+    /// Masks what a translator added: it can spell a name in just the way that the owner has listed.
+    ///
+    /// `allowed` holds the keys of what may be published, and `context` the stand-ins that are taken.
+    pub fn screen(&self, memories: &Memories, allowed: &[String], context: &str) -> Screened {
+        let mut screened = Screened { memories: memories.clone(), masked: Vec::new() };
+        for (language, memory) in &mut screened.memories {
+            let mut pairs: Vec<_> = memory.iter_mut().collect();
+            pairs.sort();
+            if self.screen_pairs(&mut pairs, allowed, context) {
+                screened.masked.push(language.clone());
+            }
+        }
+        screened
+    }
+
+    /// Each pair is a text, and what a model made of it. Returns whether anything was masked.
+    pub fn screen_pairs(&self, pairs: &mut [(&String, &mut String)], allowed: &[String], context: &str) -> bool {
+        let mut added: Vec<Finding> = Vec::new();
+        let mut to_mask = Vec::new();
+        for (source, made) in pairs {
+            let mut findings = self.scanner.scan(made);
+            findings.retain(|finding| !allowed.contains(&finding.key()) && !self.is_in(source, finding));
+            if !findings.is_empty() {
+                to_mask.push(made);
+            }
+            findings.retain(|finding| !added.contains(finding));
+            added.extend(findings);
+        }
+        let masker = self.scanner.masker(&added, context);
+        for made in to_mask {
+            **made = masker.mask(made);
+        }
+        !added.is_empty()
+    }
+
+    fn is_in(&self, text: &str, finding: &Finding) -> bool {
+        let is_verbatim = finding.kind != Kind::Word && text.contains(&finding.value);
+        is_verbatim || self.scanner.scan(text).iter().any(|own| own.key() == finding.key())
+    }
 }
 
-pub fn hold(work: &Work, draft: &Draft, findings: &[Finding]) -> Outcome {
-    let locale = work.locale;
-    let line = |text: Styled, finding: &Finding| {
-        let shown = if finding.kind == Kind::OwnSecret {
-            Styled::default()
-        } else {
-            Styled::from(" ").then(Styled::new(finding.shortened(), Style::Code))
-        };
-        text.line(Styled::from(format!("• {}", locale.leak(finding.kind))).then(shown))
-    };
-    let more = findings.len().checked_sub(FINDINGS_SHOWN + 1).map(|more| format!("(+{})", more + 1));
-    let text = findings.iter().take(FINDINGS_SHOWN).fold(locale.held().into(), line).line(more.unwrap_or_default());
-    let button = |verb: Verb, label: String| verb.button_with(&label, &draft.id, &draft.version());
-    let may_pass = findings.iter().all(|finding| finding.kind != Kind::OwnSecret);
-    let message = Outgoing::new(text).row([button(Verb::Mask, locale.mask_and_publish())]);
-    Outcome::reply(
-        message
-            .row(may_pass.then(|| button(Verb::AsIs, locale.publish_as_is())))
-            .row([button(Verb::Discard, locale.discard())]),
-    )
+/// One of the bot's own secrets is never kept, whatever a button says.
+pub fn is_kept(draft: &Draft, finding: &Finding) -> bool {
+    finding.kind != Kind::OwnSecret && draft.cleared.contains(&finding.key())
 }

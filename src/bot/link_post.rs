@@ -1,12 +1,15 @@
 //! Drafting a post from a web page and the owner's comment on it.
 
 use super::command::Command;
+use super::draft::Draft;
+use super::draft_view::shown;
+use super::order::Order;
 use super::outcome::{Outcome, Stop};
-use super::post::{self, Material, Order};
+use super::post::{self, Material};
 use super::task::Part;
 use super::turn::Turn;
 use super::work::Work;
-use super::{Locale, authoring, chatting, publishing};
+use super::{Locale, authoring, chatting, landed_posts};
 use crate::digest::digest;
 use crate::pattern::regex;
 use crate::site::config::BLOG_SECTION;
@@ -56,8 +59,11 @@ async fn draft_from(work: &Work<'_>, mut turn: Turn, url: Option<&str>) -> Resul
         return Ok(Outcome::say(complaints.join("\n")));
     }
     let id = digest([&url, &turn.words()]);
-    if let Some(outcome) = publishing::already_published(work, &id).await? {
+    if let Some(outcome) = landed_posts::already_published(work, &id).await? {
         return Ok(outcome);
+    }
+    if let Some(draft) = Draft::load(work, &id).await? {
+        return Ok(shown(work, &draft));
     }
     work.status.stage(locale.drafting());
     let (page, glance) =

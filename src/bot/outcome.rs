@@ -76,6 +76,14 @@ impl Outcome {
         Self { placement: Placement::NewMessage, ..self }
     }
 
+    /// Puts a paragraph above the reply.
+    pub fn after(mut self, lead: impl Into<Styled>) -> Self {
+        if let Some(first) = self.reply.first_mut() {
+            first.text = lead.into().paragraph(std::mem::take(&mut first.text));
+        }
+        self
+    }
+
     pub fn writing(mut self, writes: impl IntoIterator<Item = Write>) -> Self {
         self.writes.extend(writes);
         self

@@ -11,7 +11,8 @@ use crate::digest::digest;
 use crate::site::plan::Plan;
 use crate::site::posts::Post;
 use crate::site::remove::{self, Impact, Removal};
-use crate::site::{Problem, Site, visibility};
+use crate::site::{Site, visibility};
+use crate::store::{Key, Record};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ const FRESH: Duration = Duration::from_secs(24 * 3600);
 /// Whenever it does not match what the removal would do now, the owner is asked.
 pub async fn remove(work: &Work<'_>, removal: Removal, token: &str, consent: &str) -> Result<Outcome, Stop> {
     let locale = work.locale;
-    let mut record = TokenRecord::load(work, token).await?;
+    let record = TokenRecord::load(work, token).await?;
     let is_fresh = record
         .made
         .as_ref()
@@ -34,9 +35,8 @@ pub async fn remove(work: &Work<'_>, removal: Removal, token: &str, consent: &st
             work.bot.load_facts(&mut site).await?;
             let post = site.post(token)?;
             let impact = Impact::of(&site, &post);
-            if consent != promise(&site, &post, &impact)
-                && !(is_fresh && impact.linking.is_empty() && impact.mentions.is_empty())
-            {
+            let needs_no_question = is_fresh && !impact.reaches_the_owners_work(&site);
+            if consent != promise(&site, &post, &impact) && !needs_no_question {
                 question.get_or_init(|| confirmation(work, &site, &post, &impact, removal));
                 return Ok(Plan::default());
             }
@@ -59,47 +59,49 @@ pub async fn remove(work: &Work<'_>, removal: Removal, token: &str, consent: &st
     let (title, undo) = (&landed.report.title, results::undo_button(work, &landed.commit));
     let (message, writes) = match removal {
         Removal::Delete => {
-            let (writes, handed_back) = Publication::follow(work, token, false).await?;
             let mut message = results::summary(work, &landed, locale.deleted(title)).row([undo]);
-            message.text =
-                message.text.paragraph(if handed_back { locale.conversation_is_back() } else { String::new() });
+            let writes = Publication::follow_removal(work, token, &mut message).await?;
             (message, writes)
         }
         Removal::Unpublish => {
-            record.hidden_by = Some(landed.commit.clone());
             let again = Verb::Republish.button(&locale.publish_again(), token);
             (
                 results::summary(work, &landed, locale.unpublished(title)).row([again, undo]),
-                vec![record.write(work, token)],
+                vec![Record::new(hiding_key(work, token), &landed.commit).put()],
             )
         }
     };
     Ok(results::committed(work, &landed, message, None).await?.writing(writes))
 }
 
-/// Reverses the commit that hid the post where it can, since that also brings back the links to it.
+/// The commit that hid the post holds its index rows and the links to it, as the owner worded them.
 pub async fn republish(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
-    let hidden_by = &TokenRecord::load(work, token).await?.hidden_by;
+    let mut hidden_by: Option<String> = work.store().value(&hiding_key(work, token)).await?;
+    if hidden_by.is_none() {
+        hidden_by = TokenRecord::load(work, token).await?.hidden_by;
+    }
+    let hidden_by = hidden_by.as_deref();
     let plan = |mut site: Site| async move {
         work.bot.load_facts(&mut site).await?;
         let post = site.post(token)?;
         let wanted = visibility::wanted_to_republish(&site, &post);
         work.bot.load(&mut site, wanted).await?;
-        let afresh = visibility::republish(&site, &post, &work.now())?;
-        let Some(commit) = hidden_by.as_ref().filter(|_| !afresh.changes.is_empty()) else { return Ok(afresh) };
-        match undo::plan(work, site, commit).await {
-            Ok(reversed) if post.paths().all(|path| reversed.changes.contains_key(path)) => {
-                Ok(Plan { changes: reversed.changes, report: afresh.report })
-            }
-            Ok(_) | Err(Stop::Refused(Problem::Clash(_) | Problem::NotOurCommit)) => Ok(afresh),
-            Err(stop) => Err(stop),
-        }
+        let hiding = match hidden_by {
+            Some(commit) => undo::reversal(work, &mut site, commit).await?,
+            None => None,
+        };
+        Ok(visibility::republish(&site, &post, hiding.as_ref().map(|(reversal, _)| reversal), &work.now())?)
     };
     let Some(landed) = landing::land(work, &landing::job_event(work, "republish"), "Publish again", None, plan).await?
     else {
         return Ok(Outcome::say(work.locale.nothing_to_change()).afresh());
     };
     results::committed(work, &landed, results::published(work, &landed), None).await
+}
+
+/// Shared by all chats, since any of them may publish the post again.
+fn hiding_key(work: &Work, token: &str) -> Key {
+    Key::new(work.bot.gate.shared("site"), format!("hidden#{token}"))
 }
 
 /// Covers the post's content too, so that an old confirmation cannot remove a new post of the same name.

@@ -8,6 +8,7 @@ use super::phrases::some_of;
 use super::work::Work;
 use crate::chat::{Button, Outgoing, Style, Styled};
 use crate::site::config::Channel;
+use crate::site::language::Language;
 use crate::site::plan::Report;
 
 /// The outcome of a job that has committed: the message, and the build to follow if there can be one.
@@ -34,19 +35,13 @@ pub fn revised(work: &Work, landed: &Landed) -> Outgoing {
     with_post_buttons(work, landed, summary(work, landed, work.locale.revised(&landed.report.title)))
 }
 
-/// For a request whose post has already happened.
-pub fn repeated(work: &Work, landed: &Landed) -> Outcome {
-    let message = published(work, landed);
-    Outcome::reply(Outgoing { text: Styled::from(work.locale.already_published()).paragraph(message.text), ..message })
-}
-
 /// The headline, the links, the commit and anything that the owner should know.
 pub fn summary(work: &Work, landed: &Landed, headline: String) -> Outgoing {
     let (locale, report) = (work.locale, &landed.report);
     let commit = Styled::link(short(&landed.commit), &work.bot.repo.commit_url(&landed.commit).unwrap_or_default());
     let mut text =
         Styled::new(headline, Style::Bold).line(links(report)).line(Styled::from(locale.commit() + " ").then(commit));
-    let missing = report.missing.iter().map(|language| language.tag()).collect::<Vec<_>>().join(", ");
+    let missing = tags(&report.missing);
     let notes = [
         (!missing.is_empty()).then(|| {
             if work.bot.model.is_some() {
@@ -55,6 +50,8 @@ pub fn summary(work: &Work, landed: &Landed, headline: String) -> Outgoing {
                 locale.translations_owed(&missing)
             }
         }),
+        (!report.left.is_empty()).then(|| locale.languages_left(tags(&report.left))),
+        (!report.masked.is_empty()).then(|| locale.masked_in_translation(tags(&report.masked))),
         (!report.dead_links.is_empty()).then(|| locale.dead_links(some_of(&report.dead_links))),
         (!report.unlinked.is_empty()).then(|| locale.links_turned_to_text(some_of(&report.unlinked))),
         (!report.dropped_keys.is_empty()).then(|| locale.dropped_keys(some_of(&report.dropped_keys))),
@@ -85,6 +82,10 @@ pub fn with_post_buttons(work: &Work, landed: &Landed, message: Outgoing) -> Out
 
 pub fn short(commit: &str) -> &str {
     commit.get(..7).unwrap_or(commit)
+}
+
+fn tags(languages: &[Language]) -> String {
+    languages.iter().map(Language::tag).collect::<Vec<_>>().join(", ")
 }
 
 fn links(report: &Report) -> Styled {

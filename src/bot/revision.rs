@@ -1,22 +1,26 @@
-//! Revising by reply, and replacing a post with a file. Either way the owner first sees what would change.
+//! Asking for a change to a post or a draft: by a reply, a file, new notes or a photo. Each ends in a proposal.
 
 use super::action::Action;
+use super::conversation::{self, Conversation};
 use super::draft::{Draft, Purpose};
 use super::outcome::{Outcome, Stop};
+use super::proposal::Proposal;
+use super::publication::Publication;
 use super::task::Part;
-use super::turn::Turn;
+use super::turn::{self, Turn};
 use super::work::{Work, timed};
-use super::{drafts, leak_guard, usage};
-use crate::chat::{Document, Message, Outgoing};
-use crate::digest::digest;
-use crate::pattern::regex;
+use super::{attachments, usage};
+use crate::chat::{Document, Message, Outgoing, Styled};
+use crate::limits;
 use crate::site::article::Article;
-use crate::site::{Problem, diff, revise, tree};
-use crate::writing;
+use crate::site::language::Language;
+use crate::site::{markdown, photos, revise, tree};
+use crate::writing::{Revised, Reviser};
+use std::ops::ControlFlow::{Break, Continue};
 
 /// The front-matter key by which a fetched file finds its way back to its post.
 const POST_KEY: &str = "oncepress_post";
-const CHANGES_BYTES: usize = 100_000;
+const ADD_NOTES: &str = "Work what I have said since into the article. Keep the rest word for word.";
 
 pub enum Subject {
     Post(String),
@@ -38,17 +42,29 @@ impl Subject {
     }
 
     pub fn named_in(file: &str) -> Option<Self> {
-        let mut article = regex!(POST_KEY).is_match(file).then(|| Article::parse(file).ok())??;
-        Some(Self::Post(article.take_extra(POST_KEY)?.as_str()?.to_owned()))
+        if !file.contains(POST_KEY) {
+            return None;
+        }
+        let token = Article::parse(file).ok()?.take_extra(POST_KEY)?;
+        Some(Self::Post(token.as_str()?.to_owned()))
+    }
+
+    /// The draft with this id, or the post that it has become. `None` if it was discarded or deleted.
+    pub async fn behind(work: &Work<'_>, id: &str) -> Result<Option<Self>, Stop> {
+        if Draft::load(work, id).await?.is_some() {
+            return Ok(Some(Self::Draft(id.to_owned())));
+        }
+        let publication = Publication::load(work, id).await?;
+        Ok(publication.result().and_then(|landed| landed.report.token.clone()).map(Self::Post))
     }
 }
 
+/// A reply to a post's or a draft's message.
 pub async fn request(work: &Work<'_>, subject: Subject, parts: &[Part]) -> Result<Outcome, Stop> {
-    let locale = work.locale;
-    if let Some(proposed) = Draft::load(work, &proposal_id(work)).await? {
-        return Ok(drafts::shown(work, &proposed));
+    if let Some(outcome) = Proposal::resume(work).await? {
+        return Ok(outcome);
     }
-    let mut turn = Turn::new(parts);
+    let mut turn = Turn { replying_to: None, ..Turn::new(parts) };
     let complaints = turn.read_attachments(work).await?.complaints;
     if !complaints.is_empty() {
         return Ok(Outcome::say(complaints.join("\n")));
@@ -56,122 +72,132 @@ pub async fn request(work: &Work<'_>, subject: Subject, parts: &[Part]) -> Resul
     if let Some((_, text)) = turn.files.first() {
         return replace(work, subject, text).await;
     }
-    if turn.words().is_empty() || !turn.photos.is_empty() {
-        return Ok(Outcome::say(locale.revision_usage()));
+    if turn.is_empty() {
+        return Ok(Outcome::say(work.locale.revision_usage()));
     }
-    let Some(model) = usage::model(work).await? else { return Ok(Outcome::say(locale.needs_model())) };
-    work.status.stage(locale.revising());
-    let Some(start) = Start::of(work, &subject).await? else { return Ok(Outcome::say(locale.draft_gone())) };
-    let current = Article { date: None, extra: Default::default(), ..start.proposal.article.clone() };
-    let prompt = writing::reviser_prompt(&work.bot.glance(&[]).await?.config, &current, &turn.words());
-    let (revised, _) = timed("revise", writing::write(model, &prompt, &work.meter, None, |_| {})).await?;
-    start.propose(work, revised).await
+    if work.bot.model.is_none() {
+        return Ok(Outcome::say(work.locale.needs_model()));
+    }
+    work.status.stage(work.locale.revising());
+    match Proposal::start(work, &subject).await? {
+        Continue(proposal) => revise_from(work, proposal, "", &[turn]).await,
+        Break(outcome) => Ok(outcome),
+    }
 }
 
-pub async fn replace(work: &Work<'_>, subject: Subject, text: &str) -> Result<Outcome, Stop> {
-    let article = Article::parse(text)?;
-    match Start::of(work, &subject).await? {
-        Some(start) => start.propose(work, article).await,
-        None => Ok(Outcome::say(work.locale.draft_gone())),
+/// Works into a draft the messages that were open at `last_order`.
+pub async fn add_notes(work: &Work<'_>, id: &str, last_order: &str) -> Result<Outcome, Stop> {
+    if let Some(outcome) = Proposal::resume(work).await? {
+        return Ok(outcome);
     }
+    let covers = Conversation::load(work).await?.open_until(last_order);
+    if covers.is_empty() {
+        return Ok(Outcome::say(work.locale.notes_are_used()).afresh());
+    }
+    let mut proposal = match Proposal::start(work, &Subject::Draft(id.to_owned())).await? {
+        Continue(proposal) => proposal,
+        Break(outcome) => return Ok(outcome),
+    };
+    work.status.stage(work.locale.revising());
+    let (turns, complaints) = conversation::read_turns(work, &covers).await?;
+    proposal.draft.covers = covers;
+    Ok(revise_from(work, proposal, ADD_NOTES, &turns).await?.after(complaints))
+}
+
+/// Proposes to show, at the end, a photo that was left out.
+pub async fn add_photo(work: &Work<'_>, id: &str, position: &str) -> Result<Outcome, Stop> {
+    if let Some(outcome) = Proposal::resume(work).await? {
+        return Ok(outcome);
+    }
+    let (Some(subject), Ok(position)) = (Subject::behind(work, id).await?, position.parse::<usize>()) else {
+        return Ok(Outcome::say(work.locale.draft_gone()));
+    };
+    let mut proposal = match Proposal::start(work, &subject).await? {
+        Continue(proposal) => proposal,
+        Break(outcome) => return Ok(outcome),
+    };
+    if let Subject::Post(_) = subject {
+        proposal.draft.photos = Publication::load(work, id).await?.photos;
+    }
+    if !proposal.draft.photos_left_out().contains(&position) {
+        return Ok(Outcome::say(work.locale.no_difference()));
+    }
+    let mut article = proposal.draft.article.clone();
+    photos::append(&mut article, position);
+    proposal.offer(work, article).await
+}
+
+/// Proposes what a post's outdated translations lack.
+pub async fn review(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
+    if let Some(outcome) = Proposal::resume(work).await? {
+        return Ok(outcome);
+    }
+    work.status.stage(work.locale.revising());
+    Proposal::for_post(work, token, None).await?.offer_as_it_is(work).await
+}
+
+/// A file in another of the post's languages corrects that translation alone.
+pub async fn replace(work: &Work<'_>, subject: Subject, text: &str) -> Result<Outcome, Stop> {
+    if let Some(outcome) = Proposal::resume(work).await? {
+        return Ok(outcome);
+    }
+    let article = Article::parse(text)?;
+    let mut proposal = match Proposal::start(work, &subject).await? {
+        Continue(proposal) => proposal,
+        Break(outcome) => return Ok(outcome),
+    };
+    let language_of = |article: &Article| Language::of(&markdown::prose(&article.body), &work.bot.blog.languages);
+    let language = language_of(&article);
+    if *language != proposal.draft.language && language != language_of(&proposal.draft.article) {
+        let Purpose::RevisesPost(revision) = &proposal.draft.purpose else {
+            return Ok(Outcome::say(work.locale.file_is_in_another_language(language, &proposal.draft.language)));
+        };
+        proposal = Proposal::for_post(work, &revision.token.clone(), Some(language)).await?;
+    }
+    let reworded = proposal.draft.article.reworded_as(article);
+    proposal.offer(work, reworded).await
 }
 
 pub async fn fetch(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     let mut site = work.bot.snapshot().await?.site;
     let post = work.bot.load_post(&mut site, token).await?;
-    let mut article = Article { date: None, ..revise::source(&site, &post)?.article(site.layout.dialect) };
+    let source = revise::editable_page(&site, &post, post.origin(&site))?;
+    let mut article = Article { date: None, ..source.article(site.layout.dialect) };
     article.extra.insert(POST_KEY.into(), token.into());
     let name = format!("{}.md", tree::file_name(post.id.name.trim_end_matches("/index")));
     let document = Some(Document { name, content: work.bot.gate.secrets.redact(&article.to_markdown()) });
     Ok(Outcome::reply(Outgoing { document, ..Outgoing::new(work.locale.send_it_back()) }))
 }
 
-/// Where a revision starts.
-struct Start {
-    /// The text as it stands, which the changes are shown against.
-    original: Article,
-    /// Holds the text to revise: the original, or an earlier proposal that is being refined.
-    proposal: Draft,
-    supersedes: Option<String>,
-}
-
-impl Start {
-    async fn of(work: &Work<'_>, subject: &Subject) -> Result<Option<Self>, Stop> {
-        let id = match subject {
-            Subject::Post(token) => return Self::of_post(work, token).await.map(Some),
-            Subject::Draft(id) => id,
-        };
-        let Some(replied) = Draft::load(work, id).await? else { return Ok(None) };
-        let start = match &replied.purpose {
-            Purpose::NewPost => return Ok(Some(Self::of_draft(work, replied))),
-            Purpose::RevisesPost { token, based_on, .. } => {
-                let start = Self::of_post(work, token).await?;
-                if !matches!(&start.proposal.purpose, Purpose::RevisesPost { based_on: now, .. } if now == based_on) {
-                    return Err(Problem::Clash(vec![start.original.title]).into());
-                }
-                Some(start)
-            }
-            Purpose::RevisesDraft { id, .. } => Draft::load(work, id).await?.map(|draft| Self::of_draft(work, draft)),
-        };
-        Ok(start.map(|start| Self {
-            proposal: Draft { article: replied.article, ..start.proposal },
-            supersedes: Some(replied.id),
-            ..start
-        }))
+/// With no model, the turns are added as they were written.
+async fn revise_from(work: &Work<'_>, mut proposal: Proposal, lead: &str, turns: &[Turn]) -> Result<Outcome, Stop> {
+    let first_photo = proposal.draft.photos.len();
+    let new_photos: Vec<_> = turns.iter().flat_map(|turn| turn.photos.clone()).collect();
+    if first_photo + new_photos.len() > limits::POST_PHOTOS {
+        return Ok(Outcome::say(work.locale.too_many_photos(limits::POST_PHOTOS)));
     }
-
-    async fn of_post(work: &Work<'_>, token: &str) -> Result<Self, Stop> {
-        let mut site = work.bot.snapshot().await?.site;
-        let post = work.bot.load_post(&mut site, token).await?;
-        let origin = post.origin(&site);
-        let original = revise::source(&site, &post)?.article(site.layout.dialect);
-        let based_on = site.tree.id(&origin.path).cloned().unwrap_or_default();
-        let public = leak_guard::scan(&leak_guard::scanner(work).await?, &original);
-        let proposal = Draft {
-            purpose: Purpose::RevisesPost { token: token.to_owned(), based_on, changes: String::new() },
-            cleared: public.into_iter().map(|finding| finding.value.to_lowercase()).collect(),
-            ..Draft::new(work, proposal_id(work), &post.id.section, origin.language.clone(), original.clone())
-        };
-        Ok(Self { original, proposal, supersedes: None })
-    }
-
-    fn of_draft(work: &Work, draft: Draft) -> Self {
-        let purpose = Purpose::RevisesDraft { based_on: draft.version(), id: draft.id, changes: String::new() };
-        let proposal = Draft {
-            purpose,
-            ..Draft::new(work, proposal_id(work), &draft.section, draft.language, draft.article.clone())
-        };
-        Self { original: draft.article, proposal, supersedes: None }
-    }
-
-    /// Only the title, description, tags and body are revised. What the new text leaves out stays as it was.
-    async fn propose(self, work: &Work<'_>, revised: Article) -> Result<Outcome, Stop> {
-        let Self { original, mut proposal, supersedes } = self;
-        let description =
-            if revised.description.is_empty() { original.description.clone() } else { revised.description };
-        let tags = if revised.tags.is_empty() { original.tags.clone() } else { revised.tags };
-        proposal.article = Article { title: revised.title, body: revised.body, description, tags, ..original.clone() };
-        if proposal.article == original {
-            return Ok(Outcome::say(work.locale.nothing_to_change()));
+    proposal.draft.photos.extend(new_photos.clone());
+    let current = &proposal.draft.article;
+    let revised = match usage::model(work).await? {
+        Some(model) => {
+            let images = attachments::load_images(work, &new_photos).await?;
+            let request = format!("{lead}\n\n{}", turn::owners_words(turns, first_photo));
+            let reviser = Reviser { model, meter: &work.meter, config: &proposal.config(work).await? };
+            timed("revise", reviser.revise(current, request.trim(), images)).await?
         }
-        if let Purpose::RevisesPost { changes, .. } | Purpose::RevisesDraft { changes, .. } = &mut proposal.purpose {
-            *changes =
-                work.bot.gate.secrets.redact(&difference(&original.to_markdown(), &proposal.article.to_markdown()));
+        None => {
+            let notes = turn::as_written(turns, first_photo);
+            Revised::Article(Article::parse(&format!("{}\n{notes}", current.to_markdown()))?)
         }
-        work.save(vec![proposal.write(work)]).await?;
-        Ok(drafts::shown(work, &proposal).writing(supersedes.map(|id| Draft::delete(work, &id))))
-    }
-}
-
-fn proposal_id(work: &Work) -> String {
-    digest(["revision", &work.id])
-}
-
-fn difference(old: &str, new: &str) -> String {
-    let changes = diff::changed_lines(old, new);
-    if changes.len() > CHANGES_BYTES {
-        format!("{}\n…", &changes[..changes.floor_char_boundary(CHANGES_BYTES)])
-    } else {
-        changes
+    };
+    match revised {
+        Revised::Answer(answer) => {
+            Ok(Outcome::say(Styled::from_markdown(&answer).paragraph(work.locale.nothing_changed())))
+        }
+        Revised::Article(revised) => {
+            let mut article = current.reworded_as(revised);
+            photos::describe(&mut article);
+            proposal.offer(work, article).await
+        }
     }
 }

@@ -1,70 +1,62 @@
-//! `/schedule`: publishing a draft at a set time. The timer is a job that waits.
+//! `/schedule`: publishing a draft at a set time.
 
-use super::action::Verb;
+use super::action::{Action, Verb};
 use super::conversation::Conversation;
-use super::draft::{Draft, Purpose};
-use super::leak_guard;
+use super::draft::Draft;
+use super::draft_view::moment;
+use super::leak_guard::LeakGuard;
 use super::outcome::{Outcome, Stop};
 use super::publishing::{self, Ahead};
 use super::revision::Subject;
-use super::task::{Request, Task};
 use super::work::Work;
+use super::{drafts, hold, landed_posts, timers};
 use crate::chat::{Message, Outgoing};
-use crate::jobs::job_key;
 use crate::site::{Problem, dates};
-use crate::store::{Expect, Write};
+use crate::store::Write;
 use jiff::Timestamp;
+use std::ops::ControlFlow::{Break, Continue};
 
 /// The draft that the message replies to, or else the newest.
 pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Stop> {
-    let (locale, now) = (work.locale, work.now());
-    let cancels = message.text.trim() == "cancel";
-    let is_candidate =
-        |draft: &Draft| matches!(draft.purpose, Purpose::NewPost) && (!cancels || draft.scheduled.is_some());
-    let draft = match Subject::replied_to(message) {
+    let locale = work.locale;
+    let argument = message.text.trim();
+    let cancels = argument == "cancel";
+    let is_candidate = |draft: &Draft| draft.is_new_post() && (!cancels || draft.scheduled.is_some());
+    let named = match Subject::replied_to(message) {
         Some(Subject::Draft(id)) => Draft::load(work, &id).await?,
         Some(Subject::Post(_)) => None,
         None => Draft::all(work).await?.into_iter().find(is_candidate),
     };
-    let Some(mut draft) = draft.filter(is_candidate) else {
+    let Some(named) = named.filter(is_candidate) else {
         return Ok(Outcome::say(locale.no_such_draft()));
     };
-    let at = match dates::parse_upcoming(message.text.trim(), &now) {
-        _ if cancels => return unschedule(work, &draft.id).await,
+    if cancels {
+        return unschedule(work, &named.id).await;
+    }
+    let now = work.now();
+    let at = match dates::parse_upcoming(argument, &now) {
         Ok(at) if at > now => at.timestamp(),
         Ok(at) => return Ok(Outcome::say(locale.time_has_passed(moment(work, at.timestamp())))),
         Err(problem @ Problem::AmbiguousDate(_)) => return Err(problem.into()),
         Err(_) => return Ok(Outcome::say(locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")))),
     };
-    let mut writes = Vec::from_iter(cancel_timer(work, &draft).filter(|_| draft.scheduled != Some(at)));
-    (draft.scheduled, draft.article.date) = (Some(at), None);
-    let timer = Task::new(work.place, locale, Request::Scheduled { draft: draft.id.clone(), at })
-        .into_job(timer_id(&draft.id, at), at);
-    // The owner has finished with this conversation, and the next post must not take the draft's place.
-    let mut conversation = Conversation::load(work).await?;
-    conversation.close(&draft.covers);
-    writes.extend([
-        timer.starting_at(at).record(work.chat, now.timestamp(), work.bot.gate.lease).put(),
-        draft.write(work),
-        conversation.write(work),
-    ]);
-    let confirmation = Outgoing::new(locale.scheduled_for(&draft.article.title, moment(work, at)));
-    let mut outcome =
-        Outcome::reply(confirmation.row([Verb::Unschedule.button(&locale.unschedule(), &draft.id)])).writing(writes);
-    let findings = leak_guard::findings(&leak_guard::scanner(work).await?, &draft);
-    if !findings.is_empty() {
-        outcome.reply.extend(leak_guard::hold(work, &draft, &findings).reply);
+    let version = version_replied_to(message).unwrap_or_else(|| named.version());
+    match drafts::at_version(work, &named.id, &version).await? {
+        Continue(draft) => set(work, draft, at).await,
+        Break(outcome) => Ok(outcome.after(locale.not_scheduled())),
     }
-    Ok(outcome)
 }
 
 pub async fn unschedule(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
-    let Some(mut draft) = Draft::load(work, id).await? else { return Ok(Outcome::say(work.locale.draft_gone())) };
-    let timer = cancel_timer(work, &draft);
+    let mut draft = match drafts::waiting(work, id).await? {
+        Continue(draft) => draft,
+        Break(outcome) => return Ok(outcome),
+    };
+    let timer = timers::cancel(work, &draft);
     draft.scheduled = None;
     let message = Outgoing::new(work.locale.unscheduled(&draft.article.title))
         .row([Verb::Preview.button(&work.locale.show_draft(), id)]);
-    Ok(Outcome::reply(message).writing(timer.into_iter().chain([draft.write(work)])))
+    Ok(Outcome::reply(message).writing(timer).writing([draft.write(work)]))
 }
 
 /// What is left to store when the timer's own job is cancelled.
@@ -76,25 +68,39 @@ pub async fn publish_on_time(work: &Work<'_>, id: &str, at: Timestamp) -> Result
     let Some(draft) = still_due(work, id, at).await? else {
         return Ok(Outcome::default());
     };
-    match publishing::already_published(work, id).await? {
+    match landed_posts::already_published(work, id).await? {
         Some(outcome) => Ok(outcome),
         None => publishing::publish(work, draft, Ahead::default()).await,
     }
 }
 
-pub fn cancel_timer(work: &Work, draft: &Draft) -> Option<Write> {
-    draft.scheduled.map(|at| Write::Delete(job_key(work.chat, &timer_id(&draft.id, at)), Expect::Anything))
+async fn set(work: &Work<'_>, mut draft: Draft, at: Timestamp) -> Result<Outcome, Stop> {
+    let locale = work.locale;
+    let mut writes = vec![timers::set(work, &draft, at)];
+    if draft.scheduled.is_some_and(|earlier| earlier.as_second() != at.as_second()) {
+        writes.extend(timers::cancel(work, &draft));
+    }
+    draft.scheduled = Some(at);
+    draft.article.date = None;
+    // A draft in format 1 left its conversation open.
+    let mut conversation = Conversation::load(work).await?;
+    conversation.close(&draft.covers);
+    writes.extend([draft.write(work), conversation.write(work)]);
+    if let Some(held) = hold::held(work, &LeakGuard::load(work).await?, &draft) {
+        return Ok(held.writing(writes));
+    }
+    let confirmation = Outgoing::new(locale.scheduled_for(&draft.article.title, moment(work, at)))
+        .row([Verb::Unschedule.button(&locale.unschedule(), &draft.id)]);
+    Ok(Outcome::reply(confirmation).writing(writes))
+}
+
+/// An old preview must not schedule text that it does not show.
+fn version_replied_to(message: &Message) -> Option<String> {
+    let mut actions = message.reply.as_ref()?.button_data.iter().filter_map(|data| Action::parse(data));
+    actions.find(|action| action.verb == Verb::Discard).map(|action| action.detail)
 }
 
 /// `None` if the draft has since been published, discarded or given another time.
 async fn still_due(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Option<Draft>, Stop> {
     Ok(Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at)))
-}
-
-fn timer_id(draft: &str, at: Timestamp) -> String {
-    format!("at-{}-{}", at.as_second(), &draft[..8])
-}
-
-pub fn moment(work: &Work, at: Timestamp) -> String {
-    work.local(at).strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)").to_string()
 }

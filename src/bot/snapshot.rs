@@ -6,12 +6,15 @@ use super::outcome::Stop;
 use crate::failure::{Cause, Failure};
 use crate::repo::{Head, Repo};
 use crate::site::config::{CONFIG_FILE, Config};
+use crate::site::plan::Report;
 use crate::site::posts::Post;
 use crate::site::tree::{BlobId, Tree, blob_id};
 use crate::site::{self, Blog, Problem, Site, revise};
-use crate::store::{Key, Record};
+use crate::store::{Key, Record, Scope, Write};
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
+
+const LEFT_BEHIND_PREFIX: &str = "behind#";
 
 /// What one call tells: enough to start the writer.
 #[derive(Clone)]
@@ -51,10 +54,23 @@ impl Bot {
     /// The post, with the text of every language and index loaded.
     pub(super) async fn load_post(&self, site: &mut Site, token: &str) -> Result<Post, Stop> {
         self.load_facts(site).await?;
+        self.load_left_behind(site).await?;
         let post = site.post(token)?;
         let wanted = revise::wanted(site, &post);
         self.load(site, wanted).await?;
         Ok(post)
+    }
+
+    pub(super) async fn load_left_behind(&self, site: &mut Site) -> Result<(), Failure> {
+        for record in self.gate.store.load_all(&self.gate.shared("site"), LEFT_BEHIND_PREFIX, Scope::All).await? {
+            site.left_behind.insert(record.key.sort[LEFT_BEHIND_PREFIX.len()..].to_owned(), record.value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn remember_left_behind(&self, report: &Report) -> Vec<Write> {
+        let key = |file: &str| Key::new(self.gate.shared("site"), format!("{LEFT_BEHIND_PREFIX}{file}"));
+        report.left_behind.iter().map(|(file, source)| Record::new(key(file), source).put()).collect()
     }
 
     /// What is too large to keep is simply read again next time.

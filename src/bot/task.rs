@@ -5,15 +5,18 @@ use super::action::{Action, Verb};
 use super::builds::Watch;
 use super::command::{Command, Invocation};
 use super::conversation::Covers;
+use super::draft::Approval;
 use crate::chat::{Message, Place, paste};
 use crate::jobs::Lane;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 pub type Job = crate::jobs::Job<Task>;
 
 const WATCH_LABEL: &str = "build";
 const DIGEST_LABEL: &str = "digest";
+pub const SCHEDULED_LABEL: &str = "scheduled";
 /// Tells a routine job once it has ended, and its request is gone.
 pub const ROUTINE_LABELS: [&str; 2] = [WATCH_LABEL, DIGEST_LABEL];
 
@@ -65,10 +68,8 @@ pub struct Checkpoint {
     pub status: Option<i64>,
     /// The turns that the post covers.
     pub covers: Covers,
-    /// The generation of the post that was asked for.
-    pub generation: Option<u32>,
-    /// The owner's answer to the leak guard is in the draft, which is why its text differs from what was shown.
-    pub decided: bool,
+    /// The one version that this job may commit.
+    pub approved: Option<Approval>,
     /// The event that a commit was attempted for.
     pub event: Option<String>,
     /// How many commits a job that needs several has made.
@@ -115,7 +116,8 @@ impl Request {
                 .is_some_and(|reply| !reply.button_data.is_empty() || reply.button_url.is_some()),
             Self::Message(_) => self.command().is_some_and(Command::writes_a_post),
             Self::Tap(action) => {
-                matches!(action.verb, Verb::Publish | Verb::Mask | Verb::AsIs | Verb::Translate | Verb::Read)
+                use Verb::*;
+                matches!(action.verb, Publish | Mask | AsIs | Translate | Read | Review | Afresh | AddNotes | NewPost)
             }
             Self::Scheduled { .. } => true,
             _ => false,
@@ -139,7 +141,7 @@ impl Request {
             Self::Edit(_) => "edit".into(),
             Self::StaleTap | Self::Oversized => "refusal".into(),
             Self::Conflict { .. } => "conflict".into(),
-            Self::Scheduled { .. } => "scheduled".into(),
+            Self::Scheduled { .. } => SCHEDULED_LABEL.into(),
             Self::Watch(_) => WATCH_LABEL.into(),
             Self::Digest => DIGEST_LABEL.into(),
         }
@@ -170,4 +172,13 @@ impl Part {
 /// Sorts by date and then message id, as update ids do not: they jump after an idle week.
 pub fn order(second: i64, message_id: i64) -> String {
     format!("{second:011}-{message_id:010}")
+}
+
+/// The sort keys under which a record can stand that has `part` among its parts.
+pub fn orders_near(prefix: &str, part: &Part) -> RangeInclusive<String> {
+    /// A paste at the size limit comes in over a hundred parts, a few seconds apart at worst.
+    const LONGEST_PASTE_SECONDS: i64 = 600;
+    let sent_at = part.message.sent_at;
+    let earliest = order((sent_at - LONGEST_PASTE_SECONDS).max(0), 0);
+    format!("{prefix}{earliest}")..=format!("{prefix}{}", order(sent_at.max(0), part.id))
 }

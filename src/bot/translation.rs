@@ -9,6 +9,7 @@ use crate::site::language::Language;
 use crate::site::units::Memories;
 use crate::store::{Key, Record, Scope};
 use crate::writing::{Learned, Source, Translator};
+use std::collections::HashSet;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 const PIECES_PER_RECORD: usize = 8;
@@ -38,6 +39,16 @@ impl Memo {
             memo.records.push(record.key);
         }
         Ok(memo)
+    }
+
+    /// Without what was translated for other versions of the text.
+    pub fn memories_of(&self, texts: &[String]) -> Memories {
+        let texts: HashSet<_> = texts.iter().collect();
+        let mut memories = self.memories.clone();
+        for memory in memories.values_mut() {
+            memory.retain(|source, _| texts.contains(source));
+        }
+        memories
     }
 
     /// For removal once the translations are in the repository.

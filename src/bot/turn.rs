@@ -7,13 +7,15 @@ use crate::pattern::regex;
 use crate::site::{markdown, photos};
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Turn {
     /// Each message's id and text. Kept apart so that one can be edited.
     pub parts: Vec<(i64, String)>,
     pub forwarded_from: Option<String>,
     pub replying_to: Option<String>,
+    /// The message that it replies to is someone else's.
+    pub quotes_another: bool,
     /// Attachments that have not been read yet. The turn is stored first, so that a later command sees it.
     pub unread: Vec<Attachment>,
     pub photos: Vec<Attachment>,
@@ -31,6 +33,7 @@ impl Turn {
         Self {
             parts: parts.iter().map(|part| (part.id, part.text().to_owned())).collect(),
             forwarded_from: message.forwarded_from,
+            quotes_another: message.reply.as_ref().is_some_and(|reply| reply.is_second_hand),
             replying_to: message.reply.map(|reply| reply.text).filter(|text| !text.is_empty()),
             unread: message.attachments,
             ..Self::default()
@@ -49,7 +52,7 @@ impl Turn {
 
     /// Whether it holds words that are not the owner's.
     pub fn is_second_hand(&self) -> bool {
-        self.forwarded_from.is_some() || self.fetched.is_some()
+        self.forwarded_from.is_some() || self.fetched.is_some() || self.quotes_another
     }
 
     pub fn bytes(&self) -> usize {
@@ -61,7 +64,7 @@ impl Turn {
     }
 
     /// The owner's own text with files and photos in place, for when no model rewrites it.
-    pub fn as_written(&self, first_photo: usize) -> String {
+    fn as_written(&self, first_photo: usize) -> String {
         let file = |(name, text): &(String, String)| {
             if name.to_lowercase().ends_with(".md") { text.clone() } else { markdown::fenced("", text) }
         };
@@ -97,6 +100,25 @@ pub fn dialogue<'a>(turns: impl IntoIterator<Item = &'a Turn>) -> Vec<model::Tur
     }
     dialogue.retain(|turn| !turn.text.is_empty());
     dialogue
+}
+
+/// The turns as an article's text, for when no model rewrites them.
+pub fn as_written(turns: &[Turn], first_photo: usize) -> String {
+    joined(turns, first_photo, Turn::as_written)
+}
+
+/// The turns as a model reads them, without its own answers.
+pub fn owners_words(turns: &[Turn], first_photo: usize) -> String {
+    joined(turns, first_photo, Turn::for_model)
+}
+
+fn joined(turns: &[Turn], mut next_photo: usize, text_of: fn(&Turn, usize) -> String) -> String {
+    let mut texts = Vec::new();
+    for turn in turns {
+        texts.push(text_of(turn, next_photo));
+        next_photo += turn.photos.len();
+    }
+    paragraphs(texts.into_iter())
 }
 
 fn paragraphs(texts: impl Iterator<Item = String>) -> String {

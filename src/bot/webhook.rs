@@ -82,9 +82,8 @@ impl Gate {
         let now = self.clock.now();
         let fingerprint = digest([json!([incoming.sender, incoming.message_id, incoming.content]).to_string()]);
         let part = |mut message: Message| {
-            message.text = self.secrets.redact(&message.text);
-            if let Some(reply) = &mut message.reply {
-                reply.text = self.secrets.redact(&reply.text);
+            for text in message.texts_mut() {
+                *text = self.secrets.redact(text);
             }
             // Someone else's words are never a command.
             let invocation = Invocation::parse(&message.text).filter(|_| message.forwarded_from.is_none());

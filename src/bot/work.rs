@@ -20,7 +20,10 @@ pub struct Work<'a> {
     pub chat: &'a str,
     pub id: String,
     pub lane: Lane,
+    pub label: String,
     pub order: String,
+    /// When the owner asked for it.
+    pub received: Timestamp,
     pub place: Place,
     pub locale: Locale,
     pub request: Request,
@@ -35,14 +38,16 @@ pub struct Work<'a> {
 impl<'a> Work<'a> {
     /// `None` for a job that has ended.
     pub(super) fn new(shift: &'a Shift<'a>, job: Saved<Job>, status: Status) -> Option<Self> {
-        let Job { id, lane, order, cancel_requested, task, .. } = job.value.clone();
+        let Job { id, lane, label, order, received, cancel_requested, task, .. } = job.value.clone();
         let Task { place, locale, request, .. } = task?;
         Some(Self {
             bot: shift.bot,
             chat: shift.chat,
             id,
             lane,
+            label,
             order,
+            received,
             place,
             locale,
             request,

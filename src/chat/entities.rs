@@ -74,11 +74,9 @@ fn is_python_name(text: &str, span: &Range<usize>) -> bool {
         after.starts_with('(') || [".py", " import ", " = ", " == "].iter().any(|code| after.starts_with(code));
     let is_member = before.ends_with("def ")
         || before.strip_suffix('.').is_some_and(|owner| owner.ends_with(|last: char| last.is_ascii_alphanumeric()));
-    word.bytes().all(|letter| letter.is_ascii_lowercase())
-        && (is_called
-            || is_member
-            || ["init", "main", "pycache", "repr", "str", "dict", "len", "iter", "eq", "getitem", "getattr"]
-                .contains(&word))
+    let is_compared = before.trim_end_matches(['"', '\'']).ends_with("== ");
+    let is_only_pythons = ["init", "pycache", "repr", "getitem", "getattr"].contains(&word);
+    word.bytes().all(|letter| letter.is_ascii_lowercase()) && (is_called || is_member || is_compared || is_only_pythons)
 }
 
 fn render(text: &str, within: Range<usize>, marks: &[(Mark, Range<usize>)]) -> String {

@@ -1,6 +1,6 @@
 //! What the owner sent, in the form that is stored with its job.
 
-use super::paste::PASTE_PART_UNITS;
+use super::paste::{FULL_PART_UNITS, PASTE_PART_UNITS};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -67,6 +67,9 @@ pub struct Reply {
     pub button_url: Option<String>,
     /// Files of a message that the bot did not send.
     pub attachments: Vec<Attachment>,
+    /// Its words are neither the sender's nor the bot's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_second_hand: bool,
 }
 
 impl Attachment {
@@ -90,6 +93,24 @@ impl Message {
     /// Whether this may be only part of what was sent.
     pub fn may_continue(&self) -> bool {
         self.album.is_some() || self.units >= PASTE_PART_UNITS
+    }
+
+    /// Whether it is as long as a message can be, which is a sign that more was sent.
+    pub fn is_full(&self) -> bool {
+        self.units >= FULL_PART_UNITS
+    }
+
+    /// Everything in it that a person can have typed.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        let mut texts = vec![&mut self.text];
+        texts.extend(&mut self.forwarded_from);
+        texts.extend(&mut self.skipped);
+        texts.extend(self.attachments.iter_mut().map(|file| &mut file.name));
+        if let Some(reply) = &mut self.reply {
+            texts.push(&mut reply.text);
+            texts.extend(reply.attachments.iter_mut().map(|file| &mut file.name));
+        }
+        texts
     }
 
     pub fn attached(&self, kind: AttachmentKind) -> impl Iterator<Item = &Attachment> {

@@ -4,6 +4,8 @@ use crate::pattern::regex;
 
 /// Apps cut a long paste anywhere past half of Telegram's limit.
 pub(super) const PASTE_PART_UNITS: usize = 2000;
+/// Telegram's limit is 4,096, and an app goes back from there to the last line or sentence that fits.
+pub(super) const FULL_PART_UNITS: usize = 3900;
 
 /// Puts a cut paste together again. The app trimmed the white space at the cut, so it is inferred.
 pub fn rejoin(first: &str, second: &str) -> String {

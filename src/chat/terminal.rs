@@ -43,7 +43,7 @@ impl Terminal {
                 .flatten()
                 .find_map(|button| if let Button::Open { url, .. } = button { Some(url.clone()) } else { None });
             message.reply =
-                Some(Reply { text: shown.text.text.clone(), button_data: data, button_url, attachments: Vec::new() });
+                Some(Reply { text: shown.text.text.clone(), button_data: data, button_url, ..Reply::default() });
             message.text = text.to_owned();
         }
         if let Some((text, path)) =

@@ -61,7 +61,7 @@ fn message(raw: &Value) -> Option<Message> {
     });
     // In a topic, every message counts as a reply to the topic's creation.
     let replied = raw.get("reply_to_message").filter(|replied| replied.get("forum_topic_created").is_none());
-    message.reply = replied.map(|replied| reply(replied, &raw["quote"]));
+    message.reply = replied.map(|replied| reply(replied, raw));
     (!message.text.is_empty() || !message.attachments.is_empty() || !message.skipped.is_empty()).then_some(message)
 }
 
@@ -116,15 +116,18 @@ pub(super) fn attach_media(holder: &Value, message: &mut Message) {
     }
 }
 
-fn reply(replied: &Value, quote: &Value) -> Reply {
+fn reply(replied: &Value, answer: &Value) -> Reply {
     let body = body(replied);
-    let is_bots_own = replied["from"]["is_bot"] == true && replied.get("forward_origin").is_none();
+    let is_forwarded = replied.get("forward_origin").is_some();
+    let is_bots_own = replied["from"]["is_bot"] == true && !is_forwarded;
+    let is_senders_own = replied["from"]["id"] == answer["from"]["id"] && !is_forwarded;
     let buttons = || items(&replied["reply_markup"]["inline_keyboard"]).flat_map(items).filter(|_| is_bots_own);
     Reply {
-        text: text(&quote["text"]).unwrap_or_else(|| body.text.chars().take(QUOTED_CHARS).collect()),
+        text: text(&answer["quote"]["text"]).unwrap_or_else(|| body.text.chars().take(QUOTED_CHARS).collect()),
         button_data: buttons().filter_map(|button| text(&button["callback_data"])).collect(),
         button_url: buttons().find_map(|button| text(&button["url"])),
         attachments: if is_bots_own { Vec::new() } else { body.attachments },
+        is_second_hand: !is_bots_own && !is_senders_own,
     }
 }
 

@@ -3,10 +3,10 @@
 mod api;
 mod runs;
 
-use super::{Build, Commit, Head, Repo};
+use super::{Build, Commit, EXECUTABLE_MODE, Head, NewCommit, Repo};
 use crate::failure::{Cause, Failure, Service};
 use crate::pattern::regex;
-use crate::site::tree::{BlobId, Change, Changes, File, Tree, blob_id, join};
+use crate::site::tree::{BlobId, Change, File, Tree, blob_id, join};
 use api::Api;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::{StreamExt, TryStreamExt, stream};
@@ -52,6 +52,7 @@ struct ListedFile {
     #[serde(rename = "type")]
     kind: String,
     sha: String,
+    mode: String,
     #[serde(default)]
     size: u64,
 }
@@ -85,7 +86,11 @@ impl GitHub {
             }
             for entry in listing.tree {
                 match entry.kind.as_str() {
-                    "blob" => files.push((join(&[&folder, &entry.path]), File { id: entry.sha, size: entry.size })),
+                    "blob" => {
+                        let file =
+                            File { id: entry.sha, size: entry.size, is_executable: entry.mode == EXECUTABLE_MODE };
+                        files.push((join(&[&folder, &entry.path]), file));
+                    }
                     "tree" if !is_whole => folders.push((join(&[&folder, &entry.path]), entry.sha)),
                     _ => {}
                 }
@@ -117,7 +122,7 @@ impl GitHub {
         Ok(texts)
     }
 
-    async fn entry(&self, path: &str, change: &Change) -> Result<Value, Failure> {
+    async fn entry(&self, path: &str, change: &Change, mode: &str) -> Result<Value, Failure> {
         let (key, value) = match change {
             Change::Text(text) => ("content", json!(text)),
             Change::Blob(id) => ("sha", json!(id)),
@@ -127,7 +132,7 @@ impl GitHub {
                 ("sha", json!(self.create("/git/blobs", blob).await?))
             }
         };
-        Ok(json!({ "path": path, "mode": "100644", "type": "blob", key: value }))
+        Ok(json!({ "path": path, "mode": mode, "type": "blob", key: value }))
     }
 
     async fn create(&self, route: &str, object: Value) -> Result<String, Failure> {
@@ -202,15 +207,16 @@ impl Repo for GitHub {
         Ok(stream::iter(batches).buffer_unordered(REQUESTS_AT_ONCE).try_concat().await?.into_iter().collect())
     }
 
-    async fn commit(&self, parent: &Head, changes: &Changes, message: &str) -> Result<Option<String>, Failure> {
-        let entries: Vec<_> = changes.iter().map(|(path, change)| self.entry(path, change)).collect();
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
+        let entries: Vec<_> =
+            new.changes.iter().map(|(path, change)| self.entry(path, change, new.mode(path))).collect();
         let entries: Vec<_> = stream::iter(entries).buffer_unordered(REQUESTS_AT_ONCE).try_collect().await?;
         let mut tree = parent.tree.clone();
         for batch in entries.chunks(ENTRIES_PER_TREE) {
             tree = self.create("/git/trees", json!({ "base_tree": tree, "tree": batch })).await?;
         }
         let commit = self
-            .create("/git/commits", json!({ "message": message, "tree": tree, "parents": [parent.commit] }))
+            .create("/git/commits", json!({ "message": new.message, "tree": tree, "parents": [parent.commit] }))
             .await?;
         let route = format!("/git/refs/heads/{}", api::encode(&parent.branch));
         match self.api.send::<Value>(Method::PATCH, &route, Some(json!({ "sha": commit, "force": false }))).await {

@@ -1,8 +1,10 @@
 //! A repository on this machine, through the `git` program. It commits and never pushes.
 
-use super::{Build, Commit, Head, Repo};
+mod branch;
+
+use super::{Build, Commit, EXECUTABLE_MODE, Head, NewCommit, Repo};
 use crate::failure::{Cause, Failure, Service};
-use crate::site::tree::{BlobId, Change, Changes, File, Tree};
+use crate::site::tree::{BlobId, Change, File, Tree};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -16,7 +18,7 @@ const COMMIT_FORMAT: &str = "--format=%H%n%T%n%P%n%B";
 
 pub struct LocalGit {
     folder: PathBuf,
-    /// `None` for whichever is checked out.
+    /// `None` for the default branch.
     branch: Option<String>,
 }
 
@@ -58,6 +60,10 @@ impl LocalGit {
         self.read(&["symbolic-ref", "--short", "HEAD"]).await
     }
 
+    async fn is_bare(&self) -> Result<bool, Failure> {
+        Ok(self.read(&["rev-parse", "--is-bare-repository"]).await? == "true")
+    }
+
     /// The content of each object, in order.
     async fn objects(&self, names: &[String]) -> Result<Vec<Option<String>>, Failure> {
         let request: String = names.iter().map(|name| format!("{name}\n")).collect();
@@ -74,7 +80,7 @@ impl LocalGit {
     }
 
     /// Builds the tree in an index of its own, which leaves the owner's staged work alone.
-    async fn write_tree(&self, parent: &Head, changes: &Changes) -> Result<String, Failure> {
+    async fn write_tree(&self, parent: &Head, new: &NewCommit) -> Result<String, Failure> {
         let scratch = tempfile::tempdir().map_err(|error| Service::Git.failed(Cause::Rejected, error))?;
         let aside = |arguments: &[&str]| {
             let mut command = self.git(arguments);
@@ -83,11 +89,12 @@ impl LocalGit {
         };
         let store = |bytes| run(self.git(&["hash-object", "-w", "--stdin"]), bytes);
         let mut entries = String::new();
-        for (path, change) in changes {
+        for (path, change) in &new.changes {
+            let mode = new.mode(path);
             let entry = match change {
-                Change::Text(text) => format!("100644 {}", line(store(text.as_bytes()).await?)),
-                Change::Bytes(bytes) => format!("100644 {}", line(store(bytes).await?)),
-                Change::Blob(id) => format!("100644 {id}"),
+                Change::Text(text) => format!("{mode} {}", line(store(text.as_bytes()).await?)),
+                Change::Bytes(bytes) => format!("{mode} {}", line(store(bytes).await?)),
+                Change::Blob(id) => format!("{mode} {id}"),
                 Change::Remove => format!("0 {}", "0".repeat(parent.tree.len())),
             };
             entries.push_str(&format!("{entry}\t{path}\0"));
@@ -114,7 +121,7 @@ impl Repo for LocalGit {
     async fn head(&self, paths: &[String]) -> Result<Head, Failure> {
         let branch = match &self.branch {
             Some(branch) => branch.clone(),
-            None => self.checked_out().await?,
+            None => self.default_branch().await?,
         };
         let tip =
             self.read(&["for-each-ref", "--format=%(objectname) %(tree)", &format!("refs/heads/{branch}")]).await?;
@@ -130,8 +137,11 @@ impl Repo for LocalGit {
         let listing = self.read(&["ls-tree", "-r", "-z", "--long", "--full-tree", tree_id]).await?;
         let file = |entry: &str| {
             let (about, path) = entry.split_once('\t')?;
-            let [_, _, id, size] = about.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
-            Some((path.to_owned(), File { id: id.to_owned(), size: size.parse().ok()? }))
+            let [mode, _, id, size] = about.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
+            Some((
+                path.to_owned(),
+                File { id: id.to_owned(), size: size.parse().ok()?, is_executable: mode == EXECUTABLE_MODE },
+            ))
         };
         Ok(Arc::new(listing.split('\0').filter_map(file).collect()))
     }
@@ -140,11 +150,13 @@ impl Repo for LocalGit {
         Ok(ids.iter().zip(self.objects(ids).await?).filter_map(|(id, text)| Some((id.clone(), text?))).collect())
     }
 
-    async fn commit(&self, parent: &Head, changes: &Changes, message: &str) -> Result<Option<String>, Failure> {
-        let tree = self.write_tree(parent, changes).await?;
-        let commit =
-            line(run(self.as_author(&["commit-tree", &tree, "-p", &parent.commit]).await, message.as_bytes()).await?);
-        let is_bare = self.read(&["rev-parse", "--is-bare-repository"]).await? == "true";
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
+        self.require_settled(&parent.branch).await?;
+        let tree = self.write_tree(parent, new).await?;
+        let commit = line(
+            run(self.as_author(&["commit-tree", &tree, "-p", &parent.commit]).await, new.message.as_bytes()).await?,
+        );
+        let is_bare = self.is_bare().await?;
         // A merge moves the files with the branch, and stops rather than touch an uncommitted edit.
         let moved = if self.checked_out().await.is_ok_and(|branch| branch == parent.branch) && !is_bare {
             self.read(&["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", &commit]).await

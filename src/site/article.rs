@@ -3,7 +3,7 @@
 use super::front_matter::{DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS, TITLE_KEYS};
 use super::text::{tidy, trim_blank_lines};
 use super::units::{self, Memory};
-use super::{Problem, markdown};
+use super::{Problem, markdown, merge};
 use crate::limits;
 use crate::pattern::regex;
 use pulldown_cmark::{Event, HeadingLevel, Tag};
@@ -34,7 +34,8 @@ impl Article {
         }
         let text = tidy(text);
         let (front, body) = FrontMatter::split(unwrap_fence(&text))?;
-        let front = front.unwrap_or_default();
+        let mut front = front.unwrap_or_default();
+        front.keep_hashtags();
         if let Some(key) = front.repeated_key() {
             return Err(Problem::RepeatedKey(key.to_owned()));
         }
@@ -63,6 +64,36 @@ impl Article {
             extra: other_keys.filter_map(|key| Some((key.to_owned(), front.value(key)?))).collect(),
             body: trim_blank_lines(body),
         }
+    }
+
+    /// The title, description and text alone.
+    pub fn words(&self) -> Self {
+        Self {
+            title: self.title.clone(),
+            description: self.description.clone(),
+            body: self.body.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Takes the title, description, tags and text of `revised`. What that leaves out stays as it is.
+    pub fn reworded_as(&self, revised: Self) -> Self {
+        // Reading a file tidies it and finds it a title, and neither is a change that anyone asked for.
+        let as_read = Self::parse(&self.to_markdown()).unwrap_or_else(|_| self.clone());
+        let mut reworded = self.clone();
+        if revised.title != as_read.title {
+            reworded.title = revised.title;
+        }
+        if !revised.description.is_empty() && revised.description != as_read.description {
+            reworded.description = revised.description;
+        }
+        if !revised.tags.is_empty() && revised.tags != as_read.tags {
+            reworded.tags = revised.tags;
+        }
+        if revised.body != as_read.body {
+            reworded.body = merge::carry_over(&as_read.body, &revised.body, &self.body).unwrap_or(revised.body);
+        }
+        reworded
     }
 
     /// Removes one of the author's keys, whatever its letter case.
@@ -114,16 +145,6 @@ impl Article {
         })
     }
 
-    /// Every piece of text, keys included.
-    pub fn texts(&self) -> Vec<String> {
-        let mut texts = Vec::new();
-        self.map_text(&mut |text| {
-            texts.push(text.to_owned());
-            String::new()
-        });
-        texts
-    }
-
     /// Applies `rewrite` to every piece of text, keys included.
     pub fn map_text(&self, rewrite: &mut impl FnMut(&str) -> String) -> Self {
         Self {
@@ -142,6 +163,10 @@ pub(super) fn map_strings(value: &Value, rewrite: &mut impl FnMut(&str) -> Strin
         Value::String(text) => rewrite(text).into(),
         Value::Array(items) => items.iter().map(|item| map_strings(item, rewrite)).collect(),
         Value::Object(map) => map.iter().map(|(key, item)| (rewrite(key), map_strings(item, rewrite))).collect(),
+        Value::Number(number) => {
+            let rewritten = rewrite(&number.to_string());
+            if rewritten == number.to_string() { value.clone() } else { rewritten.into() }
+        }
         other => other.clone(),
     }
 }

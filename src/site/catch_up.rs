@@ -2,14 +2,16 @@
 
 use super::language::Language;
 use super::layout::PostId;
-use super::page::{Page, Stamp};
+use super::orphans::release_images;
+use super::page::Page;
 use super::patch::{Destination, Patch};
 use super::plan::Plan;
 use super::routes::Routes;
 use super::rows::{add_row, choose_place, update_row, wanted_indexes};
+use super::stamp::Stamp;
 use super::tree::{BlobId, Change};
 use super::units::{Memories, Memory};
-use super::{Site, dates, relink};
+use super::{Site, dates, photos, relink};
 use crate::limits;
 use jiff::ZonedDateTime;
 
@@ -27,7 +29,18 @@ pub struct Owed {
     pub stale_since: Option<BlobId>,
 }
 
-/// Needs the site's facts. Translations without a stamp are the owner's own, and are left alone.
+/// What bringing a page up to date would do to words that the owner may have written.
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    /// The page is new, or every word in it is still the translator's.
+    Harmless,
+    /// These would be translated again.
+    Replaces(Vec<String>),
+    /// It no longer matches its source, or it is the owner's own file, so only a revision may change it.
+    NeedsReview,
+}
+
+/// Needs the site's facts. A translation without a stamp is owed only once a revision has left it behind.
 pub fn owed(site: &Site) -> Vec<Owed> {
     let layout = &site.layout;
     let mut owed = Vec::new();
@@ -38,11 +51,9 @@ pub fn owed(site: &Site) -> Vec<Owed> {
             .filter(|shelf| shelf.language != origin.language && !origin.is_hidden(site))
         {
             let existing = post.version(&shelf.language);
-            let stamp = existing
-                .filter(|version| !version.is_hidden(site))
-                .and_then(|version| site.facts(&version.path)?.stamp.as_ref());
-            let stale_since =
-                stamp.map(|stamp| stamp.blob.clone()).filter(|blob| site.tree.id(&origin.path) != Some(blob));
+            let shown = existing.filter(|version| !version.is_hidden(site));
+            let made_from = shown.and_then(|version| site.translated_from(&version.path));
+            let stale_since = made_from.filter(|blob| site.tree.id(&origin.path) != Some(blob)).cloned();
             if existing.is_none() || stale_since.is_some() {
                 let (source, source_language) = (origin.path.clone(), origin.language.clone());
                 let (path, language) = (shelf.path(&post.id), shelf.language.clone());
@@ -88,6 +99,24 @@ impl Owed {
         .concat()
     }
 
+    /// Needs the files that [`Owed::wanted`] names, unless the page is new.
+    pub fn effect(&self, site: &Site) -> Effect {
+        if self.stale_since.is_none() {
+            return Effect::Harmless;
+        }
+        let Some((old, new, page)) = self.sides(site) else { return Effect::NeedsReview };
+        let patch = Patch::between(&old, &new, site.layout.dialect);
+        if Stamp::read(&page.front).is_none() || !patch.fits(&page) {
+            return Effect::NeedsReview;
+        }
+        let replaced = patch.replaced_in(&page);
+        if replaced.is_empty() || page.is_untouched_translation() {
+            Effect::Harmless
+        } else {
+            Effect::Replaces(replaced)
+        }
+    }
+
     /// The source's title, and what must be translated. `None` if the source cannot be read.
     pub fn translatable(&self, site: &Site) -> Option<(String, Vec<String>)> {
         let (old, new, _) = self.sides(site)?;
@@ -98,10 +127,10 @@ impl Owed {
     fn sides(&self, site: &Site) -> Option<(Page, Page, Page)> {
         let parse = |text: &str| Page::parse(text, site.layout.generator());
         let new = parse(site.text(&self.source)?);
-        if let Some(old) = self.stale_since.as_ref().and_then(|blob| site.texts.get(blob)) {
-            return Some((parse(old), new, parse(site.text(&self.path)?)));
+        if let Some(blob) = &self.stale_since {
+            return Some((parse(site.texts.get(blob)?), new, parse(site.text(&self.path)?)));
         }
-        let mut blank = Page { body: String::new(), ..new.clone() };
+        let mut blank = Page { body: String::new(), margins: None, ..new.clone() };
         // Two pages cannot share an address.
         for key in ["url", "permalink", "aliases", "redirect_from"] {
             blank.front.remove(key);
@@ -133,29 +162,38 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
     let is_complete = |page: &&Owed| {
         page.translatable(site).is_some_and(|(_, texts)| texts.iter().all(|text| memory(page).contains_key(text)))
     };
-    let (ready, incomplete): (Vec<_>, Vec<_>) = owed.iter().partition(is_complete);
+    let (ready, mut incomplete): (Vec<_>, Vec<_>) = owed.iter().partition(is_complete);
     // Until it is written, each new page has its source's front matter, which is all that its address depends on.
     let stand_in = |page: &&Owed| Some((page.path.clone(), Change::Text(page.sides(site)?.2.front.render())));
     let afterwards = ready.iter().filter_map(stand_in).collect();
     let routes = Routes::new(site, &afterwards);
     let mut plan = Plan::default();
     for owed in ready {
-        let Some((old, new, page)) = owed.sides(site) else { continue };
+        let Some((old, new, before)) = owed.sides(site) else { continue };
         let to = Destination {
             routes: &routes,
             origin: &owed.source,
             path: &owed.path,
             language: &owed.language,
             memory: Some(memory(owed)),
+            photos: &Default::default(),
         };
         let patch = Patch::between(&old, &new, dialect);
-        let Some(mut page) = patch.apply(&page, &to, &mut plan.report.dead_links) else { continue };
+        let Some(mut page) = patch.apply(&before, &to, &mut plan.report.dead_links) else {
+            incomplete.push(owed);
+            continue;
+        };
+        patch.apply_to_tags(&mut page);
         if let (Some(_), Some(blob)) = (&owed.post, site.tree.id(&owed.source)) {
-            Stamp { language: owed.source_language.clone(), blob: blob.clone() }.write(&mut page.front);
+            let is_untouched = owed.stale_since.is_none() || before.is_untouched_translation();
+            page.stamp(&owed.source_language, blob, is_untouched);
         }
-        plan.write_page(site, &owed.language, &owed.path, page.render(dialect));
+        if plan.write_edited_page(site, &owed.language, &owed.path, &page).is_err() {
+            incomplete.push(owed);
+            continue;
+        }
         match (&owed.post, site.layout.shelf(&owed.section, &owed.language)) {
-            (Some(post), _) if owed.stale_since.is_some() => update_row(site, &mut plan, post, &to, &page, &patch),
+            (Some(post), _) if owed.stale_since.is_some() => update_row(site, &mut plan, post, &to, &before, &page),
             (Some(post), Some(shelf)) => {
                 let place = choose_place(&routes, &owed.section, |index| index.place_of(post));
                 let date = new
@@ -169,6 +207,7 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
             _ => {}
         }
     }
+    release_images(site, &mut plan, |image| photos::is_upload(site, image));
     plan.report.urls.truncate(limits::LANGUAGES);
     plan.report.missing = incomplete.iter().map(|page| page.language.clone()).collect();
     plan.report.missing.sort();

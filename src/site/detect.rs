@@ -30,7 +30,7 @@ pub fn is_site_setting(path: &str) -> bool {
     !path.ends_with(".md") && setting.is_match(path) && !is_vendored(path)
 }
 
-pub(super) fn is_vendored(path: &str) -> bool {
+fn is_vendored(path: &str) -> bool {
     path.split('/').any(|name| matches!(name, "node_modules" | "themes" | "vendor" | "_site" | "dist" | ".github"))
 }
 

@@ -4,10 +4,9 @@ use super::front_matter::{DATE_KEYS, FrontMatter, TITLE_KEYS};
 use super::generator::{Generator, HIDDEN_SUFFIX, Hiding};
 use super::layout::split_extension;
 use super::links::{self, Form};
-use super::page::Stamp;
-use super::percent::decode;
+use super::stamp::Stamp;
 use super::tree::{BlobId, file_name};
-use super::{Site, article, detect};
+use super::{Site, article, image_names};
 use crate::pattern::regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -39,10 +38,16 @@ pub struct Facts {
     /// Targets outside links, which the bot does not edit: in front matter, includes and bare addresses.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub mentions: BTreeSet<String>,
-    /// The last word of every image name that it mentions, anywhere and in any syntax.
+    /// The images that its front matter names.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub covers: BTreeSet<String>,
+    /// Every image that it mentions, as [`image_names`] knows them.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub images: BTreeSet<String>,
 }
+
+/// Raised whenever [`Facts::of`] learns something new, so that stored facts are taken again.
+pub const EDITION: u32 = 2;
 
 pub const TEMPLATE: &str = "template:";
 
@@ -73,7 +78,8 @@ impl Facts {
                 )
                 .collect(),
             mentions: mentions(text).filter(|target| is_ours(target)).collect(),
-            images: image_words(text),
+            covers: covers(&text[..text.len() - body.len()]),
+            images: image_names::mentioned_in(text),
         }
     }
 
@@ -90,32 +96,32 @@ fn mentions(text: &str) -> impl Iterator<Item = String> {
         .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().trim().to_owned()))
 }
 
-/// Two names that end in the same word count as one, which can only keep an image, never lose it.
-pub fn image_words(text: &str) -> BTreeSet<String> {
-    let endings = regex!(r"(?i-u)\.(png|jpe?g|gif|webp|avif|svg)\b").find_iter(text);
-    let word = |ending: regex::Match| {
-        let start =
-            text[..ending.start()].trim_end_matches(|letter: char| letter.is_alphanumeric() || "%-_".contains(letter));
-        let name = decode(&text[start.len()..ending.end()]).to_lowercase();
-        let stem_end = name.rfind('.').unwrap_or_default();
-        let word_start =
-            name[..stem_end].trim_end_matches(|letter: char| letter.is_alphanumeric() || "-_".contains(letter));
-        name[word_start.len()..].to_owned()
-    };
-    endings.map(word).collect()
+fn covers(front_matter: &str) -> BTreeSet<String> {
+    let image = regex!(r#"(?im)[:=-] +["']?([^\s"':][^"':\n]*\.(?:png|jpe?g|gif|webp|avif|svg))\b"#);
+    image.captures_iter(front_matter).map(|found| found[1].to_owned()).collect()
 }
 
 impl Site {
-    /// Pages, hidden posts, and the templates and styles that might use an image.
+    /// Pages, hidden posts, and whatever else might use an image: templates, styles, scripts and data, a theme's too.
     pub fn fact_sources(&self) -> impl Iterator<Item = (&str, &BlobId)> {
-        let source = regex!(r"\.(vue|astro|html|s?css|m?[jt]sx?|ya?ml|toml|json)$");
-        let files = self.tree.files().filter(move |(path, file)| {
-            if split_extension(path.strip_suffix(HIDDEN_SUFFIX).unwrap_or(path)).is_some() {
-                return !path.contains("node_modules/");
-            }
-            let is_written = file.size <= SOURCE_FILE_BYTES && !file_name(path).contains("lock");
-            is_written && source.is_match(path) && !detect::is_vendored(path)
-        });
-        files.map(|(path, file)| (path, &file.id))
+        let sources = self.tree.files().filter(|(path, file)| is_fact_source(path, file.size));
+        sources.map(|(path, file)| (path, &file.id))
     }
+}
+
+fn is_fact_source(path: &str, size: u64) -> bool {
+    let is_in = |folders: &[&str]| path.split('/').any(|name| folders.contains(&name));
+    if is_in(&["node_modules"]) {
+        return false;
+    }
+    if split_extension(path.strip_suffix(HIDDEN_SUFFIX).unwrap_or(path)).is_some() {
+        return true;
+    }
+    let source = regex!(
+        r"(?x)\.( vue | astro | svelte | [xs]?html? | gohtml | liquid | njk | ejs | hbs | pug | erb | haml | twig | tmpl
+            | css | s[ac]ss | less | styl | [cm]?[jt]sx? | rb | py | php | sh
+            | ya?ml | toml | json[c5]? | webmanifest | xml | csv | txt | rst | adoc | org | ipynb )$"
+    );
+    let is_lock_file = regex!(r"[.-]lock\.|^lock\.").is_match(file_name(path));
+    size <= SOURCE_FILE_BYTES && source.is_match(path) && !is_lock_file && !is_in(&["_site", "dist"])
 }

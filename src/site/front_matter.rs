@@ -1,22 +1,31 @@
 //! Front matter as its own lines, so that changing one key leaves every other byte alone.
 
+mod editing;
+mod entry;
+mod grammar;
+mod typed;
+
 use super::Problem;
 use super::text::one_line;
 use crate::pattern::regex;
+use entry::{Entry, Format};
 use serde_json::Value;
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct FrontMatter {
-    is_toml: bool,
-    entries: Vec<Entry>,
-}
+pub const TITLE_KEYS: &[&str] = &["title"];
+pub const DESCRIPTION_KEYS: &[&str] = &["description", "summary", "excerpt"];
+pub const DATE_KEYS: &[&str] =
+    &["date", "pubDate", "pubDatetime", "publishDate", "publishedAt", "created", "createdAt"];
+pub const TAG_KEYS: &[&str] = &["tags", "tag", "keywords"];
 
-#[derive(Debug, Clone, PartialEq)]
-struct Entry {
-    /// Empty for a comment, and for TOML's tables.
-    key: String,
-    lines: String,
-    value_at: usize,
+#[derive(Debug, Clone, Default)]
+pub struct FrontMatter {
+    format: Format,
+    /// The lines that open and close it, as they were written. `None` if it was not read from a file.
+    fences: Option<(String, String)>,
+    entries: Vec<Entry>,
+    as_read: String,
+    /// The keys that have been set or removed since.
+    edited: Vec<String>,
 }
 
 impl FrontMatter {
@@ -24,36 +33,30 @@ impl FrontMatter {
     pub fn split(text: &str) -> Result<(Option<Self>, &str), Problem> {
         // Phone keyboards turn three hyphens into dashes.
         let opening = regex!(r"\A\u{feff}?\s*(-{3,}|\+{3}|[—–]-?|-[—–])[ \t\u{a0}]*\r?\n");
-        let Some(found) = opening.captures(text) else { return Ok((None, text)) };
-        let (is_toml, rest) = (&found[1] == "+++", &text[found[0].len()..]);
+        let Some(opening) = opening.captures(text) else { return Ok((None, text)) };
+        let format = if &opening[1] == "+++" { Format::Toml } else { Format::Yaml };
+        let rest = &text[opening[0].len()..];
         if !regex!(r#"\A(\s*#.*\n)*\s*(["']?[\w.-]+["']?[ \t]*[:：=]|---|\+\+\+)"#).is_match(rest) {
             return Ok((None, text));
         }
         let closing = regex!(r"(?m)^ ?(-{3,}|\+{3}|\.{3}|[—–]-?|-[—–])[ \t\u{a0}]*(\r?\n|\z)");
         let closing = closing.find(rest).ok_or(Problem::UnclosedFrontMatter)?;
-        Ok((Some(Self::parse(&rest[..closing.start()], is_toml)), &rest[closing.end()..]))
+        let source = &rest[..closing.start()];
+        let front = Self {
+            format,
+            fences: Some((opening[0].to_owned(), closing.as_str().to_owned())),
+            entries: grammar::entries(source, format).unwrap_or_else(|| typed::entries(source, format)),
+            as_read: source.to_owned(),
+            edited: Vec::new(),
+        };
+        Ok((Some(front), &rest[closing.end()..]))
     }
 
-    fn parse(lines: &str, is_toml: bool) -> Self {
-        let key_line = if is_toml {
-            regex!(r#"^([ \t]*)["']?([\w.-]+)["']?[ \t]*="#)
-        } else {
-            regex!(r#"^([ \t]*)["']?(\w[\w.-]*(?: \w+)?)["']?[ \t]*[:：]"#)
-        };
-        let (mut entries, mut indent, mut in_tables) = (Vec::<Entry>::new(), None, false);
-        for line in lines.split_inclusive('\n') {
-            let starts_tables = is_toml && !in_tables && line.starts_with('[');
-            in_tables |= starts_tables;
-            let key = key_line.captures(line).filter(|found| found[1].len() <= *indent.get_or_insert(found[1].len()));
-            match (key.filter(|_| !in_tables), entries.last_mut()) {
-                (Some(key), _) => {
-                    entries.push(Entry { key: key[2].into(), lines: line.into(), value_at: key[0].len() });
-                }
-                (None, Some(last)) if !starts_tables && !line.starts_with('#') => last.lines.push_str(line),
-                (None, _) => entries.push(Entry { key: String::new(), lines: line.into(), value_at: 0 }),
-            }
+    /// For text from the chat, where `Day #3` and `#tag` are meant and only `# ` starts a comment.
+    pub fn keep_hashtags(&mut self) {
+        for entry in &mut self.entries {
+            typed::keep_hashtags(entry);
         }
-        Self { is_toml, entries }
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -67,24 +70,20 @@ impl FrontMatter {
 
     /// A value that is not valid YAML is taken as the text that was typed.
     pub fn value(&self, key: &str) -> Option<Value> {
-        let source = self.source(key)?;
-        let parsed = if self.is_toml {
-            toml::from_str::<Value>(&format!("v ={source}")).ok()
-        } else {
-            serde_saphyr::from_str::<Value>(&format!("v: {}", source.replace('\t', "  "))).ok()
-        };
-        let is_toml_date = |value: &Value| self.is_toml && value.is_object() && !source.contains('{');
-        let value = parsed.map(|mut table| table["v"].take()).filter(|value| !is_toml_date(value));
-        Some(value.unwrap_or_else(|| source.trim().into()))
+        let source = self.entry(key)?.source();
+        let parsed = grammar::lone_value(source, self.format);
+        Some(parsed.unwrap_or_else(|| source.trim().into()))
     }
 
-    /// A line of text. Unless it is quoted it is taken as typed, so that `1.10` and `Day #3: [x]` survive.
+    /// A line of text. Unless it is quoted it is taken as typed, so that `1.10` and `[x] done` survive.
     pub fn text(&self, key: &str) -> Option<String> {
-        let source = self.source(key)?.trim();
-        let text = match source.starts_with(['"', '\'', '>', '|']).then(|| self.value(key)).flatten() {
-            Some(Value::String(text)) => text,
-            _ => source.to_owned(),
-        };
+        let source = self.entry(key)?.source().trim();
+        let mut text = source.to_owned();
+        if source.starts_with(['"', '\'', '>', '|'])
+            && let Some(Value::String(unquoted)) = self.value(key)
+        {
+            text = unquoted;
+        }
         Some(one_line(&text)).filter(|text| !text.is_empty())
     }
 
@@ -94,14 +93,12 @@ impl FrontMatter {
 
     /// A list, or words separated by commas, or hashtags.
     pub fn list(&self, key: &str) -> Vec<String> {
-        let items = match self.value(key) {
-            Some(Value::Array(items)) => {
-                items.into_iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect()
+        let items: Vec<String> = match self.value(key) {
+            Some(Value::Array(items)) => items.iter().map(item_text).collect(),
+            _ => {
+                let text = self.text(key).unwrap_or_default();
+                regex!(r"[,，、;]|(^|\s)[#-]").split(&text).map(str::to_owned).collect()
             }
-            _ => regex!(r"[,，、;]|(^|\s)[#-]")
-                .split(&self.text(key).unwrap_or_default())
-                .map(str::to_owned)
-                .collect::<Vec<_>>(),
         };
         let clean = |item: &String| one_line(item.trim_matches([' ', '[', ']', '"', '\'']));
         items.iter().map(clean).filter(|item| !item.is_empty()).collect()
@@ -109,34 +106,12 @@ impl FrontMatter {
 
     /// A key that is given twice with different values.
     pub fn repeated_key(&self) -> Option<&str> {
-        let differs =
-            |entry: &&Entry| self.source(&entry.key).is_some_and(|first| first.trim() != entry.source().trim());
-        self.entries.iter().filter(|entry| !entry.key.is_empty()).find(differs).map(|entry| entry.key.as_str())
-    }
-
-    /// Writes JSON, which both YAML and TOML read. A date stays bare, so that it is read as one.
-    pub fn set(&mut self, key: &str, value: &Value) {
-        let is_date = |text: &str| regex!(r"^\d{4}-\d\d-\d\d(T[\d:]{8}(Z|[+-]\d\d:\d\d))?$").is_match(text);
-        let written = match value {
-            Value::String(text)
-                if is_date(text) && !TITLE_KEYS.iter().chain(DESCRIPTION_KEYS).any(|name| *name == key) =>
-            {
-                text.clone()
+        for entry in &self.entries {
+            if self.entry(&entry.key).is_some_and(|first| first.source().trim() != entry.source().trim()) {
+                return Some(&entry.key);
             }
-            Value::Array(items) => format!("[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
-            other => other.to_string(),
-        };
-        let written = regex!(r"[\u{7f}-\u{9f}\u{2028}\u{2029}\u{fffe}\u{ffff}]").replace_all(&written, " ");
-        let head = format!("{key}{}", if self.is_toml { " =" } else { ":" });
-        let entry = Entry { key: key.into(), lines: format!("{head} {written}\n"), value_at: head.len() };
-        match self.entries.iter().position(|old| old.key.eq_ignore_ascii_case(key)) {
-            Some(at) => self.entries[at] = entry,
-            None => self.entries.insert(self.end_of_keys(), entry),
         }
-    }
-
-    pub fn remove(&mut self, key: &str) {
-        self.entries.retain(|entry| !entry.key.eq_ignore_ascii_case(key));
+        None
     }
 
     /// The rest of the comment that starts with `lead`.
@@ -144,38 +119,108 @@ impl FrontMatter {
         self.entries.iter().find_map(|entry| entry.lines.strip_prefix("# ")?.strip_prefix(lead)?.lines().next())
     }
 
-    pub fn remove_comment(&mut self, lead: &str) {
-        self.entries.retain(|entry| !entry.lines.starts_with(&format!("# {lead}")));
-    }
-
-    pub fn set_comment(&mut self, lead: &str, rest: &str) {
-        self.remove_comment(lead);
-        let comment = Entry { key: String::new(), lines: format!("# {lead}{rest}\n"), value_at: 0 };
-        self.entries.insert(self.end_of_keys(), comment);
+    /// Whether it was neither read from a file nor given anything since.
+    pub fn is_absent(&self) -> bool {
+        self.fences.is_none() && self.entries.is_empty()
     }
 
     pub fn render(&self) -> String {
-        let fence = if self.is_toml { "+++" } else { "---" };
-        format!("{fence}\n{}{fence}\n", self.entries.iter().map(|entry| entry.lines.as_str()).collect::<String>())
+        match &self.fences {
+            Some((opening, closing)) => format!("{opening}{}{closing}", self.source()),
+            None => format!("---\n{}---\n", self.source()),
+        }
     }
 
-    fn source(&self, key: &str) -> Option<&str> {
-        self.entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key)).map(Entry::source)
+    fn source(&self) -> String {
+        self.entries.iter().map(|entry| entry.lines.as_str()).collect()
     }
 
-    fn end_of_keys(&self) -> usize {
-        self.entries.iter().rposition(|entry| !entry.key.is_empty()).map_or(0, |last| last + 1)
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        self.position(key).map(|position| &self.entries[position])
+    }
+
+    fn position(&self, key: &str) -> Option<usize> {
+        self.entries.iter().position(|entry| !key.is_empty() && entry.key.eq_ignore_ascii_case(key))
     }
 }
 
-impl Entry {
-    fn source(&self) -> &str {
-        &self.lines[self.value_at..]
+fn item_text(item: &Value) -> String {
+    match item {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
     }
 }
 
-pub const TITLE_KEYS: &[&str] = &["title"];
-pub const DESCRIPTION_KEYS: &[&str] = &["description", "summary", "excerpt"];
-pub const DATE_KEYS: &[&str] =
-    &["date", "pubDate", "pubDatetime", "publishDate", "publishedAt", "created", "createdAt"];
-pub const TAG_KEYS: &[&str] = &["tags", "tag", "keywords"];
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(source: &str) -> FrontMatter {
+        FrontMatter::split(source).unwrap().0.unwrap()
+    }
+
+    #[test]
+    fn comments_are_no_part_of_a_value() {
+        let sources = [
+            "---\ntitle: Tea # a draft name\ntags:\n  - a # first\n# - old\n  - b\n---\n",
+            "---\ntitle: >-\n  Tea\n\n# about tags\ntags: [a,\n  b] # two\n---\n",
+            "+++\ntitle = 'Tea' # a draft name\ntags = [\n# none\n\"a\",\n\"b\"\n]\n[params]\ntitle = 'x'\n+++\n",
+            "---\ntitle: Tea # a draft name\nnote: not: YAML\ntags:\n  - a\n# - old\n  - b\n---\n",
+        ];
+        for source in sources {
+            let front = read(source);
+            assert_eq!(
+                (front.text("title").unwrap(), front.list("tags")),
+                ("Tea".into(), vec!["a".into(), "b".into()])
+            );
+            assert_eq!(front.render(), source);
+        }
+    }
+
+    #[test]
+    fn setting_a_key_changes_its_value_alone() {
+        let cases = [
+            ("---\nTitle:   old  # keep\nx: 1\n---\n", "---\nTitle:   \"new\"  # keep\nx: 1\n---\n"),
+            ("---\ntitle: |\n  a\n\n  b\n\n# c\nx: 1\n...\n", "---\ntitle: \"new\"\n\n# c\nx: 1\n...\n"),
+            ("---\ntitle: # none yet\nx: 1\n---\n", "---\ntitle: \"new\" # none yet\nx: 1\n---\n"),
+            ("---\nx: \"a\ntitle: b\"\n---\n", "---\nx: \"a\ntitle: b\"\ntitle: \"new\"\n---\n"),
+            ("---\n  x: 1\n---\n", "---\n  x: 1\n  title: \"new\"\n---\n"),
+            (
+                "+++\nx = '''\n[a]\n'''\n[b]\ntitle = 1\n+++\n",
+                "+++\nx = '''\n[a]\n'''\ntitle = \"new\"\n[b]\ntitle = 1\n+++\n",
+            ),
+        ];
+        for (before, after) in cases {
+            let mut front = read(before);
+            front.set("title", &"new".into());
+            assert_eq!(front.render(), after);
+            assert!(front.differs_only_as_edited(), "{before}");
+        }
+    }
+
+    #[test]
+    fn a_list_keeps_its_form_and_its_other_items() {
+        let cases = [
+            ("tags:\n  - a # first\n# - old\n  - b\nx: 1\n", "tags:\n  - a # first\n# - old\n  - \"c\"\nx: 1\n"),
+            ("tags: ['a', b] # two\n", "tags: ['a', \"c\"] # two\n"),
+            ("tags: [b,a]\n", "tags: [a,\"c\"]\n"),
+            ("tags: a, b\n", "tags: [\"a\", \"c\"]\n"),
+            ("x: 1\n", "x: 1\ntags: [\"c\"]\n"),
+        ];
+        for (before, after) in cases {
+            let mut front = read(&format!("---\n{before}---\n"));
+            front.edit_list("tags", &["b".into()], &["c".into()]);
+            assert_eq!(front.source(), after);
+            assert!(front.differs_only_as_edited(), "{before}");
+        }
+    }
+
+    #[test]
+    fn an_edit_that_reaches_another_key_is_noticed() {
+        for source in ["---\ntitle: &name a\nseo: *name\n---\n", "---\ntitle: a\ntitle: b\n---\n"] {
+            let mut front = read(source);
+            front.set("title", &"new".into());
+            assert!(!front.differs_only_as_edited(), "{source}");
+        }
+    }
+}

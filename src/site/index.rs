@@ -5,7 +5,7 @@ mod table;
 
 use super::article::Article;
 use super::layout::PostId;
-use super::markdown::{self, Edits};
+use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
 use super::{dates, links};
 use crate::pattern::regex;
@@ -121,25 +121,41 @@ impl<'a> Index<'a> {
         Some(edits.apply(self.text))
     }
 
-    /// The page with the post's rows showing its new title and summary, where those have changed.
-    pub fn with_row_updated(&self, post: &PostId, entry: &Entry, title_changed: bool, summary_changed: bool) -> String {
+    /// The page with the post's new title and summary in the cells that repeated the old ones.
+    ///
+    /// A cell that says anything else was worded by the owner, and stays.
+    pub fn with_row_updated(&self, post: &PostId, old: &Article, new: &Article) -> String {
         let mut edits = Edits::default();
         for table in &self.tables {
             let columns = self.columns(table);
             for row in table.rows.iter().filter(|row| row.post.as_ref().is_some_and(|(listed, _)| listed == post)) {
-                for (position, span) in row.cells.iter().enumerate().filter(|(_, span)| !span.is_empty()) {
-                    let is_outdated = match columns.get(position) {
-                        Some(Column::Link | Column::Title) => title_changed,
-                        Some(Column::Summary) => summary_changed,
-                        _ => false,
+                for (cell, column) in row.cells.iter().zip(&columns) {
+                    let (was, is) = match column {
+                        Column::Link | Column::Title => (&old.title, &new.title),
+                        Column::Summary => (&old.description, &new.description),
+                        _ => continue,
                     };
-                    if is_outdated {
-                        edits.replace(span.clone(), format!(" {} ", self.cell(table, &columns, position, entry)));
+                    let words = self.words_of(cell, *column);
+                    if was != is && !cell.is_empty() && markdown::plain(&self.text[words.clone()]) == *was {
+                        edits.replace(words, self.safe_in_a_cell(&markdown::literal(is)));
                     }
                 }
             }
         }
         edits.apply(self.text)
+    }
+
+    /// A cell without its padding, or the label of its link.
+    fn words_of(&self, cell: &Span, column: Column) -> Span {
+        let source = &self.text[cell.clone()];
+        let words = match links::find(source).first() {
+            Some(link) if column == Column::Link => link.text.clone(),
+            _ => {
+                let start = source.len() - source.trim_start().len();
+                start..start + source.trim().len()
+            }
+        };
+        cell.start + words.start..cell.start + words.end
     }
 
     fn place(&self, position: usize) -> Place {

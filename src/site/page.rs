@@ -3,12 +3,12 @@
 use super::article::{self, Article};
 use super::front_matter::{DESCRIPTION_KEYS, FrontMatter};
 use super::generator::Generator;
-use super::language::Language;
 use super::markdown;
 use super::safe::{self, Dialect, values};
 use super::text::trim_blank_lines;
-use super::tree::BlobId;
-use serde::{Deserialize, Serialize};
+use super::tree::blob_id;
+
+const FINGERPRINT_DIGITS: usize = 8;
 
 #[derive(Debug, Clone, Default)]
 pub struct Page {
@@ -18,29 +18,38 @@ pub struct Page {
     pub(super) shows_title: bool,
     /// With the generator's escapes.
     pub body: String,
+    /// `None` for a new page.
+    pub(super) margins: Option<Margins>,
 }
 
-/// Which version of which file a translation was made from. A comment, so that no theme or schema sees it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
-    pub language: Language,
-    pub blob: BlobId,
+/// The bytes around the body of a page that was read, which it is written back with.
+#[derive(Debug, Clone)]
+pub(super) struct Margins {
+    /// Blank lines, and the title's heading.
+    above: String,
+    below: String,
+    title: String,
 }
-
-const STAMP_LEAD: &str = "oncepress: translated from ";
 
 impl Page {
+    /// Line endings become `\n`. [`super::plan::Plan`] puts the file's own back.
     pub fn parse(text: &str, generator: Generator) -> Self {
         let text = text.replace("\r\n", "\n");
-        let (front, body) = FrontMatter::split(&text).unwrap_or((None, &text));
+        let (front, rest) = FrontMatter::split(&text).unwrap_or((None, &text));
         let front = front.unwrap_or_default();
         let stated = front.text("title").map(|title| values::restore_title(&title, generator));
-        match article::leading_heading(body) {
-            Some((title, rest)) if stated.as_ref().is_none_or(|stated| *stated == title) => {
-                Self { front, title, shows_title: true, body: trim_blank_lines(rest) }
-            }
-            _ => Self { front, title: stated.unwrap_or_default(), shows_title: false, body: trim_blank_lines(body) },
-        }
+        let heading =
+            article::leading_heading(rest).filter(|(title, _)| stated.as_ref().is_none_or(|stated| stated == title));
+        let shows_title = heading.is_some();
+        let (title, below_title) = heading.unwrap_or((stated.unwrap_or_default(), rest));
+        let body = trim_blank_lines(below_title);
+        let body_end = if body.is_empty() { rest.len() } else { rest.trim_end().len() };
+        let margins = Margins {
+            above: rest[..body_end - body.trim_end().len()].to_owned(),
+            below: rest[body_end..].to_owned(),
+            title: title.clone(),
+        };
+        Self { front, title, shows_title, body, margins: Some(margins) }
     }
 
     /// The author's text, without the escapes.
@@ -53,9 +62,18 @@ impl Page {
         values::restore_text(&self.front.text_among(DESCRIPTION_KEYS).unwrap_or_default())
     }
 
+    /// Stands for everything that a translator writes.
+    pub(super) fn fingerprint(&self) -> String {
+        let words = [self.title.as_str(), &self.description(), self.body.trim()].join("\n");
+        blob_id(words.as_bytes())[..FINGERPRINT_DIGITS].to_owned()
+    }
+
     pub(super) fn set_title(&mut self, title: &str, generator: Generator) {
         self.title = title.to_owned();
-        self.front.set("title", &values::title(title, generator).into());
+        let is_only_a_heading = self.margins.is_some() && self.shows_title && self.front.text("title").is_none();
+        if !is_only_a_heading {
+            self.front.set("title", &values::title(title, generator).into());
+        }
     }
 
     pub(super) fn set_description(&mut self, description: &str, generator: Generator) {
@@ -64,27 +82,45 @@ impl Page {
     }
 
     pub(super) fn render(&self, dialect: Dialect) -> String {
-        let heading = if self.shows_title {
-            safe::make_safe(&format!("# {}\n\n", markdown::literal(&self.title)), dialect)
-        } else {
-            String::new()
+        let heading = || safe::make_safe(&format!("# {}\n\n", markdown::literal(&self.title)), dialect);
+        let Some(margins) = &self.margins else {
+            let heading = if self.shows_title { heading() } else { String::new() };
+            return format!("{}\n{heading}{}", self.front.render(), self.body);
         };
-        format!("{}\n{heading}{}", self.front.render(), self.body)
+        let mut text = if self.front.is_absent() { String::new() } else { self.front.render() };
+        let mut above = margins.above.clone();
+        if self.shows_title
+            && self.title != margins.title
+            && let Some(old_heading) = markdown::blocks(&above).pop()
+        {
+            above.replace_range(old_heading, heading().trim_end());
+        }
+        text.push_str(&above);
+        if !text.is_empty() && !text.ends_with('\n') && !self.body.is_empty() {
+            text.push_str("\n\n");
+        }
+        text + self.body.trim_end() + &margins.below
     }
 }
 
-impl Stamp {
-    pub(super) fn read(front: &FrontMatter) -> Option<Self> {
-        let (language, blob) = front.comment(STAMP_LEAD)?.trim().split_once(' ')?;
-        let is_id = blob.len() == 40 && blob.bytes().all(|digit| digit.is_ascii_hexdigit());
-        Some(Self { language: Language::parse(language).filter(|_| is_id)?, blob: blob.to_owned() })
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    pub(super) fn write(&self, front: &mut FrontMatter) {
-        front.set_comment(STAMP_LEAD, &format!("{} {}", self.language, self.blob));
-    }
-
-    pub(super) fn remove(front: &mut FrontMatter) {
-        front.remove_comment(STAMP_LEAD);
+    #[test]
+    fn a_page_is_written_back_as_it_was_read() {
+        let dialect = Dialect { generator: Generator::VitePress, raw_html: true };
+        let files = [
+            "No front matter, no last line break",
+            "\u{feff}---\ntitle: A\n---\nText\n\n\n",
+            "--- \ntitle: A\n...\n\n\n#   A  \nText  \n",
+            "A\n===\n\n    code\n",
+            "---\ntitle: A\n---",
+            "# A",
+            "",
+        ];
+        for file in files {
+            assert_eq!(Page::parse(file, dialect.generator).render(dialect), file);
+        }
     }
 }

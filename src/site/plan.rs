@@ -1,22 +1,27 @@
 //! The changes for one commit, and what the owner should hear about them.
 
 use super::facts::Facts;
+use super::front_matter::FrontMatter;
 use super::language::Language;
-use super::page::Stamp;
+use super::page::Page;
 use super::posts::Post;
-use super::tree::{self, Change, Changes};
-use super::{Site, front_matter::FrontMatter};
+use super::stamp::Stamp;
+use super::tree::{self, BlobId, Change, Changes};
+use super::{Problem, Site, merge};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Debug, Default)]
 pub struct Plan {
     pub changes: Changes,
+    /// Files that come back or move, and were executable. One that stays in its place keeps its mode anyway.
+    pub executable: BTreeSet<String>,
     pub report: Report,
 }
 
 /// Stored with each attempt to commit, so that a commit that is found later can still be reported.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Report {
     pub title: String,
     /// Of the post that the commit is about, if it is about one.
@@ -28,7 +33,17 @@ pub struct Report {
     pub unlinked: BTreeSet<String>,
     /// Languages that the post is left without, or left out of date in.
     pub missing: Vec<Language>,
+    /// Languages that were left outdated, so as not to overwrite the owner's words.
+    pub left: Vec<Language>,
+    /// What is to be added to [`Site::left_behind`].
+    pub left_behind: Vec<(String, BlobId)>,
+    /// Languages in which the translator spelled out something private, which was masked.
+    pub masked: Vec<Language>,
+    /// The version of the draft that the commit was planned from.
+    pub draft_version: Option<String>,
     pub pages_written: usize,
+    /// There were too many pages for one commit.
+    pub has_more: bool,
     /// The post is no longer in the repository.
     pub is_removal: bool,
 }
@@ -60,6 +75,22 @@ impl Plan {
         self.report.urls.push((language.clone(), site.url(path, Some(&Facts::of(&text, None)))));
         self.report.pages_written += 1;
         self.write(site, path, text);
+    }
+
+    /// For a page that was read from `path` and then changed.
+    pub(super) fn write_edited_page(
+        &mut self,
+        site: &Site,
+        language: &Language,
+        path: &str,
+        page: &Page,
+    ) -> Result<(), Problem> {
+        if !page.front.differs_only_as_edited() {
+            return Err(Problem::TangledFrontMatter(path.to_owned()));
+        }
+        let text = merge::with_line_endings_of(site.text(path).unwrap_or_default(), page.render(site.layout.dialect));
+        self.write_page(site, language, path, text);
+        Ok(())
     }
 
     /// When a source and its translation are mended together, the translation has not become stale.

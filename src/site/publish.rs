@@ -4,10 +4,9 @@ use super::article::Article;
 use super::convention::{self, Convention};
 use super::generator::Generator;
 use super::language::Language;
-use super::page::Stamp;
-use super::photos::{self, Image};
+use super::photos::{self, Images, Uploads};
 use super::plan::Plan;
-use super::relink::{self, Relinker};
+use super::relink::{self, NO_TARGETS, Pruner, Relinker};
 use super::routes::Routes;
 use super::rows::{add_row, choose_place, wanted_indexes};
 use super::tree::{self, BlobId, Change};
@@ -20,7 +19,7 @@ pub struct NewPost<'a> {
     pub versions: &'a [(Language, Article)],
     /// The index heading that the writer chose.
     pub heading: Option<&'a str>,
-    pub images: &'a [Image],
+    pub images: &'a Images,
     pub now: ZonedDateTime,
 }
 
@@ -74,15 +73,13 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
         .collect();
 
     let mut plan = Plan::default();
-    let image_paths: Vec<_> = new.images.iter().map(|image| image_path(site, image, &date)).collect();
-    plan.changes
-        .extend(image_paths.iter().cloned().zip(new.images.iter().map(|image| Change::Bytes(image.bytes.clone()))));
-    let mut afterwards = plan.changes.clone();
+    let uploads = Uploads::new(site, new.images, date.date());
+    let mut afterwards = uploads.changes();
     afterwards.extend(versions.iter().map(|(shelf, _)| (shelf.path(&post), Change::Text(String::new()))));
     let routes = Routes::new(site, &afterwards);
-    let image_targets: Vec<_> = image_paths.iter().map(|path| routes.spell(&origin, path)).collect();
+    let image_targets = uploads.targets(&routes, &origin);
 
-    let mut stamp: Option<Stamp> = None;
+    let mut source_blob = None;
     for &(shelf, article) in &versions {
         let (path, mut article) = (shelf.path(&post), article.clone());
         article.take_extra("slug");
@@ -90,14 +87,16 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
         site.pin_address(&mut page, &post, shelf);
         let body = photos::with_targets(&article.body, &image_targets);
         let body = Relinker::new(&routes, (&origin, &original.body), (&path, &body), &shelf.language).carry_over(&body);
-        page.body = relink::settle(&routes, &path, &body, &mut plan.report.dead_links);
-        if let Some(stamp) = &stamp {
-            stamp.write(&mut page.front);
+        let pruner = Pruner { routes: &routes, path: &path, spared: &NO_TARGETS };
+        page.body = pruner.settle(&body, &mut plan.report.dead_links);
+        if let Some(source_blob) = &source_blob {
+            page.stamp(origin_language, source_blob, true);
         }
         let text = page.render(layout.dialect);
-        stamp.get_or_insert_with(|| Stamp { language: shelf.language.clone(), blob: tree::blob_id(text.as_bytes()) });
+        source_blob.get_or_insert_with(|| tree::blob_id(text.as_bytes()));
         plan.write_page(site, &shelf.language, &path, text);
     }
+    uploads.add_those_shown(&mut plan.changes);
     let written = plan.changes.clone();
     let routes = Routes::new(site, &written);
     let place = choose_place(&routes, new.section, |index| {
@@ -125,12 +124,4 @@ fn date_of(site: &Site, article: &Article, now: &ZonedDateTime) -> Result<ZonedD
     } else {
         Ok(date)
     }
-}
-
-/// Named by its content, so it replaces nothing and says nothing about the post.
-fn image_path(site: &Site, image: &Image, date: &ZonedDateTime) -> String {
-    tree::join(&[
-        &site.layout.images,
-        &format!("{}-{}.{}", date.date(), &tree::blob_id(&image.bytes)[..12], image.extension),
-    ])
 }

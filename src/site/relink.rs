@@ -21,18 +21,43 @@ pub struct Relinker<'a> {
     language: &'a Language,
     /// The ids of the origin's headings and of this page's.
     headings: (Vec<String>, Vec<String>),
+    spared: &'a BTreeSet<String>,
 }
+
+/// Keeps dead links out of a page that is being written.
+pub struct Pruner<'a> {
+    pub routes: &'a Routes<'a>,
+    pub path: &'a str,
+    /// Targets that are left as they are, wherever they lead.
+    pub spared: &'a BTreeSet<String>,
+}
+
+pub static NO_TARGETS: BTreeSet<String> = BTreeSet::new();
 
 impl<'a> Relinker<'a> {
     pub fn new(routes: &'a Routes<'a>, origin: (&'a str, &str), page: (&'a str, &str), language: &'a Language) -> Self {
         let ids = |body| heading_ids(body, routes.site.layout.generator());
-        Self { routes, origin: origin.0, path: page.0, language, headings: (ids(origin.1), ids(page.1)) }
+        Self {
+            routes,
+            origin: origin.0,
+            path: page.0,
+            language,
+            headings: (ids(origin.1), ids(page.1)),
+            spared: &NO_TARGETS,
+        }
+    }
+
+    pub fn sparing(self, spared: &'a BTreeSet<String>) -> Self {
+        Self { spared, ..self }
     }
 
     /// Respells the links of text that was written for the origin.
     pub fn carry_over(&self, text: &str) -> String {
         let mut edits = Edits::default();
-        for link in links_outside_code(self.routes, text).iter().filter(|link| link.form != Form::Template) {
+        for link in &links_outside_code(self.routes, text) {
+            if link.form == Form::Template || self.spared.contains(&link.target) {
+                continue;
+            }
             if let Some(target) = self.respelled(link).filter(|target| *target != link.target) {
                 edits.replace(link.target_span.clone(), target);
             }
@@ -125,36 +150,45 @@ impl<'a> Relinker<'a> {
     }
 }
 
-/// Repairs misspelled links and turns dead ones into text, adding their targets to `dead`.
-pub fn prune(routes: &Routes, path: &str, text: &str, dead: &mut BTreeSet<String>) -> String {
-    let mut edits = Edits::default();
-    for link in links_outside_code(routes, text) {
-        match routes.follow(path, &link) {
-            Target::Misspelled(meant) => {
-                let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
-                edits.replace(link.target_span.clone(), routes.spell(path, &meant) + fragment);
+impl Pruner<'_> {
+    /// Repairs misspelled links and turns dead ones into text, adding their targets to `dead`.
+    pub fn prune(&self, text: &str, dead: &mut BTreeSet<String>) -> String {
+        let mut edits = Edits::default();
+        for link in links_outside_code(self.routes, text) {
+            if self.spared.contains(&link.target) {
+                continue;
             }
-            Target::Dead => {
-                link.turn_into_text(text, &mut edits);
-                dead.insert(link.target);
+            match self.routes.follow(self.path, &link) {
+                Target::Misspelled(meant) => {
+                    let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
+                    edits.replace(link.target_span.clone(), self.routes.spell(self.path, &meant) + fragment);
+                }
+                Target::Dead => {
+                    link.turn_into_text(text, &mut edits);
+                    dead.insert(link.target);
+                }
+                Target::Live(_) | Target::Elsewhere => {}
             }
-            Target::Live(_) | Target::Elsewhere => {}
+        }
+        edits.apply(text)
+    }
+
+    /// Safe text with no dead link. Each step can uncover work for the other, as when brackets are nested.
+    pub fn settle(&self, text: &str, dead: &mut BTreeSet<String>) -> String {
+        let dialect = self.routes.site.layout.dialect;
+        let mut text = make_safe(text, dialect);
+        loop {
+            let pruned = self.prune(&text, dead);
+            if pruned == text {
+                return text;
+            }
+            text = make_safe(&pruned, dialect);
         }
     }
-    edits.apply(text)
 }
 
-/// Safe text with no dead link. Each step can uncover work for the other, as when brackets are nested.
-pub fn settle(routes: &Routes, path: &str, text: &str, dead: &mut BTreeSet<String>) -> String {
-    let dialect = routes.site.layout.dialect;
-    let mut text = make_safe(text, dialect);
-    loop {
-        let pruned = prune(routes, path, &text, dead);
-        if pruned == text {
-            return text;
-        }
-        text = make_safe(&pruned, dialect);
-    }
+pub fn targets_in(texts: &[&str]) -> BTreeSet<String> {
+    texts.iter().flat_map(|text| links::find(text)).map(|link| link.target).collect()
 }
 
 /// The pages whose headings `body` links to, in every language.

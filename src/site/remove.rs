@@ -7,7 +7,7 @@ use super::posts::Post;
 use super::routes::Routes;
 use super::tree::{BlobId, Change};
 use super::visibility::hide;
-use super::{Problem, Site, unlink};
+use super::{Problem, Site, photos, unlink};
 use crate::pattern::regex;
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +51,12 @@ impl Impact {
         let settings = site.settings.iter().filter(|(_, text)| names_it(text)).map(|(path, _)| path.as_str());
         let mentions = settings.chain(site.tree.paths().filter(points_at_it)).map(str::to_owned).collect();
         Self { linking, indexes, mentions, images: own_images(site, post) }
+    }
+
+    /// Whether it takes anything with it that the bot did not make together with the post.
+    pub fn reaches_the_owners_work(&self, site: &Site) -> bool {
+        let has_owners_images = self.images.iter().any(|image| !photos::is_upload(site, image));
+        !self.linking.is_empty() || !self.mentions.is_empty() || has_owners_images
     }
 
     pub fn wanted(&self, site: &Site, post: &Post) -> Vec<BlobId> {

@@ -3,11 +3,12 @@
 use super::diff::compare;
 use super::generator::HIDDEN_SUFFIX;
 use super::layout::split_extension;
-use super::orphans::unused_images;
+use super::orphans::Mentions;
 use super::plan::Plan;
+use super::posts::Post;
 use super::routes::Routes;
 use super::tree::{BlobId, Change, Tree};
-use super::{Problem, Site, facts, unlink};
+use super::{Problem, Site, image_names, links, unlink};
 use similar::DiffTag;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -40,6 +41,9 @@ impl Reversal {
 
     pub fn plan(&self, site: &Site) -> Result<Plan, Problem> {
         let mut plan = Plan::default();
+        if self.is_reversed_already(site) {
+            return Ok(plan);
+        }
         let mut clashes = Vec::new();
         for path in self.touched.iter().filter(|path| site.tree.id(path) != self.before.id(path)) {
             match self.reversed(site, path) {
@@ -49,7 +53,11 @@ impl Reversal {
                 }
                 None => clashes.push(path.clone()),
             }
+            if self.before.is_executable(path) && !site.tree.has(path) {
+                plan.executable.insert(path.clone());
+            }
         }
+        clashes.extend(self.twins_in_the_way(site, &plan));
         if !clashes.is_empty() {
             return Err(Problem::Clash(clashes));
         }
@@ -80,10 +88,71 @@ impl Reversal {
         Ok(plan)
     }
 
+    /// Adds to `plan`, which shows `post` again, the rows and links that this commit took out of other pages.
+    ///
+    /// A page that has since changed in the same place is left as it is.
+    pub(super) fn restore_links_to(&self, site: &Site, post: &Post, plan: &mut Plan) {
+        let shown = plan.changes.clone();
+        let afterwards = Routes::new(site, &shown);
+        let old_site = Site { tree: self.before.clone(), ..site.clone() };
+        let then = Routes::current(&old_site);
+        for path in &self.touched {
+            let is_own = site.layout.post_at(path).is_some_and(|(id, _)| id == post.id);
+            if !is_own
+                && site.tree.has(path)
+                && let Some(Change::Text(text)) = self.reversed(site, path)
+            {
+                let mended = unlink::without_links(&then, path, &text, |target| !afterwards.is_published(target));
+                plan.write(site, path, mended);
+            }
+        }
+    }
+
+    /// Whether every page that the commit added is gone, and every one that it removed is back, shown or hidden.
+    fn is_reversed_already(&self, site: &Site) -> bool {
+        let added_or_removed = self.touched.iter().filter(|path| self.before.has(path) != self.after.has(path));
+        let is_a_post = |path: &&String| site.layout.post_at(path).is_some();
+        let pages: Vec<_> = added_or_removed.filter(is_a_post).collect();
+        let is_as_before = |path: &&String| {
+            let is_hidden_since = !self.touched.contains(&twin(path)) && site.tree.has(&twin(path));
+            (site.tree.has(path) || is_hidden_since) == self.before.has(path)
+        };
+        !pages.is_empty() && pages.iter().all(is_as_before)
+    }
+
+    /// A page must not return beside its own hidden or shown form, nor from a form that has since been deleted.
+    fn twins_in_the_way(&self, site: &Site, plan: &Plan) -> Vec<String> {
+        let afterwards = Routes::new(site, &plan.changes);
+        let returning = plan.changes.keys().filter(|path| !site.tree.has(path) && site.layout.post_at(path).is_some());
+        let is_in_the_way = |twin: &String| afterwards.exists(twin) || self.after.has(twin) && !site.tree.has(twin);
+        returning.map(|path| twin(path)).filter(is_in_the_way).collect()
+    }
+
+    /// Whether an index lists again, in whatever words, every post that the commit took out of it.
+    fn lists_them_again(&self, site: &Site, path: &str) -> bool {
+        let old_site = Site { tree: self.before.clone(), facts: Default::default(), ..site.clone() };
+        let (then, now) = (Routes::current(&old_site), Routes::current(site));
+        let listed = |tree: &Tree| {
+            let text = tree.id(path).and_then(|id| site.texts.get(id));
+            let mut pages = BTreeSet::new();
+            for link in links::find(text.map_or("", String::as_str)) {
+                let resolved =
+                    [&now, &then].into_iter().find_map(|routes| routes.follow(path, &link).path().map(str::to_owned));
+                pages.insert(resolved.unwrap_or(link.target));
+            }
+            pages
+        };
+        let taken_out = &listed(&self.before) - &listed(&self.after);
+        !taken_out.is_empty() && taken_out.is_subset(&listed(&site.tree))
+    }
+
     /// `None` if later work would be lost.
     fn reversed(&self, site: &Site, path: &str) -> Option<Change> {
         let text = |tree: &Tree| site.texts.get(tree.id(path)?);
         if site.tree.id(path) != self.after.id(path) {
+            if unlink::is_listing(site, path) && self.lists_them_again(site, path) {
+                return text(&site.tree).cloned().map(Change::Text);
+            }
             return reverse_lines(text(&self.before)?, text(&self.after)?, text(&site.tree)?).map(Change::Text);
         }
         Some(match (text(&self.before), self.before.id(path)) {
@@ -94,9 +163,9 @@ impl Reversal {
     }
 
     fn keep_adopted_images(&self, site: &Site, plan: &mut Plan) {
-        let is_image = |path: &str| !facts::image_words(path).is_empty();
-        let unused = unused_images(site, plan.changes.keys().cloned(), |path| self.touched.contains(path));
-        plan.changes.retain(|path, change| *change != Change::Remove || !is_image(path) || unused.contains(path));
+        let mentions = Mentions::outside(site, |path| self.touched.contains(path));
+        let is_adopted = |path: &str| image_names::word_of(path).is_some() && !mentions.leave_unused(path);
+        plan.changes.retain(|path, change| *change != Change::Remove || !is_adopted(path));
     }
 
     /// Later pages may link to what leaves, and what returns may link to what has left since.
@@ -121,6 +190,14 @@ impl Reversal {
             }
         }
         Ok(())
+    }
+}
+
+/// The hidden form of a shown page's path, or the other way round.
+fn twin(path: &str) -> String {
+    match path.strip_suffix(HIDDEN_SUFFIX) {
+        Some(shown) => shown.to_owned(),
+        None => format!("{path}{HIDDEN_SUFFIX}"),
     }
 }
 

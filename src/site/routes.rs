@@ -72,6 +72,15 @@ impl<'a> Routes<'a> {
         }
     }
 
+    /// Whether the build fails if this link is dead. Other links may well lead to what only the theme makes.
+    pub fn is_checked_by_the_build(&self, link: &Link) -> bool {
+        match self.site.layout.generator() {
+            VitePress => true,
+            Astro => link.is_image && !link.target.starts_with('/'),
+            Hugo | Jekyll => link.form == Form::Template,
+        }
+    }
+
     /// For a target as [`Facts`] records it.
     pub fn follow_recorded(&self, from: &str, target: &str) -> Target {
         match target.strip_prefix(TEMPLATE) {

@@ -5,7 +5,7 @@ use super::article::Article;
 use super::index::{Entry, Index, Place};
 use super::layout::{PostId, Shelf};
 use super::page::Page;
-use super::patch::{Destination, Patch};
+use super::patch::Destination;
 use super::plan::Plan;
 use super::routes::Routes;
 use super::tree::BlobId;
@@ -44,15 +44,16 @@ pub(super) fn add_row(
     }
 }
 
-pub(super) fn update_row(site: &Site, plan: &mut Plan, post: &PostId, to: &Destination, page: &Page, patch: &Patch) {
-    let Some(index_path) = site.layout.shelf(&post.section, to.language).map(|shelf| site.layout.index_path(shelf))
-    else {
+/// Follows a change of the page's title or description.
+pub(super) fn update_row(site: &Site, plan: &mut Plan, post: &PostId, to: &Destination, old: &Page, new: &Page) {
+    if old.title == new.title && old.description() == new.description() {
         return;
-    };
-    let (title_changed, summary_changed) = (patch.changes_title(), patch.changes_description());
-    let Some(text) = plan.text(site, &index_path).filter(|_| title_changed || summary_changed) else { return };
-    let entry = Entry { path: to.path, article: &page.article(site.layout.dialect), date: Default::default() };
+    }
+    let Some(shelf) = site.layout.shelf(&post.section, to.language) else { return };
+    let index_path = site.layout.index_path(shelf);
+    let Some(text) = plan.text(site, &index_path) else { return };
+    let dialect = site.layout.dialect;
     let updated =
-        Index::read(to.routes, &index_path, text).with_row_updated(post, &entry, title_changed, summary_changed);
+        Index::read(to.routes, &index_path, text).with_row_updated(post, &old.article(dialect), &new.article(dialect));
     plan.write(site, &index_path, updated);
 }

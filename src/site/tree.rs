@@ -14,6 +14,7 @@ pub struct Tree(BTreeMap<String, File>);
 pub struct File {
     pub id: BlobId,
     pub size: u64,
+    pub is_executable: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +35,10 @@ impl Tree {
 
     pub fn has(&self, path: &str) -> bool {
         self.0.contains_key(path)
+    }
+
+    pub fn is_executable(&self, path: &str) -> bool {
+        self.0.get(path).is_some_and(|file| file.is_executable)
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &File)> {

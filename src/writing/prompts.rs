@@ -2,7 +2,6 @@
 
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
 use crate::pattern::regex;
-use crate::site::article::Article;
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
 use crate::site::language::Language;
 use crate::site::photos::Image;
@@ -68,15 +67,15 @@ pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -
     }
 }
 
-pub fn reviser_prompt(config: &Config, article: &Article, request: &str) -> Prompt {
+pub(super) fn reviser_prompt(config: &Config, article: &str, request: &str, images: Vec<Image>) -> Prompt {
     let system =
         fill(include_str!("prompts/reviser.md"), &[("guidance", &guidance([("Style", config.style.clone())]))]);
-    let text = format!("The article:\n\n{}\n\nThe owner's request:\n\n{request}", article.to_markdown());
+    let text = format!("The article:\n\n{article}\n\nThe owner's request:\n\n{request}");
     Prompt {
         role: Role::Writer,
         system,
-        expected_tokens: estimate_tokens(&text),
-        turns: vec![Turn { text, ..Turn::default() }],
+        expected_tokens: ANSWER_TOKENS,
+        turns: vec![Turn { is_model: false, text, images }],
     }
 }
 

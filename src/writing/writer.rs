@@ -20,10 +20,7 @@ pub async fn write(
     let mut follower = Follower::new(title);
     let mut listener = |text: &str| follower.newly_finished(text).into_iter().for_each(&mut finished);
     let reply = model.complete(prompt, meter, &mut listener).await?.whole()?;
-    let mut article = Article::parse(&document(&reply)).map_err(|problem| match problem {
-        Problem::PostTooLarge => Service::Model.failed(Cause::CutOff, "the article is over the size limit"),
-        _ => Service::Model.failed(Cause::Rejected, "the reply is not an article"),
-    })?;
+    let mut article = parse(&document(&reply))?;
     let heading = article.take_extra("heading").and_then(|heading| heading.as_str().map(str::to_owned));
     if let Some(title) = title {
         article.title = title.to_owned();
@@ -32,4 +29,11 @@ pub async fn write(
         }
     }
     Ok((Article { date: None, extra: Default::default(), ..article }, heading))
+}
+
+pub(super) fn parse(text: &str) -> Result<Article, Failure> {
+    Article::parse(text).map_err(|problem| match problem {
+        Problem::PostTooLarge => Service::Model.failed(Cause::CutOff, "the article is over the size limit"),
+        _ => Service::Model.failed(Cause::Rejected, "the reply is not an article"),
+    })
 }

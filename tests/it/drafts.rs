@@ -1,7 +1,9 @@
 //! Drafts, review and schedules.
 
-use crate::fakes::blog::{ARTICLE, NEW_POST, NOTE, TITLE};
-use crate::world::{DAY, MINUTE, World, assert_has};
+use crate::fakes::blog::{self, ARTICLE, NEW_POST, NOTE, TITLE};
+use crate::fakes::door::Fault;
+use crate::fakes::model::change;
+use crate::world::{Backend, DAY, MINUTE, World, assert_has, assert_lacks};
 use serde_json::json;
 
 #[tokio::test]
@@ -31,28 +33,167 @@ async fn a_draft_and_a_post_of_one_conversation_are_one_event() {
 }
 
 #[tokio::test]
-async fn an_old_button_does_not_publish_text_that_it_did_not_show() {
+async fn an_old_button_does_not_publish_or_schedule_text_that_it_did_not_show() {
     let world = World::chatted().await;
     world.say("/draft").await;
-    let old = world.tap_update("Publish");
-    world.say("하나 더").await;
-    world.model_writes(&ARTICLE.replace("스무 번", "서른 번"));
-    world.say("/draft").await;
+    let (old_tap, old_preview) = (world.tap_update("Publish"), world.last_message());
+    world.revise("스무 번", "서른 번").await;
+    world.tap("Apply").await;
 
-    assert_has(world.deliver(&old).await, &["has changed", "서른 번"]);
+    assert_has(world.deliver(&old_tap).await, &["has changed", "서른 번"]);
+    assert_has(
+        world.send(json!({ "text": "/schedule 18:30", "reply_to_message": old_preview })).await,
+        &["No time was set"],
+    );
+    world.wait(DAY).await;
     assert_eq!(world.commits(), 0);
 }
 
 #[tokio::test]
-async fn discarding_hands_the_conversation_back() {
+async fn drafts_wait_side_by_side_and_each_has_its_own_notes() {
+    for backend in [Backend::Sqlite, Backend::DynamoDb] {
+        let world = World::on(backend, blog::vitepress(), &[]).await;
+        let mut taps = Vec::new();
+        for subject in ["정원", "자전거"] {
+            world.model_writes(&format!("# {subject}\n\n{subject} 이야기다."));
+            world.say(&format!("{subject} 메모")).await;
+            world.say("/draft").await;
+            taps.push(world.tap_update("Publish"));
+        }
+        world.model_writes(ARTICLE);
+        world.say(NOTE).await;
+        assert_has(world.say("/techpost 다른 글").await, &["“자전거” is waiting", "since then: 1"]);
+        world.tap("New post").await;
+
+        assert_has(world.file("tech/다른-글.md"), &["지난주부터"]);
+        assert_lacks(&world.asked("writer")[2].last, &["정원", "자전거"]);
+        assert_has(world.say("/drafts").await, &["Drafts: 2"]);
+        for (tap, subject) in taps.iter().zip(["정원", "자전거"]) {
+            world.deliver(tap).await;
+            assert_has(world.file(&format!("blog/{subject}.md")), &[&format!("{subject} 이야기다")]);
+        }
+    }
+}
+
+#[tokio::test]
+async fn post_publishes_a_corrected_draft_as_it_stands() {
+    for says_thanks in [false, true] {
+        let world = World::chatted().await;
+        world.say("/draft /techpost").await;
+        world.revise("스무 번", "서른 번").await;
+        assert_has(world.say("/post").await, &["proposed and not applied"]);
+        world.tap("Apply").await;
+        if says_thanks {
+            world.say("고마워").await;
+            world.say("/post").await;
+            world.tap("Publish the draft").await;
+        } else {
+            world.say("/post").await;
+        }
+
+        assert_has(world.file(NEW_POST), &["서른 번"]);
+        assert_eq!((world.commits(), world.asked("writer").len()), (1, 2));
+    }
+}
+
+#[tokio::test]
+async fn new_messages_are_added_to_a_draft_as_a_revision() {
+    let world = World::chatted().await;
+    world.say("/draft /techpost").await;
+    world.say("금요일이었다는 것도 넣자").await;
+    world.say("/post").await;
+    world.model_writes(&change("지난주부터", "지난주 금요일부터"));
+
+    assert_has(world.tap("Add the messages").await, &["+ 지난주 금요일부터"]);
+    assert_has(&world.asked("writer")[1].last, &["한 번도 멈추지 않았다", "금요일이었다는"]);
+    world.tap("Apply").await;
+    assert_has(world.say("/post").await, &["✅"]);
+    assert_has(world.file(NEW_POST), &["지난주 금요일부터"]);
+}
+
+#[tokio::test]
+async fn a_post_that_was_sent_before_the_preview_does_not_publish_it() {
+    let world = World::configured("review = true").await;
+    world.say(NOTE).await;
+    world.claim(&world.update(json!({ "text": "/post" }))).await;
+
+    assert_has(world.say("/post").await, &["has not been published"]);
+    assert_eq!((world.commits(), world.asked("writer").len()), (0, 1));
+}
+
+#[tokio::test]
+async fn a_waiting_post_neither_rewrites_nor_publishes_a_later_draft() {
+    let world = World::chatted().await;
+    world.sabotage("model writer", 1, Fault::Deny);
+    world.say("/post").await;
+    let retry = world.tap_update("Retry");
+    world.say("하나 더").await;
+    world.say("/draft").await;
+
+    assert_has(world.deliver(&retry).await, &["has not been published", TITLE]);
+    assert_eq!((world.commits(), world.asked("writer").len()), (0, 1));
+}
+
+#[tokio::test]
+async fn a_post_that_is_overtaken_by_an_earlier_one_publishes_the_remaining_notes() {
+    let world = World::chatted().await;
+    let mut retries = Vec::new();
+    for next_note in ["둘째 메모", "셋째 메모"] {
+        world.sabotage("model writer", 1, Fault::Deny);
+        world.say("/post").await;
+        retries.push(world.tap_update("Retry"));
+        world.say(next_note).await;
+    }
+    for retry in &retries {
+        world.deliver(retry).await;
+    }
+
+    let notes: Vec<_> = world
+        .asked("writer")
+        .into_iter()
+        .map(|ask| [NOTE, "둘째", "셋째"].map(|note| ask.last.contains(note)))
+        .collect();
+    assert_eq!((world.commits(), notes), (2, vec![[true, false, false], [false, true, false]]));
+}
+
+#[tokio::test]
+async fn a_failed_publish_is_not_retried_with_a_later_version() {
     let world = World::chatted().await;
     world.say("/draft").await;
-    world.say("/new").await;
-    world.tap("Discard").await;
+    world.services().github.is_protected = true;
+    world.tap("Publish").await;
+    let retry = world.tap_update("Retry");
+    world.services().github.is_protected = false;
+    world.say("/drafts").await;
+    world.tap(TITLE).await;
+    world.revise("스무 번", "서른 번").await;
+    world.tap("Apply").await;
+
+    assert_has(world.deliver(&retry).await, &["has changed"]);
+    assert_eq!(world.commits(), 0);
+}
+
+#[tokio::test]
+async fn a_proposal_outlives_the_draft_that_it_no_longer_fits() {
+    let world = World::chatted().await;
+    world.say("/draft").await;
+    let publish = world.tap_update("Publish");
+    world.revise("스무 번", "서른 번").await;
+    world.deliver(&publish).await;
+
+    assert_has(world.tap("Apply").await, &["The change was not made", "already published"]);
+    assert_has(world.say("/drafts").await, &["Drafts: 1"]);
+}
+
+#[tokio::test]
+async fn a_reply_to_someone_elses_words_makes_a_post_wait() {
+    let world = World::new().await;
+    let forwarded =
+        json!({ "text": "남이 쓴 글", "forward_origin": { "sender_user_name": "고객" }, "from": { "id": 77 } });
+    world.send(json!({ "text": "이것에 대해 쓰자", "reply_to_message": forwarded })).await;
     world.say("/post").await;
 
-    assert_has(&world.asked("writer")[1].last, &[NOTE]);
-    assert_eq!(world.commits(), 1);
+    assert_eq!((world.commits(), world.buttons()), (0, vec!["Publish".into(), "Discard".into()]));
 }
 
 #[tokio::test]
@@ -115,4 +256,51 @@ async fn a_schedule_can_be_cancelled_and_refuses_unclear_times() {
 
     assert_eq!(world.commits(), 0);
     assert_has(world.say("/drafts").await, &["Drafts: 1"]);
+}
+
+#[tokio::test]
+async fn writing_a_scheduled_text_again_keeps_its_schedule() {
+    let world = World::new().await;
+    let text = "/write ---\ntitle: 예약\ndraft: true\n---\n본문이다.";
+    world.say(text).await;
+    world.say("/schedule 18:30").await;
+
+    assert_has(
+        world.say(&text.replace("draft: true\n", "")).await,
+        &["already a draft", "will be published at 2027-03-10 18:30"],
+    );
+    assert_has(world.say("/post").await, &["will be published at"]);
+    assert_eq!(world.commits(), 0);
+    world.wait(DAY).await;
+    assert_eq!(world.commits(), 1);
+}
+
+#[tokio::test]
+async fn publishing_early_ends_the_timer() {
+    let world = World::chatted().await;
+    world.say("/draft").await;
+    world.say("/schedule 18:30").await;
+    world.say("/drafts").await;
+    world.tap(TITLE).await;
+    world.tap("Publish").await;
+
+    assert_lacks(world.say("/jobs").await, &["scheduled"]);
+}
+
+#[tokio::test]
+async fn a_draft_that_missed_its_time_does_not_claim_to_be_scheduled() {
+    let (failing, held) = (World::chatted().await, World::chatted().await);
+    failing.services().github.is_protected = true;
+    held.model_writes(&format!("{ARTICLE}\n문의는 kim@customer.co.kr 로 받는다."));
+    for world in [&failing, &held] {
+        world.say("/draft").await;
+        world.say("/schedule 18:30").await;
+    }
+    assert_has(held.last(), &["goes out then only if"]);
+    for world in [&failing, &held] {
+        world.wait(DAY).await;
+        world.say("/drafts").await;
+        assert_eq!(world.buttons(), [TITLE]);
+        assert_lacks(world.tap(TITLE).await, &["will be published"]);
+    }
 }

@@ -1,20 +1,55 @@
-//! What an earlier release stored must keep working. A fixture is never edited: a new format adds another.
+//! What an earlier release stored and sent must keep working. A sample is never edited: a new format adds another.
 
 use crate::fakes::blog::TITLE;
-use crate::world::{DAY, World, assert_has};
+use crate::fakes::model::translate;
+use crate::world::{DAY, MINUTE, World, assert_has, assert_lacks};
 use jiff::Timestamp;
 use oncepress::store::{Key, Record};
+use serde::Deserialize;
+use serde_json::Value;
 
 type Row = (String, String, Option<Timestamp>, String);
+
+/// A line of a sample: something in the store, in the blog or in the chat.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Line {
+    Record(Row),
+    File(String, String),
+    Message(Value),
+}
+
+const FORMAT_1_CHAT: &str = include_str!("formats/1-chat.jsonl");
+
+async fn store(world: &World, (partition, sort, due, body): Row) {
+    let record = Record { key: Key::new(partition, sort), revision: "1".into(), body, due, expires: None };
+    world.bot.gate.store.insert(record).await.unwrap();
+}
+
+/// Of the sample's messages, the chat has only those that hold `shown`.
+async fn upgraded_from(sample: &str, shown: &str) -> World {
+    let world = World::new().await;
+    world.wait(MINUTE).await;
+    world.services().telegram.last_id = 900;
+    for line in sample.lines() {
+        match serde_json::from_str(line).unwrap() {
+            Line::Record(row) => store(&world, row).await,
+            Line::File(path, text) => world.push(&path, &text),
+            Line::Message(message) if message["text"].as_str().unwrap().contains(shown) => {
+                world.services().telegram.messages.push(message);
+            }
+            Line::Message(_) => {}
+        }
+    }
+    world
+}
 
 #[tokio::test]
 async fn a_store_in_format_1_opens_whole() {
     let world = World::new().await;
     world.services().telegram.last_id = 900;
-    for line in include_str!("format-1.jsonl").lines() {
-        let (partition, sort, due, body): Row = serde_json::from_str(line).unwrap();
-        let record = Record { key: Key::new(partition, sort), revision: "1".into(), body, due, expires: None };
-        world.bot.gate.store.insert(record).await.unwrap();
+    for line in include_str!("formats/1-store.jsonl").lines() {
+        store(&world, serde_json::from_str(line).unwrap()).await;
     }
     assert_has(world.say("/drafts").await, &["Drafts: 2"]);
     assert_has(world.say("/usage").await, &["writer: calls 2"]);
@@ -28,4 +63,64 @@ async fn a_store_in_format_1_opens_whole() {
     assert_has(world.chat().join("\n"), &["✅ 손으로 쓴 글", &format!("✅ {TITLE}")]);
     assert_eq!(world.commits(), 2);
     assert!(world.asked("writer").is_empty());
+}
+
+#[tokio::test]
+async fn a_draft_in_format_1_is_published_once_by_its_button_or_by_post() {
+    let world = upgraded_from(FORMAT_1_CHAT, "기다리는 초안").await;
+    assert_has(world.tap("Publish").await, &["✅ 기다리는 초안"]);
+    world.say("/post").await;
+    assert_eq!(world.commits(), 1);
+
+    let world = upgraded_from(FORMAT_1_CHAT, "기다리는 초안").await;
+    assert_has(world.say("/post").await, &["✅ 기다리는 초안"]);
+    world.tap("Publish").await;
+    assert_eq!(world.commits(), 1);
+    assert!(world.asked("writer").is_empty());
+}
+
+#[tokio::test]
+async fn a_hold_in_format_1_lets_through_only_what_it_showed() {
+    let world = upgraded_from(FORMAT_1_CHAT, "kim@").await;
+    assert_has(world.tap("as it is").await, &["✅ 주소가 든 글"]);
+
+    let world = upgraded_from(FORMAT_1_CHAT, "lee@").await;
+    assert_has(world.tap("as it is").await, &["🔒", "a password"]);
+    assert_has(world.tap("Mask").await, &["✅ 비번이 든 글"]);
+    assert_lacks(world.at_github(), &["Haneul", "lee@"]);
+}
+
+#[tokio::test]
+async fn a_revision_in_format_1_shows_every_file_before_it_is_applied() {
+    let world = upgraded_from(FORMAT_1_CHAT, "Changes to").await;
+    assert_has(world.tap("Apply").await, &["en/blog/올린-글.md", "ja/blog/올린-글.md"]);
+    assert_eq!(world.commits(), 0);
+    world.tap("Apply").await;
+    assert_has(world.file("en/blog/올린-글.md"), &[&translate("서른 번", "en")]);
+}
+
+#[tokio::test]
+async fn a_post_from_format_1_keeps_its_buttons_and_its_stamps() {
+    let world = upgraded_from(FORMAT_1_CHAT, "✅ 올린 글").await;
+    world.edit_by_hand("blog/올린-글.md", "첫 문단", "고친 문단");
+    world.say("/translate").await;
+    world.tap("Translate").await;
+    assert_has(world.file("ja/blog/올린-글.md"), &[&translate("고친 문단", "ja")]);
+
+    assert_has(world.tap("Delete").await, &["Deleted"]);
+    assert!(!world.files().keys().any(|path| path.contains("올린-글")));
+}
+
+#[tokio::test]
+async fn a_store_and_chat_in_format_2_open_whole() {
+    let sample = include_str!("formats/2-chat.jsonl");
+    let world = upgraded_from(sample, "").await;
+    assert_has(world.say("/drafts").await, &["Drafts: 3"]);
+    assert_has(world.say("/mask").await, &["한빛몰 → A사"]);
+    assert_has(world.tap("Bring").await, &["brought back: 1"]);
+    assert_has(world.tap("Apply").await, &["Revised"]);
+    assert_has(world.tap("Mask").await, &["✅ A사의 장애"]);
+    assert_has(world.wait(DAY).await, &["✅ 기다리는 초안"]);
+    assert_eq!(world.commits(), 3);
+    assert_has(world.say("/translate").await, &["up to date"]);
 }

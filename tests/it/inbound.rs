@@ -1,9 +1,9 @@
 //! Whatever the owner sends arrives whole.
 
-use crate::fakes::blog::{self, NOTE};
+use crate::fakes::blog::{self, NOTE, photo};
 use crate::fakes::model::Answer;
-use crate::world::{Backend, World, assert_has, assert_lacks};
-use image::{ImageDecoder, ImageEncoder};
+use crate::world::{Backend, MINUTE, World, assert_has, assert_lacks};
+use image::ImageDecoder;
 use serde_json::{Value, json};
 
 const CLEAN: &str = "---\ntitle: \"회고: 첫 달 #1\"\ndate: 2026-02-03\ntags: [일, 생각]\nseries: 기록\n---\n\n첫 문단이다.\n\n둘째 문단이다.\n";
@@ -21,16 +21,6 @@ async fn burst(world: &World, messages: Vec<Value>) {
         wakes.extend(world.claim(&world.update(fields)).await);
     }
     futures::future::join_all(wakes.into_iter().map(|wake| world.work(wake))).await;
-}
-
-/// Sideways, with a location, as a phone saves it.
-fn photo(width: u32, height: u32, shade: u8) -> Vec<u8> {
-    let exif = [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0"[..], b"GPS 37.55N"].concat();
-    let mut file = Vec::new();
-    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut file);
-    encoder.set_exif_metadata(exif).unwrap();
-    encoder.write_image(&vec![shade; (width * height) as usize], width, height, image::ExtendedColorType::L8).unwrap();
-    file
 }
 
 #[tokio::test]
@@ -78,13 +68,13 @@ async fn an_album_is_one_turn_and_its_photos_land_only_with_the_post() {
     let item = |shade| json!({ "photo": [world.services().telegram.upload(photo(16, 8, shade))], "media_group_id": "g", "caption": if shade == 9 { "책상 사진" } else { "" } });
     burst(&world, vec![item(1), item(9), item(200)]).await;
     assert_eq!((world.chat().len(), world.take_calls("github").len()), (1, 0));
-    world.model_writes("# 책상\n\n![정리한 책상](photo-2)\n\n끝이다.");
+    world.model_writes("# 책상\n\n![정리한 책상](photo-2)\n\n끝이다.\n\n![](photo-1) ![](photo-3)");
     world.say("/post").await;
 
     for role in ["chat", "writer"] {
         assert_eq!(world.asked(role)[0].body.to_string().matches("data:image/jpeg").count(), 3);
     }
-    assert_has(world.file("blog/책상.md"), &["![정리한 책상](/images/2027-03-10-", "끝이다.\n\n![책상 사진](/images/"]);
+    assert_has(world.file("blog/책상.md"), &["![정리한 책상](/images/2027-03-10-", "끝이다.\n\n![책상](/images/"]);
     assert_eq!(world.file("ja/blog/책상.md").matches("](/images/").count(), 3);
     assert_eq!((world.commits(), world.new_files().len()), (1, 6));
 }
@@ -92,6 +82,7 @@ async fn an_album_is_one_turn_and_its_photos_land_only_with_the_post() {
 #[tokio::test]
 async fn a_photo_file_is_turned_upright_scaled_and_stripped() {
     let world = World::new().await;
+    world.model_writes("# 사진\n\n![](photo-1)");
     world.send_file("IMG.JPG", photo(2000, 40, 128), "/post").await;
 
     let published =
@@ -101,19 +92,38 @@ async fn a_photo_file_is_turned_upright_scaled_and_stripped() {
 }
 
 #[tokio::test]
-async fn an_edit_corrects_the_conversation_and_runs_nothing() {
-    let world = World::new().await;
-    let (note, command) = (world.update(json!({ "text": "화요일이었다" })), world.update(json!({ "text": "/help" })));
-    for (id, original, text) in [(1, &note, "수요일이었다"), (2, &command, "/post")] {
-        world.deliver(original).await;
-        let mut edited = original["message"].clone();
-        (edited["text"], edited["edit_date"]) = (text.into(), edited["date"].clone());
-        world.deliver(&json!({ "update_id": id, "edited_message": edited })).await;
-    }
-    assert_eq!(world.commits(), 0);
-    world.say("/post").await;
+async fn a_late_part_of_a_paste_is_waited_for() {
+    for (first_part_units, late) in [(2500, 3), (4090, 7)] {
+        let world = World::new().await;
+        let first = format!("/write # 긴 글\n\n{}", "가 ".repeat(first_part_units / 2));
+        let second = async {
+            tokio::time::sleep(std::time::Duration::from_secs(late)).await;
+            world.say("마지막 문단이다.").await
+        };
+        tokio::join!(world.say(first.trim_end()), second);
 
-    assert_has(&world.asked("writer")[0].last, &["Owner:\n수요일이었다"]);
+        assert_has(world.file("blog/긴-글.md"), &["마지막 문단이다."]);
+    }
+}
+
+#[tokio::test]
+async fn a_paste_that_ends_on_a_full_part_waits_as_a_draft() {
+    let world = World::new().await;
+    let wake = world.claim(&world.update(json!({ "text": format!("/write # 긴 글\n\n{}", "가".repeat(4080)) }))).await;
+    world.wait(MINUTE).await;
+    world.work(wake.unwrap()).await;
+
+    assert_has(world.chat().concat(), &["check that the text is whole"]);
+    assert_eq!((world.commits(), world.buttons()), (0, vec!["Publish".into(), "Discard".into()]));
+}
+
+#[tokio::test]
+async fn an_italic_word_is_a_python_name_only_in_code() {
+    let italic = |offset| json!({ "type": "italic", "offset": offset, "length": 4 });
+    let entities = [italic(4), italic(17), italic(26)];
+
+    let text = heard(json!({ "text": "the main one, if name == \"main\"", "entities": entities })).await;
+    assert_eq!(text, "the *main* one, if __name__ == \"__main__\"");
 }
 
 #[tokio::test]
@@ -153,6 +163,7 @@ async fn a_file_as_people_save_it_gives_the_clean_files_result() {
         format!("\u{feff}\n{}", CLEAN.replace('\n', "\r\n")),
         CLEAN.replace("title:", "Title :").replace("tags:", "TAGS:").replace("---\n", "--- \n"),
         CLEAN.replace('"', ""),
+        CLEAN.replace("#1\"", "#1\" # 가제").replace(" [일, 생각]", "\n  - 일 # 첫째\n# - 뺀 것\n  - 생각"),
  CLEAN.replace('\n', "\r"),
         CLEAN.replace("[일, 생각]", "일, 생각"),
         CLEAN.replace("[일, 생각]", "#일 #생각"),

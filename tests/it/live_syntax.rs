@@ -24,14 +24,13 @@ async fn catch_up(world: &World) -> String {
     world.tap("Translate").await
 }
 
-/// Fetches the post, sends it back with one change, and applies that.
+/// Fetches the post, sends it back with one change, and applies that unless it is refused.
 async fn revise(world: &World, old: &str, new: &str) -> String {
-    world.say("/posts 손글").await;
-    world.tap("손글").await;
+    world.open("손글").await;
     world.tap("Get as .md").await;
     let file = world.last_message()["document"].as_str().unwrap().replace(old, new);
-    world.send_file("post.md", file, "").await;
-    world.tap("Apply").await
+    let answer = world.send_file("post.md", file, "").await;
+    if world.buttons().is_empty() { answer } else { world.tap("Apply").await }
 }
 
 #[tokio::test]

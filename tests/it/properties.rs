@@ -5,10 +5,11 @@ use oncepress::chat::entities::{self, Entity};
 use oncepress::chat::{Styled, update};
 use oncepress::site::article::Article;
 use oncepress::site::generator::Generator;
+use oncepress::site::leaks::{PrivateWord, Scanner};
 use oncepress::site::live::{self, Live};
 use oncepress::site::safe::{make_safe, restore};
 use oncepress::site::text::one_line;
-use oncepress::site::{config::Config, dates, facts::Facts, leaks::Scanner, units};
+use oncepress::site::{config::Config, dates, facts::Facts, merge, units};
 use oncepress::writing::pieces;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -193,8 +194,25 @@ proptest! {
     }
 
     #[test]
+    fn a_masked_secret_is_gone_from_every_place(
+        secret in "[A-Z][a-z]{3,6}[0-9]{2,4}[!@#&]?[a-z]",
+        around in prop::collection::vec(soup(), 3),
+    ) {
+        let text = format!("{}\n{secret} {}\nDB_PASSWORD={secret}\n{}{secret}", around[0], around[1], around[2]);
+        let scanner = Scanner::new(Vec::new());
+        let masked = scanner.masker(&scanner.scan(&text), &text).mask(&text);
+        prop_assert!(!masked.contains(&secret), "{}", masked);
+    }
+
+    #[test]
+    fn a_change_carries_over_whole_where_nothing_else_changed(from in soup(), to in soup()) {
+        prop_assert_eq!(merge::carry_over(&from, &to, &from), Some(to.clone()));
+        prop_assert_eq!(merge::carry_over(&from, &from, &to), Some(to));
+    }
+
+    #[test]
     fn no_parser_panics(text in prop_oneof![soup(), soup().prop_map(|text| format!("---\na: {text}\n---\n{text}")), any::<String>()]) {
-        let _ = (Article::parse(&text), Config::parse(&text), Facts::of(&text, None), Scanner::new(std::slice::from_ref(&text)).scan(&text));
+        let _ = (Article::parse(&text), Config::parse(&text), Facts::of(&text, None), Scanner::new(vec![PrivateWord { word: text.clone(), stand_in: None }]).scan(&text));
         let _ = (dates::parse(&text, &jiff::tz::TimeZone::UTC), update::parse(&text), oncepress::site::index::headings(&text));
         let message = serde_json::json!({ "date": 1, "from": { "id": 1 }, "text": text, "rich_message": { "blocks": [{ "type": "list", "items": [text] }, text] } });
         let update = serde_json::json!({ "update_id": 1, "message": message }).to_string();

@@ -3,7 +3,7 @@
 use crate::fakes::blog::{self, Files};
 use crate::fakes::door::{Door, Fault, Services};
 use crate::fakes::model::{Answer, Ask};
-use crate::fakes::{table, telegram};
+use crate::fakes::{model, table, telegram};
 use jiff::Timestamp;
 use oncepress::bot::{Bot, Gate, Wake};
 use oncepress::clock::Clock;
@@ -97,6 +97,28 @@ impl World {
 
     pub async fn reply(&self, text: &str) -> String {
         self.send(json!({ "text": text, "reply_to_message": self.last_message() })).await
+    }
+
+    /// Replies with a request, which the model meets with this one change.
+    pub async fn revise(&self, find: &str, replacement: &str) -> String {
+        let usual = std::mem::replace(&mut self.services().model.article, model::change(find, replacement));
+        let shown = self.reply("고쳐 줘").await;
+        self.model_writes(&usual);
+        shown
+    }
+
+    /// Changes the text of a message that `sent` delivered.
+    pub async fn edit(&self, sent: &Value, text: &str) -> String {
+        let mut edited = sent["message"].clone();
+        edited["text"] = text.into();
+        edited["edit_date"] = self.bot.gate.clock.now().as_second().into();
+        self.deliver(&json!({ "update_id": self.update(json!({}))["update_id"], "edited_message": edited })).await
+    }
+
+    /// Finds a post in the list and opens it.
+    pub async fn open(&self, title: &str) -> String {
+        self.say(&format!("/posts {title}")).await;
+        self.tap(title).await
     }
 
     pub async fn tap(&self, label: &str) -> String {
@@ -221,6 +243,14 @@ impl World {
 
     pub fn new_files(&self) -> Vec<String> {
         self.files().into_keys().filter(|path| !self.initial.contains_key(path)).collect()
+    }
+
+    /// All that GitHub has ever been sent, on the branch or not.
+    pub fn at_github(&self) -> String {
+        let git = &self.services().github.git;
+        let blobs = git.blobs.values().map(|blob| String::from_utf8_lossy(blob).into_owned());
+        let paths = git.trees.values().flat_map(|tree| tree.keys().cloned());
+        blobs.chain(paths).chain(git.commits.values().map(|commit| commit.message.clone())).collect()
     }
 
     pub fn asked(&self, role: &str) -> Vec<Ask> {

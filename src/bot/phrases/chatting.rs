@@ -26,9 +26,49 @@ phrases! {
         "한 대화에는 메시지 {messages}개, {megabytes} MB, 사진 {photos}장까지 담을 수 있어 이 메시지는 저장하지 않았습니다. /post 나 /new 뒤에 다시 보내 주세요.",
         "1 つの会話はメッセージ {messages} 件、{megabytes} MB、写真 {photos} 枚までのため、これは保存していません。/post か /new のあとに送り直してください。";
     edit_changes_nothing():
-        "Editing that message changes no post. Reply to the post's message to revise it, or send /write again.",
-        "메시지를 수정해도 글은 바뀌지 않습니다. 글의 메시지에 답장해서 고치거나 /write 를 다시 보내세요.",
-        "メッセージを編集しても記事は変わりません。記事のメッセージに返信して直すか、/write を送り直してください。";
+        "That edit has no effect, since an edit never runs anything again. Send it as a new message, or reply to a post's message to revise the post.",
+        "메시지를 수정해도 다시 실행하지 않으므로 반영되지 않았습니다. 새 메시지로 보내거나, 글을 고치려면 그 글의 메시지에 답장하세요.",
+        "編集しても再実行はしないため、反映されていません。新しいメッセージで送るか、記事を直すならその記事のメッセージに返信してください。";
+    edit_comes_too_late():
+        "That message's conversation has ended, so the edit changes no draft or post. Reply to the draft's or the post's message to revise it.",
+        "이미 끝난 대화의 메시지여서 수정해도 초안이나 글은 바뀌지 않습니다. 고치려면 초안이나 글의 메시지에 답장하세요.",
+        "終了した会話のメッセージのため、編集しても下書きや記事は変わりません。直すには下書きか記事のメッセージに返信してください。";
+    edited_post_is_gone():
+        "That message's post has been deleted or discarded, so the edit has no effect. Send it as a new /write to publish it.",
+        "그 메시지의 글은 삭제했거나 버려서 수정이 반영되지 않습니다. 발행하려면 /write 로 새로 보내세요.",
+        "そのメッセージの記事は削除または破棄されたため、編集は反映されません。公開するには /write で送り直してください。";
+    edit_clashes():
+        "Those words have been changed since you sent them, so the edit has no effect. Reply to the draft's or the post's message to revise it.",
+        "보낸 뒤에 그 부분이 바뀌어서 수정을 반영할 수 없습니다. 고치려면 초안이나 글의 메시지에 답장하세요.",
+        "送信後にその部分が変更されたため、編集を反映できません。直すには下書きか記事のメッセージに返信してください。";
+    only_words_are_revised():
+        "An edit changes the title, description, tags and text. The other front matter stays as it was.",
+        "수정으로는 제목, 설명, 태그, 본문만 바뀝니다. 다른 front matter 항목은 그대로입니다.",
+        "編集で変わるのはタイトル・説明・タグ・本文です。ほかのフロントマターはそのままです。";
+    notes_set_aside(count, days):
+        "Notes set aside: {count}. They are kept for {days} days.",
+        "메모 {count}개를 따로 두었습니다. {days}일 동안 보관합니다.",
+        "メモ {count} 件をよけておきました。{days} 日間保管します。";
+    notes_are_back(count, total):
+        "Notes brought back: {count}. The conversation now has {total}.",
+        "메모 {count}개를 가져왔습니다. 지금 대화에는 모두 {total}개가 있습니다.",
+        "メモ {count} 件を戻しました。会話には合計 {total} 件あります。";
+    notes_are_not_aside():
+        "Those notes are no longer set aside: they were brought back, or have expired.",
+        "따로 둔 메모가 없습니다. 이미 가져왔거나 보관 기간이 지났습니다.",
+        "よけておいたメモはありません。すでに戻したか、保管期間を過ぎています。";
+    notes_are_used():
+        "Those messages have already gone into a draft or a post, or been set aside.",
+        "그 메시지는 이미 초안이나 글에 쓰였거나 따로 두었습니다.",
+        "そのメッセージはすでに下書きや記事に使われたか、よけてあります。";
+    notes_do_not_fit():
+        "Together with the open conversation they would be too many. Use /post or /new first.",
+        "지금 대화와 합치면 한도를 넘습니다. 먼저 /post 나 /new 를 입력하세요.",
+        "今の会話と合わせると上限を超えます。先に /post か /new を入力してください。";
+    finish_the_post_first():
+        "A post from some of these messages is unfinished. Retry or cancel it in /jobs first.",
+        "이 메시지로 쓰던 글이 아직 끝나지 않았습니다. 먼저 /jobs 에서 다시 시도하거나 취소하세요.",
+        "これらのメッセージから書いている記事が未完了です。先に /jobs で再試行かキャンセルをしてください。";
     file_too_large(name, limit):
         "{name} is over the limit ({limit}), so it was left out.",
         "{name}: 한도({limit})를 넘어 뺐습니다.",

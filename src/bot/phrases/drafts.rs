@@ -1,29 +1,44 @@
-//! Drafts, schedules, revisions and the leak guard.
-
-use super::Locale;
-use crate::site::leaks::Kind;
-
-impl Locale {
-    pub(in crate::bot) fn leak(self, kind: Kind) -> String {
-        match kind {
-            Kind::OwnSecret => self.leaked_own_secret(),
-            Kind::PrivateKey => self.leaked_key(),
-            Kind::Token => self.leaked_token(),
-            Kind::Password => self.leaked_password(),
-            Kind::Email => self.leaked_email(),
-            Kind::IpAddress => self.leaked_address(),
-            Kind::Word => self.leaked_word(),
-        }
-    }
-}
+//! Drafts, schedules and revisions.
 
 phrases! {
     drafting(): "Writing a draft…", "초안을 쓰는 중…", "下書きを作成中…";
     revising(): "Revising…", "고치는 중…", "修正中…";
     draft_hint():
-        "This draft is private. Reply to this message to revise it, or with /schedule and a time. Use /new before you start on another subject.",
-        "이 초안은 공개되지 않았습니다. 이 메시지에 답장해서 고치거나 /schedule 과 시각을 보내 예약하세요. 다른 주제를 시작하기 전에는 /new 를 입력하세요.",
-        "この下書きは非公開です。このメッセージへの返信で修正でき、/schedule と時刻で予約できます。別の話題を始める前には /new を入力してください。";
+        "This draft is private. Reply to this message to revise it, or with /schedule and a time. Other messages start a new conversation.",
+        "이 초안은 공개되지 않았습니다. 이 메시지에 답장해서 고치거나 /schedule 과 시각을 보내 예약하세요. 그 밖의 메시지는 새 대화가 됩니다.",
+        "この下書きは非公開です。このメッセージへの返信で修正でき、/schedule と時刻で予約できます。それ以外のメッセージは新しい会話になります。";
+    draft_or_new_post(title, count):
+        "“{title}” is waiting as a draft. Messages since then: {count}. What should I do?",
+        "“{title}” 초안이 기다리고 있고, 그 뒤로 메시지 {count}개가 왔습니다. 어떻게 할까요?",
+        "「{title}」が下書きのまま残っていて、その後のメッセージが {count} 件あります。どうしますか？";
+    has_open_proposal():
+        "A change to this draft has been proposed and not applied, so it is not in the text. /drafts has it.",
+        "이 초안에 제안한 수정이 아직 적용되지 않아 본문에 들어 있지 않습니다. /drafts 에서 확인하세요.",
+        "この下書きへの修正案は未適用のため、本文には入っていません。/drafts で確認できます。";
+    messages_are_in_this_draft():
+        "Your messages are in this draft, which has not been published.",
+        "보낸 메시지는 이 초안에 담겼으며, 아직 발행하지 않았습니다.",
+        "メッセージはこの下書きになっています。まだ公開していません。";
+    is_a_draft_already():
+        "That text is already a draft, which has been corrected or scheduled since. Nothing was published.",
+        "그 글은 이미 초안으로 있고, 그 뒤에 고치거나 예약했습니다. 발행하지 않았습니다.",
+        "その文章はすでに下書きにあり、その後に修正か予約がされています。公開はしていません。";
+    may_be_cut_off():
+        "Your message is as long as Telegram allows and no further part came, so check that the text is whole.",
+        "메시지가 텔레그램 한도까지 찼는데 이어지는 부분이 오지 않았습니다. 글이 끝까지 들어 있는지 확인하세요.",
+        "メッセージが Telegram の上限いっぱいで、続きが届いていません。最後まで入っているか確認してください。";
+    later_version_is_kept():
+        "That commit holds the version that you approved earlier. The later one is kept in /drafts.",
+        "이 커밋에는 먼저 승인한 버전이 들어갔습니다. 나중 버전은 /drafts 에 보관했습니다.",
+        "このコミットには先に承認された版が入っています。あとの版は /drafts に保存しました。";
+    photos_left_out(numbers, total):
+        "📷 Photos left out, which stay private: {numbers} (of {total}, in the order sent).",
+        "📷 글에 넣지 않은 사진은 공개하지 않습니다: {numbers}번 (보낸 순서로 {total}장 중).",
+        "📷 記事に入れなかった写真は公開しません: {numbers} 枚目（送った順で全 {total} 枚）。";
+    too_many_photos(limit):
+        "A post can be given at most {limit} photos, so nothing was changed.",
+        "글 하나에 사진은 {limit}장까지여서 아무것도 바꾸지 않았습니다.",
+        "1 つの記事の写真は {limit} 枚までのため、何も変更していません。";
     drafts_heading(count): "Drafts: {count}", "초안 {count}개", "下書き {count} 件";
     no_drafts(): "There is no draft. /draft writes one.", "초안이 없습니다. /draft 로 쓸 수 있습니다.", "下書きはありません。/draft で作れます。";
     no_such_draft():
@@ -43,6 +58,11 @@ phrases! {
         "⏰ “{title}” will be published at {moment}. /schedule with another time moves it.",
         "⏰ “{title}” 글을 {moment}에 발행합니다. /schedule 과 다른 시각을 보내면 옮길 수 있습니다.",
         "⏰「{title}」を {moment} に公開します。/schedule で時刻を変更できます。";
+    overdue(moment):
+        "This was due at {moment} and has not been published. /jobs shows whether it is still being tried.",
+        "{moment}에 발행할 예정이었지만 아직 발행되지 않았습니다. 계속 시도 중인지는 /jobs 에서 확인하세요.",
+        "{moment} に公開する予定でしたが、まだ公開されていません。再試行中かどうかは /jobs で確認できます。";
+    not_scheduled(): "No time was set.", "예약하지 않았습니다.", "予約はしていません。";
     unscheduled(title):
         "“{title}” is no longer scheduled, and stays a draft.",
         "“{title}” 예약을 취소했습니다. 초안은 그대로 있습니다.",
@@ -58,41 +78,48 @@ phrases! {
         "아직 아무것도 바뀌지 않았습니다. 더 고치려면 이 메시지에 답장하세요.",
         "まだ何も変更していません。さらに直すにはこのメッセージに返信してください。";
     revision_usage():
-        "Reply with what to change, in text or voice, or with a .md file. A revision cannot add photos.",
-        "바꿀 내용을 글이나 음성으로 답장하거나 .md 파일을 보내 주세요. 수정할 때 사진은 추가할 수 없습니다.",
-        "変更内容を文章か音声で返信するか、.md ファイルを送ってください。修正で写真は追加できません。";
+        "Reply with what to change, in text or voice, with a photo to add, or with a .md file.",
+        "바꿀 내용을 글이나 음성으로 답장하거나, 넣을 사진 또는 .md 파일을 보내 주세요.",
+        "変更内容を文章か音声で返信するか、追加する写真や .md ファイルを送ってください。";
+    no_difference():
+        "That gives the same text as before, so there is nothing to apply.",
+        "이전과 같은 내용이어서 적용할 것이 없습니다.",
+        "以前と同じ内容になるため、適用するものはありません。";
+    change_not_applied(): "The change was not made.", "수정을 반영하지 않았습니다.", "修正は反映していません。";
+    preview_has_changed():
+        "Nothing was committed, because the change is no longer just what that message showed.",
+        "변경 내용이 앞서 보여 드린 것과 달라져 커밋하지 않았습니다.",
+        "変更内容が先ほどの表示と異なるため、コミットしていません。";
+    file_is_in_another_language(file, draft):
+        "That file is in {file} and the draft in {draft}, so nothing was changed. A translation can be corrected once the post is published.",
+        "파일은 {file}, 초안은 {draft} 언어여서 아무것도 바꾸지 않았습니다. 번역은 발행한 뒤에 고칠 수 있습니다.",
+        "ファイルは {file}、下書きは {draft} のため、何も変更していません。翻訳は公開後に修正できます。";
+    keeps_own_words(language):
+        "{language}: the same change is made in the translation's own words.",
+        "{language}: 번역문의 표현을 살려 같은 내용을 고칩니다.",
+        "{language}: 訳文の言い回しを生かして同じ変更を加えます。";
+    replaces_blocks(language):
+        "⚠️ {language}: the lines above are translated again, and you may have worded them yourself.",
+        "⚠️ {language}: 위 부분을 다시 번역합니다. 직접 다듬은 문장일 수 있습니다.",
+        "⚠️ {language}: 上の部分を翻訳し直します。ご自身で直した文かもしれません。";
+    translated_afresh(language):
+        "⚠️ {language}: the whole text is translated afresh, and replaces what is there.",
+        "⚠️ {language}: 전체를 새로 번역해 기존 글을 대체합니다.",
+        "⚠️ {language}: 全体を翻訳し直し、今の文章を置き換えます。";
+    will_leave(language):
+        "{language}: left as it is, and outdated.",
+        "{language}: 그대로 두며, 오래된 번역으로 남습니다.",
+        "{language}: そのままにし、古い翻訳として残ります。";
+    no_longer_matches(language):
+        "❓ {language} no longer matches the source paragraph for paragraph, so I cannot place the change. Translate it afresh, or leave it? Apply leaves it.",
+        "❓ {language} 번역은 원문과 문단이 맞지 않아 고칠 곳을 알 수 없습니다. 새로 번역할까요, 그대로 둘까요? 적용을 누르면 그대로 둡니다.",
+        "❓ {language} は原文と段落が対応しないため、変更箇所を決められません。翻訳し直しますか、そのままにしますか？ 適用するとそのままになります。";
+    could_not_translate(language):
+        "⚠️ {language}: the change could not be translated, so it stays outdated.",
+        "⚠️ {language}: 바뀐 부분을 번역하지 못해 오래된 번역으로 남습니다.",
+        "⚠️ {language}: 変更を翻訳できなかったため、古い翻訳のまま残ります。";
     send_it_back():
         "Edit the title, description, tags or text, and send the file back to replace the post.",
         "제목, 설명, 태그, 본문을 고쳐서 파일을 다시 보내면 글을 교체합니다.",
         "タイトル・説明・タグ・本文を編集してファイルを送り返すと、記事を置き換えます。";
-    held():
-        "🔒 Nothing has been committed, because the post holds:",
-        "🔒 글에 다음 내용이 있어 아직 커밋하지 않았습니다:",
-        "🔒 記事に次の内容があるため、まだコミットしていません:";
-    leaked_own_secret():
-        "one of this bot's own secrets, which is never published",
-        "이 봇의 비밀 값 (절대 발행하지 않습니다)",
-        "このボット自身の秘密情報（決して公開しません）";
-    leaked_key(): "a private key", "개인 키", "秘密鍵";
-    leaked_token(): "a token", "토큰", "トークン";
-    leaked_password(): "a password", "비밀번호", "パスワード";
-    leaked_email(): "an e-mail address", "이메일 주소", "メールアドレス";
-    leaked_address(): "a public IP address", "공인 IP 주소", "グローバル IP アドレス";
-    leaked_word(): "a private word", "가릴 단어", "伏せる語";
-    holds_own_secret():
-        "a file in this commit holds one of the bot's own secrets; remove it by hand and replace the secret",
-        "이 커밋의 파일에 봇의 비밀 값이 있습니다. 직접 지우고 비밀 값을 교체하세요",
-        "このコミットのファイルにボットの秘密情報があります。手で削除し、値を作り直してください";
-    masks(words):
-        "A post that holds one of these is stopped first: {words}",
-        "다음 단어가 든 글은 먼저 확인을 받습니다: {words}",
-        "次の語を含む記事は公開前に確認します: {words}";
-    no_masks():
-        "No private words. Add some with /mask word, another word",
-        "가릴 단어가 없습니다. /mask 단어, 다른 단어 처럼 추가하세요.",
-        "伏せる語はありません。/mask 語, 別の語 のように追加できます。";
-    mask_limits(at_once, most):
-        "A private word has 2 to 100 characters. Give up to {at_once} at a time, and {most} in all. Nothing was added.",
-        "가릴 단어는 2~100자이며 한 번에 {at_once}개, 모두 {most}개까지입니다. 아무것도 추가하지 않았습니다.",
-        "伏せる語は 2〜100 文字で、一度に {at_once} 個、合計 {most} 個までです。何も追加していません。";
 }

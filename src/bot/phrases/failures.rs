@@ -18,6 +18,8 @@ impl Locale {
             (Cause::ProtectedBranch, _) => self.protected_branch(),
             (Cause::EmptyRepository, _) => self.empty_repository(),
             (Cause::UncommittedEdits, _) => self.uncommitted_edits(),
+            (Cause::BusyBranch, _) => self.busy_branch(),
+            (Cause::UnknownBranch, _) => self.unknown_branch(),
             (Cause::DailyQuota, _) => self.daily_quota(),
             (Cause::OverBudget, _) => self.over_budget(),
             (Cause::CutOff, _) => self.cut_off(),
@@ -76,6 +78,14 @@ phrases! {
         "You have uncommitted edits in a file that this would change. Commit or stash them.",
         "바꿔야 할 파일에 커밋하지 않은 수정이 있습니다. 커밋하거나 stash 하세요.",
         "変更対象のファイルに未コミットの編集があります。コミットするか stash してください。";
+    busy_branch():
+        "A commit could be lost now: the branch is in the middle of a rebase or merge, or is checked out in another work tree. Finish that first.",
+        "브랜치가 rebase나 merge 도중이거나 다른 작업 트리에 체크아웃되어 있어 지금 커밋하면 사라질 수 있습니다. 그 작업을 먼저 끝내세요.",
+        "ブランチが rebase や merge の途中か、別の作業ツリーでチェックアウトされているため、今コミットすると失われるおそれがあります。先に終えてください。";
+    unknown_branch():
+        "I cannot tell which branch of the clone is the blog's. Set BLOG_BRANCH.",
+        "클론의 어느 브랜치가 블로그인지 알 수 없습니다. BLOG_BRANCH를 설정하세요.",
+        "クローンのどのブランチがブログか判断できません。BLOG_BRANCH を設定してください。";
     daily_quota():
         "The model's daily quota or credit is used up. Wait for it to reset, or choose another model.",
         "모델의 일일 할당량이나 크레딧을 다 썼습니다. 초기화를 기다리거나 다른 모델을 고르세요.",

@@ -46,9 +46,9 @@ phrases! {
         "글을 처리하는 중입니다. 끝나면 이어서 실행하며, 같은 글을 두 번 발행하지는 않습니다.",
         "記事を処理中です。終わり次第実行します。同じ記事が二度公開されることはありません。";
     cancelled():
-        "Cancelled. The conversation is kept, and any finished text is in /drafts.",
-        "취소했습니다. 대화는 그대로 있고, 완성된 글이 있다면 /drafts 에 있습니다.",
-        "キャンセルしました。会話は残っており、書き終えた文章は /drafts にあります。";
+        "Cancelled. Finished text is in /drafts; otherwise the conversation is still open.",
+        "취소했습니다. 완성된 글은 /drafts 에 있고, 없다면 대화가 그대로 열려 있습니다.",
+        "キャンセルしました。書き終えた文章は /drafts にあり、なければ会話は開いたままです。";
     cancelled_unchecked():
         "Cancelled. I could not reach the repository to check whether the commit had already landed; /posts will show.",
         "취소했습니다. 저장소에 접근할 수 없어 커밋이 이미 올라갔는지는 확인하지 못했습니다. /posts 에서 확인하세요.",

@@ -17,6 +17,27 @@ phrases! {
         "That post was written before your latest messages. They are kept: /post publishes them.",
         "이 글은 최근 메시지보다 먼저 쓰였습니다. 그 메시지는 남아 있으니 /post 로 발행하세요.",
         "この記事は最近のメッセージより前に書かれました。メッセージは残っているので /post で公開できます。";
+    exists_unpublished(title):
+        "🙈 “{title}” is in the repository but unpublished, so nothing was added.",
+        "🙈 “{title}” 글은 저장소에 있지만 비공개 상태여서 새로 올리지 않았습니다.",
+        "🙈「{title}」はリポジトリにありますが非公開のため、新たには投稿していません。";
+    last_post_is_gone():
+        "There is nothing to publish: your last post is no longer in the repository, and nothing has been said since.",
+        "발행할 내용이 없습니다. 마지막 글은 이제 저장소에 없고, 그 뒤로 온 메시지도 없습니다.",
+        "公開する内容がありません。最後の記事はもうリポジトリになく、その後のメッセージもありません。";
+    languages_left(languages):
+        "Left outdated: {languages}. /translate offers to review it.",
+        "오래된 번역으로 남았습니다: {languages}. /translate 에서 검토할 수 있습니다.",
+        "古い翻訳のまま残っています: {languages}。/translate から確認できます。";
+    would_update(pages): "These would be updated: {pages}", "갱신할 파일: {pages}", "更新するファイル: {pages}";
+    would_replace(page):
+        "{page} may have been edited by hand. This part would be translated again:",
+        "{page} 파일은 직접 고쳤을 수 있습니다. 다음 부분을 다시 번역합니다:",
+        "{page} は手で直されているかもしれません。次の部分を翻訳し直します:";
+    need_review(pages):
+        "These are outdated and hold your own words, so they change only after a review: {pages}",
+        "다음 번역은 오래되었지만 직접 쓴 내용이 있어 검토한 뒤에만 바꿉니다: {pages}",
+        "次の翻訳は古くなっていますが、ご自身の文章を含むため、確認のあとでのみ変更します: {pages}";
     title_too_long(limit):
         "What follows the command is the title, of at most {limit} characters. To publish your own text, use /write.",
         "명령 뒤에는 {limit}자 이내의 제목만 적습니다. 직접 쓴 글은 /write 로 발행하세요.",
@@ -50,10 +71,10 @@ phrases! {
     deleted(title): "🗑 Deleted: {title}", "🗑 삭제했습니다: {title}", "🗑 削除しました: {title}";
     unpublished(title): "🙈 Unpublished: {title}", "🙈 비공개로 바꿨습니다: {title}", "🙈 非公開にしました: {title}";
     undone(subject): "↩️ Undone: {subject}", "↩️ 되돌렸습니다: {subject}", "↩️ 元に戻しました: {subject}";
-    conversation_is_back():
-        "Its conversation is open: /post writes it again, and /new clears it.",
-        "그 대화가 열려 있습니다. /post 로 다시 쓰거나 /new 로 비울 수 있습니다.",
-        "その会話は開いています。/post で書き直すか、/new で消去できます。";
+    post_writes_it_again():
+        "If it is the next thing that you send, /post writes it again from the same notes.",
+        "바로 이어서 /post 를 보내면 같은 메모로 다시 씁니다.",
+        "続けて /post を送ると、同じメモから書き直します。";
     nothing_changed(): "Nothing was changed.", "아무것도 바꾸지 않았습니다.", "何も変更していません。";
     nothing_to_change():
         "It is that way already, so nothing was committed.",

@@ -19,6 +19,8 @@ impl Locale {
             Problem::PostTooLarge => self.post_too_large(limits::POST_BYTES >> 10),
             Problem::RequiredKey(key) => self.required_key(key),
             Problem::NoSuchPost => self.no_such_post(),
+            Problem::NoSuchLanguage(language) => self.no_such_language(language),
+            Problem::TangledFrontMatter(path) => self.tangled_front_matter(path),
             Problem::AmbiguousPost => self.ambiguous_post(),
             Problem::NotOurCommit => self.not_our_commit(),
             Problem::NotEditable(path) => self.not_editable(path),
@@ -67,6 +69,14 @@ phrases! {
         "사이트 스키마에 {key} 키가 필요한데 값을 알 수 없습니다. oncepress.toml의 [sections.이름.front_matter]에 적어 주세요.",
         "サイトのスキーマに {key} が必要ですが、値がわかりません。oncepress.toml の [sections.名前.front_matter] に書いてください。";
     no_such_post(): "That post is no longer in the repository.", "그 글은 이제 저장소에 없습니다.", "その記事はもうリポジトリにありません。";
+    no_such_language(language):
+        "That text is in {language}, and the post has no such version to correct. Nothing was changed.",
+        "{language} 언어로 된 글인데, 고칠 {language} 번역이 없습니다. 아무것도 바꾸지 않았습니다.",
+        "{language} の文章ですが、この記事にその言語の版はありません。何も変更していません。";
+    tangled_front_matter(path):
+        "I cannot change the front matter of {path} without changing its other keys, perhaps because of an anchor or a repeated key. Nothing was changed.",
+        "{path}: 앵커나 중복된 키 때문에 다른 항목을 건드리지 않고는 front matter를 고칠 수 없습니다. 아무것도 바꾸지 않았습니다.",
+        "{path} のフロントマターは、アンカーや重複したキーのため、ほかの項目に触れずには変更できません。何も変更していません。";
     ambiguous_post():
         "That button could mean more than one post, so nothing was changed. Rename one of the files.",
         "이 버튼에 해당하는 글이 둘 이상이라 아무것도 바꾸지 않았습니다. 한쪽 파일 이름을 바꿔 주세요.",

@@ -63,7 +63,11 @@ impl<'a> Index<'a> {
             }
             Column::Other => String::new(),
         };
-        // The rules for a cell differ from those for a paragraph, so it is made safe inside a table.
+        self.safe_in_a_cell(&content)
+    }
+
+    /// The rules for a cell differ from those for a paragraph, so it is made safe inside a table.
+    pub(super) fn safe_in_a_cell(&self, content: &str) -> String {
         let safe =
             make_safe(&format!("| . |\n|-|\n| {} |\n", content.replace('|', "\\|")), self.routes.site.layout.dialect);
         safe.lines().nth(2).and_then(|row| row.strip_prefix("| ")?.strip_suffix(" |")).unwrap_or_default().to_owned()

@@ -1,5 +1,6 @@
 //! A trilingual VitePress blog, and an article for it.
 
+use image::ImageEncoder;
 use std::collections::BTreeMap;
 
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -93,4 +94,14 @@ pub fn with_posts(count: usize) -> Files {
         );
     }
     site
+}
+
+/// Sideways, with a location, as a phone saves it.
+pub fn photo(width: u32, height: u32, shade: u8) -> Vec<u8> {
+    let exif = [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0"[..], b"GPS 37.55N"].concat();
+    let mut file = Vec::new();
+    let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut file);
+    encoder.set_exif_metadata(exif).unwrap();
+    encoder.write_image(&vec![shade; (width * height) as usize], width, height, image::ExtendedColorType::L8).unwrap();
+    file
 }

@@ -3,7 +3,7 @@
 use super::blog::Files;
 use oncepress::digest::digest;
 use oncepress::site::tree::blob_id;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub type Listing = BTreeMap<String, String>;
 
@@ -21,6 +21,8 @@ pub struct Git {
     pub trees: HashMap<String, Listing>,
     pub commits: HashMap<String, Commit>,
     pub head: String,
+    /// By tree, the paths with the executable mode.
+    pub executable: HashMap<String, BTreeSet<String>>,
 }
 
 impl Git {
@@ -84,6 +86,10 @@ impl Git {
     /// The bot's commits on the branch, newest first.
     pub fn bot_commits(&self) -> Vec<Commit> {
         self.history(&self.head).into_iter().filter(|commit| commit.message.contains("Oncepress-Event")).collect()
+    }
+
+    pub fn executable_at_head(&mut self) -> &mut BTreeSet<String> {
+        self.executable.entry(self.commits[&self.head].tree.clone()).or_default()
     }
 
     pub fn listing(&self) -> &Listing {

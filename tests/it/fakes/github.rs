@@ -117,13 +117,15 @@ impl GitHub {
     fn list(&self, id: &str, is_recursive: bool) -> Value {
         let (tree, folder) = id.split_once('-').unwrap_or((id, ""));
         let folder = String::from_utf8(hex::decode(folder).unwrap()).unwrap();
+        let executable = self.git.executable.get(tree).cloned().unwrap_or_default();
+        let mode = |path: &str| if executable.contains(&format!("{folder}{path}")) { "100755" } else { "100644" };
         let mut entries = Vec::new();
         for (path, blob) in
             self.git.trees[tree].iter().filter_map(|(path, blob)| Some((path.strip_prefix(&folder)?, blob)))
         {
             entries.push(match path.split_once('/').filter(|_| !is_recursive) {
-                Some((name, _)) => json!({ "path": name, "type": "tree", "sha": format!("{tree}-{}", hex::encode(format!("{folder}{name}/"))) }),
-                None => json!({ "path": path, "mode": "100644", "type": "blob", "sha": blob, "size": self.git.blobs[blob].len() }),
+                Some((name, _)) => json!({ "path": name, "mode": "040000", "type": "tree", "sha": format!("{tree}-{}", hex::encode(format!("{folder}{name}/"))) }),
+                None => json!({ "path": path, "mode": mode(path), "type": "blob", "sha": blob, "size": self.git.blobs[blob].len() }),
             });
         }
         entries.dedup();
@@ -134,8 +136,13 @@ impl GitHub {
 
     fn add_tree(&mut self, body: &Value) -> Reply {
         let mut listing = self.git.trees[body["base_tree"].as_str().unwrap()].clone();
+        let mut executable = self.git.executable.get(body["base_tree"].as_str().unwrap()).cloned().unwrap_or_default();
         for entry in body["tree"].as_array().unwrap() {
             let path = entry["path"].as_str().unwrap().to_owned();
+            executable.remove(&path);
+            if entry["mode"] == "100755" && entry.get("sha") != Some(&Value::Null) {
+                executable.insert(path.clone());
+            }
             match (entry["content"].as_str(), entry.get("sha")) {
                 (Some(content), None) => {
                     listing.insert(path, self.git.add_blob(content.into()));
@@ -147,7 +154,9 @@ impl GitHub {
                 _ => return refusal(422, "GitRPC::BadObjectState"),
             }
         }
-        created(self.git.add_tree(listing))
+        let tree = self.git.add_tree(listing);
+        self.git.executable.insert(tree.clone(), executable);
+        created(tree)
     }
 }
 

@@ -87,6 +87,7 @@ impl Model {
         let (role, last) = (body["model"].as_str().unwrap().to_owned(), text(messages.last().unwrap()));
         let ask = Ask { role, language: language.unwrap_or_default().into(), last, body };
         let honest = match ask.role.as_str() {
+            "writer" if ask.last.contains("The original has changed") => repeat_change(&ask.last),
             "writer" => self.article.clone(),
             "translator" => translate(&ask.last, &ask.language),
             _ => ANSWER.into(),
@@ -122,6 +123,27 @@ fn stream(text: &str, finish: Option<&str>, tokens: usize, (first, each): (Durat
         )
     });
     Reply::events(pieces.enumerate().map(delta).chain(ending).collect())
+}
+
+/// Makes in a translation the change that its source's first changed line shows, if its words are there once.
+fn repeat_change(request: &str) -> String {
+    static ASKED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?s)(.*)The owner's request.*?\((\w+)\) version.*<quoted>\n- ([^\n]*)\n\+ ([^\n]*)\n</quoted>")
+            .unwrap()
+    });
+    let cannot = "⟦answer⟧\nI cannot find the place.\n⟦end⟧".to_owned();
+    let Some((_, [article, language, old, new])) = ASKED.captures(request).map(|found| found.extract()) else {
+        return cannot;
+    };
+    let same_start: usize =
+        old.split_inclusive(' ').zip(new.split_inclusive(' ')).take_while(|(a, b)| a == b).map(|(a, _)| a.len()).sum();
+    let [old, new] = [old, new].map(|line| translate(&line[same_start..], language));
+    if article.matches(&old).count() == 1 { change(&old, &new) } else { cannot }
+}
+
+/// One change, as a reviser gives it.
+pub fn change(find: &str, replacement: &str) -> String {
+    format!("⟦find⟧\n{find}\n⟦replace⟧\n{replacement}\n⟦end⟧\n")
 }
 
 /// Leaves code and link targets alone.

@@ -1,5 +1,6 @@
 //! Processes whose every call may be slow, be refused, lose its reply, stall the process or kill it.
 
+use super::author::Author;
 use crate::fakes::blog::Files;
 use crate::fakes::git::{self, Git};
 use crate::fakes::telegram::Telegram;
@@ -9,9 +10,10 @@ use oncepress::bot::{Bot, Gate, Wake};
 use oncepress::chat::{Button, Chat, Outgoing, Place, Recipient};
 use oncepress::clock::Clock;
 use oncepress::failure::{Cause, Failure, Service};
-use oncepress::repo::{Build, Commit, Head, Repo};
+use oncepress::model::Transport;
+use oncepress::repo::{Build, Commit, Head, NewCommit, Repo};
 use oncepress::runtime::settings::Settings;
-use oncepress::site::tree::{BlobId, Change, Changes, File, Tree};
+use oncepress::site::tree::{BlobId, Change, File, Tree};
 use oncepress::store::{Expect, Key, Record, Scope, Store, Write};
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -35,6 +37,8 @@ pub enum Fence {
     Trailer,
     FastForward,
     Tick,
+    /// The version in a button's data.
+    Version,
 }
 
 pub struct Simulation {
@@ -42,7 +46,8 @@ pub struct Simulation {
     pub clock: Clock,
     git: Mutex<Git>,
     telegram: Mutex<Telegram>,
-    removed: Option<Fence>,
+    author: Mutex<Author>,
+    pub removed: Option<Fence>,
     is_calm: AtomicBool,
 }
 
@@ -61,6 +66,7 @@ impl Simulation {
             clock,
             git: Git::new(files).into(),
             telegram: Mutex::default(),
+            author: Mutex::default(),
             removed,
             is_calm: false.into(),
         })
@@ -72,6 +78,10 @@ impl Simulation {
 
     pub fn telegram(&self) -> MutexGuard<'_, Telegram> {
         self.telegram.lock().unwrap()
+    }
+
+    pub fn author(&self) -> MutexGuard<'_, Author> {
+        self.author.lock().unwrap()
     }
 
     pub fn calm_down(&self) {
@@ -135,12 +145,20 @@ impl Process {
     }
 
     fn bot(self: &Arc<Self>) -> Bot {
-        let settings = Settings::default();
+        let names = [
+            ("MODEL_API_URL", "http://127.0.0.1:1/v1"),
+            ("MODEL_WRITER", "writer"),
+            ("MODEL_TRANSLATOR", "translator"),
+            ("MODEL_CHAT", "chat"),
+            ("BLOG_LANGUAGES", "ko,en"),
+        ];
+        let settings = Settings::from_iter(names.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        let model = oncepress::runtime::model(&settings).unwrap().unwrap();
         Bot {
             gate: self.gate(),
             chat: self.clone(),
             repo: self.clone(),
-            model: None,
+            model: Some(model.through(self.clone())),
             web: oncepress::web::Web::new(|_| false),
             blog: settings.blog().unwrap(),
             allowance: settings.allowance().unwrap(),
@@ -253,7 +271,12 @@ impl Repo for Process {
 
     async fn tree(&self, id: &str) -> Result<Arc<Tree>, Failure> {
         self.git(|git| {
-            Arc::new(git.trees[id].iter().map(|(path, id)| (path.clone(), File { id: id.clone(), size: 1 })).collect())
+            Arc::new(
+                git.trees[id]
+                    .iter()
+                    .map(|(path, id)| (path.clone(), File { id: id.clone(), size: 1, is_executable: false }))
+                    .collect(),
+            )
         })
         .await
     }
@@ -263,17 +286,17 @@ impl Repo for Process {
             .await
     }
 
-    async fn commit(&self, parent: &Head, changes: &Changes, message: &str) -> Result<Option<String>, Failure> {
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
         self.git(|git| {
             let mut listing = git.trees[&parent.tree].clone();
-            for (path, change) in changes {
+            for (path, change) in &new.changes {
                 match change {
                     Change::Text(text) => listing.insert(path.clone(), git.add_blob(text.as_str().into())),
                     _ => listing.remove(path),
                 };
             }
             let tree = git.add_tree(listing);
-            let commit = git.add_commit(&tree, Some(parent.commit.clone()), message);
+            let commit = git.add_commit(&tree, Some(parent.commit.clone()), &new.message);
             if self.world.removed == Some(Fence::FastForward) {
                 git.head.clone_from(&commit);
             }
@@ -303,6 +326,17 @@ impl Repo for Process {
 
     fn commit_url(&self, _: &str) -> Option<String> {
         None
+    }
+}
+
+#[async_trait::async_trait]
+impl Transport for Process {
+    async fn execute(&self, request: reqwest::Request) -> Result<reqwest::Response, Failure> {
+        let body: Value = serde_json::from_slice(request.body().unwrap().as_bytes().unwrap()).unwrap();
+        sleep(Duration::from_millis(fastrand::choice([100, 2_000, 9_000]).unwrap())).await;
+        let text = self.call(Service::Model, || ready(Ok(self.world.author().answer(&body)))).await?;
+        let reply = json!({ "choices": [{ "message": { "content": text }, "finish_reason": "stop" }] });
+        Ok(http::Response::builder().header("content-type", "application/json").body(reply.to_string()).unwrap().into())
     }
 }
 
