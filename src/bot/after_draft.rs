@@ -13,6 +13,8 @@ use super::work::Work;
 use crate::chat::{Outgoing, Styled};
 use crate::jobs;
 use crate::site::config::Section;
+use crate::store::Scope;
+use serde::de::IgnoredAny;
 
 /// With messages since the draft. `None` where they can only be meant as something new.
 pub async fn question(work: &Work<'_>, id: &str, order: &Order, new_turns: &Covers) -> Result<Option<Outcome>, Stop> {
@@ -51,6 +53,10 @@ pub async fn take_as_it_stands(
     if draft.saved > work.received || order.answers.is_some() || draft.scheduled.is_some() {
         return Ok(shown(work, &draft).after(locale.messages_are_in_this_draft()));
     }
+    let all = Draft::all(work).await?;
+    if has_open_proposal(&all, &draft) {
+        return Ok(shown(work, &draft).after(locale.has_open_proposal()));
+    }
     if let Some(title) = order.title.clone().filter(|title| *title != draft.article.title) {
         let mut article = draft.article.clone();
         article.title = title;
@@ -64,13 +70,20 @@ pub async fn take_as_it_stands(
     if order.as_draft {
         return Ok(shown(work, &draft).writing([draft.write(work)]));
     }
-    if has_open_proposal(&Draft::all(work).await?, &draft) {
-        return Ok(shown(work, &draft).after(locale.has_open_proposal()).writing([draft.write(work)]));
-    }
     let approval = draft.approval();
     work.update(vec![draft.write(work)], |job| job.checkpoint(|checkpoint| checkpoint.approved = Some(approval)))
         .await?;
     publishing::publish(work, draft, Ahead::default()).await
+}
+
+/// Whether the owner has opened a draft from the list since this one was shown, and so may mean that one.
+pub async fn may_mean_another(work: &Work<'_>, draft: &Draft) -> Result<bool, Stop> {
+    if !Draft::is_any_waiting_besides(work, &draft.id).await? {
+        return Ok(false);
+    }
+    let jobs = work.store().load_all::<jobs::Job<IgnoredAny>>(work.chat, jobs::JOB_PREFIX, Scope::All).await?;
+    let label = Verb::Preview.to_string();
+    Ok(jobs.iter().any(|job| job.value.label == label && job.value.received > draft.saved))
 }
 
 /// A correction that was asked for and not yet applied may be just what the owner thinks they are publishing.

@@ -1,8 +1,9 @@
 //! A finished text that is not in the repository yet. Every post and revision passes through this form.
 
+use super::action::{Action, Verb};
 use super::conversation::Covers;
 use super::work::Work;
-use crate::chat::Attachment;
+use crate::chat::{Attachment, Message};
 use crate::digest::digest;
 use crate::failure::Failure;
 use crate::site::article::Article;
@@ -89,6 +90,15 @@ pub struct Approval {
     pub version: String,
 }
 
+impl Approval {
+    /// The version that the message which was replied to shows.
+    pub fn replied_to(message: &Message) -> Option<Self> {
+        let mut actions = message.reply.as_ref()?.button_data.iter().filter_map(|data| Action::parse(data));
+        let discard = actions.find(|action| action.verb == Verb::Discard)?;
+        Some(Self { draft: discard.subject, version: discard.detail })
+    }
+}
+
 impl Draft {
     pub fn new(id: String, section: &str, language: Language, article: Article, now: Timestamp) -> Self {
         Self {
@@ -147,6 +157,12 @@ impl Draft {
             work.store().load_all(work.chat, PREFIX, Scope::All).await?.into_iter().map(|saved| saved.value).collect();
         drafts.sort_by_key(|draft| std::cmp::Reverse(draft.saved));
         Ok(drafts)
+    }
+
+    /// Whether there is another draft that a `/post` could be meant for.
+    pub async fn is_any_waiting_besides(work: &Work<'_>, id: &str) -> Result<bool, Failure> {
+        let all = Self::all(work).await?;
+        Ok(all.iter().any(|draft| draft.id != id && draft.is_new_post() && draft.scheduled.is_none()))
     }
 
     pub fn write(&self, work: &Work) -> Write {

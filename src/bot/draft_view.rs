@@ -110,8 +110,9 @@ fn draft_closing(work: &Work, draft: &Draft) -> Outgoing {
 
 fn revision_closing(work: &Work, draft: &Draft) -> Outgoing {
     let locale = work.locale;
-    Outgoing::new(Styled::new(locale.revision_hint(), Style::Italic))
-        .row([button(draft, Verb::Publish, &locale.apply()), button(draft, Verb::Discard, &locale.discard())])
+    let message = Outgoing::new(Styled::new(locale.revision_hint(), Style::Italic))
+        .row([button(draft, Verb::Publish, &locale.apply()), button(draft, Verb::Discard, &locale.discard())]);
+    with_photo_offers(work, draft, message)
 }
 
 /// Says what happens to each translation that does not simply follow, and offers the alternatives.

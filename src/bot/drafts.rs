@@ -115,7 +115,7 @@ pub async fn discard(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome
         publication.withdraw(work.received);
         publication.covers.clone_from(&draft.covers);
         let mut conversation = Conversation::load(work).await?;
-        writes.extend(set_aside::after_removal(work, &mut conversation, &publication, &mut message));
+        writes.extend(set_aside::after_removal(work, &mut conversation, &publication, &mut message).await?);
         writes.extend([publication.write(work), conversation.write(work)]);
         writes.extend(timers::cancel(work, &draft));
     }
@@ -139,7 +139,7 @@ pub async fn waiting(work: &Work<'_>, id: &str) -> Result<ControlFlow<Outcome, D
     }
     Ok(match Draft::load(work, id).await? {
         Some(draft) => Continue(draft),
-        None => Break(Outcome::say(work.locale.draft_gone())),
+        None => Break(Outcome::say(work.locale.draft_gone()).afresh()),
     })
 }
 

@@ -18,8 +18,8 @@ pub async fn correct(work: &Work<'_>, edit: &Part) -> Result<Outcome, Stop> {
     if let Some((order, turn)) = conversation::turn_with(work, edit).await? {
         return correct_turn(work, &order, turn, edit).await;
     }
-    if let Some(sent) = SentMarkdown::holding(work, edit).await? {
-        return correct_markdown(work, sent, edit).await;
+    if let Some((order, sent)) = SentMarkdown::holding(work, edit).await? {
+        return correct_markdown(work, &order, sent, edit).await;
     }
     if let Some(name) = edit.invocation.as_ref().and_then(|typed| typed.addressee.as_ref())
         && !name.eq_ignore_ascii_case(&work.bot.chat.username().await?)
@@ -58,7 +58,7 @@ async fn correct_turn(work: &Work<'_>, order: &str, mut turn: Turn, edit: &Part)
 }
 
 /// Proposes the edit's own change, so that revisions and masks since then are not undone.
-async fn correct_markdown(work: &Work<'_>, sent: SentMarkdown, edit: &Part) -> Result<Outcome, Stop> {
+async fn correct_markdown(work: &Work<'_>, order: &str, mut sent: SentMarkdown, edit: &Part) -> Result<Outcome, Stop> {
     let locale = work.locale;
     if let Some(outcome) = Proposal::resume(work).await? {
         return Ok(outcome);
@@ -67,8 +67,8 @@ async fn correct_markdown(work: &Work<'_>, sent: SentMarkdown, edit: &Part) -> R
         Continue(edited) => edited,
         Break(outcome) => return Ok(outcome),
     };
-    let (before, after) = (sent.article()?, edited.article()?);
-    if before == after {
+    let after = edited.article()?;
+    if sent.last_edit.is_none() && sent.article()? == after {
         return Ok(Outcome::default());
     }
     let Some(subject) = Subject::behind(work, &sent.draft).await? else {
@@ -78,7 +78,17 @@ async fn correct_markdown(work: &Work<'_>, sent: SentMarkdown, edit: &Part) -> R
         Continue(proposal) => proposal,
         Break(outcome) => return Ok(outcome),
     };
-    let Some(article) = with_change(&proposal.draft.article, &before, &after) else {
+    let current = &proposal.draft.article;
+    if let Some(last_edit) = sent.last_edit.take() {
+        let is_applied = with_change(current, &sent.article()?, &last_edit.article()?).as_ref() == Some(current);
+        if is_applied {
+            sent = *last_edit;
+        }
+    }
+    let before = sent.article()?;
+    sent.last_edit = Some(Box::new(edited));
+    work.save(vec![sent.write(work, order)]).await?;
+    let Some(article) = with_change(current, &before, &after) else {
         return Ok(Outcome::say(locale.edit_clashes()));
     };
     let changes_other_keys = before.date != after.date || before.extra != after.extra;

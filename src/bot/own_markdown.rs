@@ -27,7 +27,7 @@ const PREFIX: &str = "write#";
 /// How long an edit of the message is still taken as a change to its post.
 const KEPT: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// A `/write` message as it was first sent. Each edit is compared with this.
+/// A `/write` message as its draft or post last took it in. Each edit is compared with this.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SentMarkdown {
     /// The id of its draft, and then of its publication.
@@ -36,6 +36,9 @@ pub struct SentMarkdown {
     parts: Vec<(i64, String)>,
     /// The text of the file, if it came as one. The message is then its title.
     file: Option<String>,
+    /// The message after its latest edit, whose change may or may not have been applied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_edit: Option<Box<SentMarkdown>>,
 }
 
 /// The text comes from the message or from a file that it carries or replies to.
@@ -61,7 +64,7 @@ pub async fn write(work: &Work<'_>, parts: &[Part], message: &Message) -> Result
     };
     let glance = glance?;
     let parts_sent = parts.iter().map(|part| (part.id, part.text().to_owned())).collect();
-    let mut sent = SentMarkdown { draft: String::new(), parts: parts_sent, file };
+    let mut sent = SentMarkdown { draft: String::new(), parts: parts_sent, file, last_edit: None };
     if let Some(subject) = revision::Subject::named_in(&sent.text()) {
         return revision::replace(work, subject, &sent.text()).await;
     }
@@ -76,7 +79,7 @@ pub async fn write(work: &Work<'_>, parts: &[Part], message: &Message) -> Result
     };
     let draft = draft_of(work, article, &section, message);
     sent.draft.clone_from(&draft.id);
-    work.save(vec![sent.write(work)]).await?;
+    work.save(vec![sent.write(work, &work.order)]).await?;
 
     let may_be_cut_off = sent.file.is_none() && parts.last().is_some_and(|last| last.message.is_full());
     let is_second_hand = replied.is_some_and(|reply| reply.is_second_hand);
@@ -91,7 +94,7 @@ pub async fn edited(
     sent: &SentMarkdown,
     edit: &Part,
 ) -> Result<ControlFlow<Outcome, SentMarkdown>, Stop> {
-    let mut edited = sent.clone();
+    let mut edited = sent.last_edit.as_deref().unwrap_or(sent).clone();
     for (position, (id, text)) in edited.parts.iter_mut().enumerate() {
         if *id == edit.id {
             *text = if position == 0 { edit.text().to_owned() } else { edit.message.text.clone() };
@@ -106,11 +109,12 @@ pub async fn edited(
 
 impl SentMarkdown {
     /// The one that the edited message is a part of.
-    pub async fn holding(work: &Work<'_>, edit: &Part) -> Result<Option<Self>, Stop> {
+    pub async fn holding(work: &Work<'_>, edit: &Part) -> Result<Option<(String, Self)>, Stop> {
         for record in work.store().list(work.chat, task::orders_near(PREFIX, edit), Scope::All).await? {
+            let order = record.key.sort[PREFIX.len()..].to_owned();
             let sent = record.decode::<Self>()?.value;
             if sent.parts.iter().any(|(id, _)| *id == edit.id) {
-                return Ok(Some(sent));
+                return Ok(Some((order, sent)));
             }
         }
         Ok(None)
@@ -134,8 +138,8 @@ impl SentMarkdown {
         self.parts.iter().fold(String::new(), |text, (_, part)| paste::rejoin(&text, part))
     }
 
-    fn write(&self, work: &Work) -> Write {
-        Record::new(work.key(format!("{PREFIX}{}", work.order)), self).expiring(work.bot.gate.clock.after(KEPT)).put()
+    pub fn write(&self, work: &Work, order: &str) -> Write {
+        Record::new(work.key(format!("{PREFIX}{order}")), self).expiring(work.bot.gate.clock.after(KEPT)).put()
     }
 }
 

@@ -1,8 +1,8 @@
 //! `/post` and `/draft`: from a conversation to a draft, and on to its commit.
 
 use super::conversation::{self, Conversation, Covers, post_id};
-use super::draft::Draft;
-use super::draft_view::shown;
+use super::draft::{Approval, Draft};
+use super::draft_view::{self, shown};
 use super::order::Order;
 use super::outcome::{Outcome, Stop};
 use super::publication::{self, Publication};
@@ -40,14 +40,25 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
     if order.title.as_ref().is_some_and(|title| title.chars().count() > TITLE_CHARS) {
         return Ok(Outcome::say(work.locale.title_too_long(TITLE_CHARS)));
     }
+    let mut replied = None;
+    if let Some(shown) = parts.first().and_then(|part| Approval::replied_to(&part.message)) {
+        match drafts::at_version(work, &shown.draft, &shown.version).await? {
+            Continue(draft) if draft.is_new_post() => replied = Some(draft),
+            Continue(proposal) => return Ok(draft_view::shown(work, &proposal)),
+            Break(outcome) => return Ok(outcome),
+        }
+    }
     let requested = requested_turns(work, &mut conversation, &order, parts).await?;
     let glance = glance?;
     let Some(section) = order.section(&glance.config) else { return unknown_command() };
 
     // Another request can come between two attempts of this one, and make something of the first turns.
     let (covers, claimed_by) = publication::unclaimed(work, requested).await?;
-    let previous = claimed_by.or_else(|| conversation.last_post.clone());
+    let previous = replied.as_ref().map(|draft| draft.id.clone()).or(claimed_by).or(conversation.last_post.clone());
     let Some(id) = post_id(&covers) else {
+        if let Some(draft) = replied {
+            return after_draft::take_as_it_stands(work, draft, &order, &section).await;
+        }
         return with_no_new_turns(work, &conversation, previous, &order, &section).await;
     };
     if let Some(previous) = previous
@@ -130,6 +141,9 @@ async fn with_no_new_turns(
 ) -> Result<Outcome, Stop> {
     let locale = work.locale;
     let Some(id) = previous else {
+        if Draft::is_any_waiting_besides(work, "").await? {
+            return Ok(drafts::list(work, 0).await?.after(locale.which_draft()));
+        }
         let mut offer = None;
         if let Some(removed) = &conversation.removed {
             offer = set_aside::offer_if_kept(work, &removed.id).await?;
@@ -140,6 +154,9 @@ async fn with_no_new_turns(
         return Ok(outcome);
     }
     if let Some(draft) = Draft::load(work, &id).await? {
+        if after_draft::may_mean_another(work, &draft).await? {
+            return Ok(drafts::list(work, 0).await?.after(locale.which_draft()));
+        }
         return after_draft::take_as_it_stands(work, draft, order, section).await;
     }
     if Publication::load(work, &id).await?.was_withdrawn_after(work.received) {

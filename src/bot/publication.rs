@@ -72,7 +72,8 @@ impl Publication {
         };
         publication.withdraw(work.received);
         let mut conversation = Conversation::load(work).await?;
-        let mut writes = Vec::from_iter(set_aside::after_removal(work, &mut conversation, &publication, message));
+        let mut writes =
+            Vec::from_iter(set_aside::after_removal(work, &mut conversation, &publication, message).await?);
         writes.extend([publication.write(work), conversation.write(work)]);
         Ok(writes)
     }

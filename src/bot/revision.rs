@@ -69,7 +69,10 @@ pub async fn request(work: &Work<'_>, subject: Subject, parts: &[Part]) -> Resul
     if !complaints.is_empty() {
         return Ok(Outcome::say(complaints.join("\n")));
     }
-    if let Some((_, text)) = turn.files.first() {
+    // Any other file, such as a log, is material for the request that it came with.
+    if let Some((name, text)) = turn.files.first()
+        && (name.to_lowercase().ends_with(".md") || turn.words().is_empty() || Subject::named_in(text).is_some())
+    {
         return replace(work, subject, text).await;
     }
     if turn.is_empty() {

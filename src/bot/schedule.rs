@@ -1,8 +1,8 @@
 //! `/schedule`: publishing a draft at a set time.
 
-use super::action::{Action, Verb};
+use super::action::Verb;
 use super::conversation::Conversation;
-use super::draft::Draft;
+use super::draft::{Approval, Draft};
 use super::draft_view::moment;
 use super::leak_guard::LeakGuard;
 use super::outcome::{Outcome, Stop};
@@ -40,7 +40,8 @@ pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Sto
         Err(problem @ Problem::AmbiguousDate(_)) => return Err(problem.into()),
         Err(_) => return Ok(Outcome::say(locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")))),
     };
-    let version = version_replied_to(message).unwrap_or_else(|| named.version());
+    // An old preview must not schedule text that it does not show.
+    let version = Approval::replied_to(message).unwrap_or_else(|| named.approval()).version;
     match drafts::at_version(work, &named.id, &version).await? {
         Continue(draft) => set(work, draft, at).await,
         Break(outcome) => Ok(outcome.after(locale.not_scheduled())),
@@ -92,12 +93,6 @@ async fn set(work: &Work<'_>, mut draft: Draft, at: Timestamp) -> Result<Outcome
     let confirmation = Outgoing::new(locale.scheduled_for(&draft.article.title, moment(work, at)))
         .row([Verb::Unschedule.button(&locale.unschedule(), &draft.id)]);
     Ok(Outcome::reply(confirmation).writing(writes))
-}
-
-/// An old preview must not schedule text that it does not show.
-fn version_replied_to(message: &Message) -> Option<String> {
-    let mut actions = message.reply.as_ref()?.button_data.iter().filter_map(|data| Action::parse(data));
-    actions.find(|action| action.verb == Verb::Discard).map(|action| action.detail)
 }
 
 /// `None` if the draft has since been published, discarded or given another time.

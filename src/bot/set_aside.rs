@@ -2,11 +2,13 @@
 
 use super::action::Verb;
 use super::conversation::{self, Conversation, Covers, Removed, post_id};
+use super::draft::Draft;
 use super::outcome::{Outcome, Stop};
 use super::publication::{self, Publication};
 use super::task::{ROUTINE_LABELS, SCHEDULED_LABEL};
 use super::work::Work;
 use crate::chat::{Button, Outgoing};
+use crate::failure::Failure;
 use crate::jobs::{JOB_PREFIX, Job, RETENTION};
 use crate::store::{Expect, Key, Scope, Write};
 use jiff::Timestamp;
@@ -68,16 +70,16 @@ pub async fn bring_back(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
 }
 
 /// Sets aside the notes of a post that has just been deleted or discarded, and adds that to `message`.
-pub fn after_removal(
-    work: &Work,
+pub async fn after_removal(
+    work: &Work<'_>,
     conversation: &mut Conversation,
     publication: &Publication,
     message: &mut Outgoing,
-) -> Option<Write> {
+) -> Result<Option<Write>, Failure> {
     conversation.close(&publication.covers);
     conversation.last_post.take_if(|last| *last == publication.id);
-    let id = post_id(&publication.covers)?;
-    let note = if conversation.open.is_empty() {
+    let Some(id) = post_id(&publication.covers) else { return Ok(None) };
+    let note = if conversation.open.is_empty() && !Draft::is_any_waiting_besides(work, &publication.id).await? {
         work.locale.post_writes_it_again()
     } else {
         work.locale.notes_set_aside(publication.covers.len(), KEPT_DAYS)
@@ -85,13 +87,16 @@ pub fn after_removal(
     message.text = std::mem::take(&mut message.text).paragraph(note);
     message.buttons.push(vec![offer(work, &id)]);
     conversation.removed = Some(Removed { id, at: work.received, by: work.label.clone() });
-    put(work, &publication.covers)
+    Ok(put(work, &publication.covers))
 }
 
 /// Reopens the notes of the post that was just removed, if this request is the very next thing that the owner did.
 pub async fn reopen_if_next(work: &Work<'_>, conversation: &mut Conversation) -> Result<(), Stop> {
     let Some(removed) = conversation.removed.clone() else { return Ok(()) };
     if !conversation.open.is_empty() || !is_next_after(work, &removed).await? {
+        return Ok(());
+    }
+    if Draft::is_any_waiting_besides(work, &removed.id).await? {
         return Ok(());
     }
     let Some(aside) = load(work, &removed.id).await? else { return Ok(()) };

@@ -304,3 +304,47 @@ async fn a_draft_that_missed_its_time_does_not_claim_to_be_scheduled() {
         assert_lacks(world.tap(TITLE).await, &["will be published"]);
     }
 }
+
+async fn draft_about(world: &World, title: &str) -> serde_json::Value {
+    world.model_writes(&format!("# {title}\n\n스무 번 해 보았다."));
+    world.say(&format!("{title} 이야기")).await;
+    world.say("/draft").await;
+    world.last_message()
+}
+
+#[tokio::test]
+async fn post_publishes_the_draft_that_it_replies_to_and_asks_when_another_was_opened() {
+    let world = World::new().await;
+    let first = draft_about(&world, "첫째").await;
+    draft_about(&world, "둘째").await;
+    world.say("/drafts").await;
+    world.tap("첫째").await;
+    assert_has(world.say("/post").await, &["Nothing was published", "Drafts: 2"]);
+
+    assert_has(world.send(serde_json::json!({ "text": "/post", "reply_to_message": first })).await, &["✅ 첫째"]);
+    assert_eq!(world.commits(), 1);
+}
+
+#[tokio::test]
+async fn post_after_a_discard_does_not_write_it_again_while_another_draft_waits() {
+    let world = World::new().await;
+    draft_about(&world, "첫째").await;
+    draft_about(&world, "둘째").await;
+    assert_lacks(world.tap("Discard").await, &["writes it again"]);
+    assert_has(world.say("/post").await, &["Nothing was published", "Drafts: 1"]);
+    assert_eq!(world.commits(), 0);
+}
+
+#[tokio::test]
+async fn a_title_does_not_get_a_draft_past_its_unapplied_correction() {
+    let world = World::new().await;
+    draft_about(&world, "첫째").await;
+    world.revise("스무", "서른").await;
+    assert_has(world.say("/techpost 다른 제목").await, &["not applied"]);
+    assert_eq!(world.commits(), 0);
+
+    let (apply, again) = (world.tap_update("Apply"), world.tap_update("Apply"));
+    world.deliver(&apply).await;
+    world.deliver(&again).await;
+    assert_has(world.chat().join("\n"), &["📝 첫째\n\n서른 번"]);
+}

@@ -71,3 +71,18 @@ async fn an_edit_of_a_write_message_that_cannot_apply_says_why() {
     world.tap("Delete").await;
     assert_has(world.edit(&message, &TEA.replace("홍차", "보이차")).await, &["deleted or discarded"]);
 }
+
+#[tokio::test]
+async fn each_edit_follows_the_last_one_that_was_applied() {
+    let world = World::new().await;
+    let text = |wait: &str| format!("/write # 대기\n\n{wait} 기다렸다.");
+    let sent = world.update(json!({ "text": text("3초") }));
+    world.deliver(&sent).await;
+    for wait in ["5초", "7초", "3초"] {
+        world.edit(&sent, &text(wait)).await;
+        assert_has(world.tap("Apply").await, &["Revised"]);
+        assert_has(world.file("blog/대기.md"), &[wait]);
+    }
+    world.edit(&sent, &text("9초")).await;
+    assert_has(world.edit(&sent, &text("8초")).await, &["- 3초", "+ 8초"]);
+}

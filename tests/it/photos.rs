@@ -127,3 +127,18 @@ async fn a_fresh_post_asks_before_it_takes_an_image_of_the_owners_along() {
 
     assert_has(world.tap("Delete").await, &["Delete this post", "map.png"]);
 }
+
+#[tokio::test]
+async fn one_that_the_reviser_left_out_is_offered_and_a_log_in_a_reply_is_only_material() {
+    let world = World::chatted().await;
+    world.say("/post").await;
+    let result = world.last_message();
+    world.model_writes(&change("스무 번", "서른 번"));
+    for (name, content) in [("error.log", b"lock timed out".to_vec()), ("a.jpg", photo(16, 8, 10))] {
+        let mut document = world.services().telegram.upload(content);
+        document["file_name"] = name.into();
+        let reply = json!({ "document": document, "caption": "이것도 넣어 줘", "reply_to_message": result });
+        assert_has(world.send(reply).await, &["+ 그 뒤로 서른 번"]);
+    }
+    assert_has(world.tap("Add photo 1").await, &["+ 그 뒤로 서른 번", "@@ public/images/"]);
+}

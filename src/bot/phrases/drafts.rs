@@ -1,6 +1,10 @@
 //! Drafts, schedules and revisions.
 
 phrases! {
+    which_draft():
+        "Nothing was published. Open the draft that you mean, and tap Publish.",
+        "발행하지 않았습니다. 발행할 초안을 열고 발행을 누르세요.",
+        "何も公開していません。公開したい下書きを開いて「公開」を押してください。";
     drafting(): "Writing a draft…", "초안을 쓰는 중…", "下書きを作成中…";
     revising(): "Revising…", "고치는 중…", "修正中…";
     draft_hint():
@@ -55,9 +59,9 @@ phrases! {
         "そのメッセージのあとで下書きが変わりました。現在の内容です。";
     discarded(title): "Discarded: {title}", "버렸습니다: {title}", "破棄しました: {title}";
     scheduled_for(title, moment):
-        "⏰ “{title}” will be published at {moment}. /schedule with another time moves it.",
-        "⏰ “{title}” 글을 {moment}에 발행합니다. /schedule 과 다른 시각을 보내면 옮길 수 있습니다.",
-        "⏰「{title}」を {moment} に公開します。/schedule で時刻を変更できます。";
+        "⏰ “{title}” will be published at {moment}. Reply with /schedule and another time to move it.",
+        "⏰ “{title}” 글을 {moment}에 발행합니다. /schedule 과 다른 시각으로 답장하면 옮길 수 있습니다.",
+        "⏰「{title}」を {moment} に公開します。/schedule と別の時刻で返信すると変更できます。";
     overdue(moment):
         "This was due at {moment} and has not been published. /jobs shows whether it is still being tried.",
         "{moment}에 발행할 예정이었지만 아직 발행되지 않았습니다. 계속 시도 중인지는 /jobs 에서 확인하세요.",

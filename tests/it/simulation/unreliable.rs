@@ -109,7 +109,9 @@ impl Simulation {
     /// As Lambda does: usually once, but sometimes twice or never.
     fn invoke(self: &Arc<Self>, wakes: impl IntoIterator<Item = Wake>) {
         for wake in wakes {
-            for wake in vec![wake; fastrand::choice([0, 1, 1, 1, 1, 1, 2, 2]).unwrap()] {
+            let fewest = usize::from(self.is_calm.load(Ordering::Relaxed));
+            let deliveries = fastrand::choice([fewest, 1, 1, 1, 1, 1, 2, 2]).unwrap();
+            for wake in vec![wake; deliveries] {
                 self.spawn(|_, process| async move { process.bot().work_through(wake, None).await.is_ok() });
             }
         }
