@@ -19,7 +19,10 @@ mod webhook;
 
 #[tokio::main]
 async fn main() {
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let chosen: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let runs = |part: &str| chosen.is_empty() || chosen.iter().any(|name| name == part);
     if runs("webhook") {
         webhook::run().await;

@@ -26,7 +26,12 @@ pub trait Chat: Send + Sync {
     async fn send(&self, to: &Recipient, message: &Outgoing) -> Result<i64, Failure>;
 
     /// Fails with `NotFound` when the message is gone or can no longer be edited.
-    async fn edit(&self, to: &Recipient, message_id: i64, message: &Outgoing) -> Result<(), Failure>;
+    async fn edit(
+        &self,
+        to: &Recipient,
+        message_id: i64,
+        message: &Outgoing,
+    ) -> Result<(), Failure>;
 
     async fn download(&self, file_id: &str) -> Result<Vec<u8>, Failure>;
 

@@ -26,6 +26,9 @@ impl Clock {
 
     /// Zero once `moment` has passed.
     pub fn until(&self, moment: Timestamp) -> Duration {
-        moment.duration_since(self.now()).try_into().unwrap_or_default()
+        moment
+            .duration_since(self.now())
+            .try_into()
+            .unwrap_or_default()
     }
 }

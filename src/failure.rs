@@ -55,20 +55,34 @@ const DETAIL_CHARS: usize = 400;
 
 impl Service {
     pub fn failed(self, cause: Cause, detail: impl ToString) -> Failure {
-        Failure { service: self, cause, detail: detail.to_string().chars().take(DETAIL_CHARS).collect() }
+        Failure {
+            service: self,
+            cause,
+            detail: detail.to_string().chars().take(DETAIL_CHARS).collect(),
+        }
     }
 
     /// The URL is dropped because Telegram's hold the bot token.
     pub fn unreachable(self, error: reqwest::Error) -> Failure {
-        let cause = if error.is_connect() { Cause::Unavailable } else { Cause::NoAnswer };
-        self.failed(cause, format!("{:#}", anyhow::Error::new(error.without_url())))
+        let cause = if error.is_connect() {
+            Cause::Unavailable
+        } else {
+            Cause::NoAnswer
+        };
+        self.failed(
+            cause,
+            format!("{:#}", anyhow::Error::new(error.without_url())),
+        )
     }
 }
 
 impl Failure {
     /// Whether trying again later, with nothing changed, can succeed.
     pub fn is_passing(&self) -> bool {
-        matches!(self.cause, Cause::Unavailable | Cause::NoAnswer | Cause::RateLimited(_))
+        matches!(
+            self.cause,
+            Cause::Unavailable | Cause::NoAnswer | Cause::RateLimited(_)
+        )
     }
 
     /// How long to wait after the nth failed attempt: what the service asked for, or half a second, doubling.
@@ -78,7 +92,10 @@ impl Failure {
             .with_min_delay(Duration::from_millis(500))
             .with_max_delay(Duration::from_secs(300))
             .without_max_times();
-        let backoff = doubling.build().nth(attempt.saturating_sub(1) as usize).unwrap_or_default();
+        let backoff = doubling
+            .build()
+            .nth(attempt.saturating_sub(1) as usize)
+            .unwrap_or_default();
         match self.cause {
             Cause::RateLimited(stated) => stated.max(backoff),
             _ => backoff,

@@ -30,9 +30,15 @@ impl From<Failure> for WriteError {
 }
 
 /// Replaces `saved` with `record` unless someone else has written it since. Needs no lease.
-pub async fn swap<T>(store: &dyn Store, saved: &mut Saved<T>, record: Record) -> Result<bool, Failure> {
+pub async fn swap<T>(
+    store: &dyn Store,
+    saved: &mut Saved<T>,
+    record: Record,
+) -> Result<bool, Failure> {
     let revision = record.revision.clone();
-    let swapped = store.write(vec![Write::Put(record, saved.unchanged())]).await?;
+    let swapped = store
+        .write(vec![Write::Put(record, saved.unchanged())])
+        .await?;
     if swapped {
         saved.revision = revision;
     }

@@ -41,7 +41,9 @@ pub trait Transport: Send + Sync {
 #[async_trait::async_trait]
 impl Transport for reqwest::Client {
     async fn execute(&self, request: reqwest::Request) -> Result<reqwest::Response, Failure> {
-        Self::execute(self, request).await.map_err(|error| Service::Model.unreachable(error))
+        Self::execute(self, request)
+            .await
+            .map_err(|error| Service::Model.unreachable(error))
     }
 }
 
@@ -93,11 +95,20 @@ pub type Listener<'a> = &'a mut (dyn FnMut(&str) + Send);
 
 impl Model {
     pub fn new(settings: ModelSettings, secrets: Secrets) -> Self {
-        let client =
-            reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).read_timeout(SILENCE).timeout(TIMEOUT);
-        let client = client.default_headers(settings.extra_headers.clone()).redirect(reqwest::redirect::Policy::none());
+        let client = reqwest::Client::builder()
+            .connect_timeout(Duration::from_secs(10))
+            .read_timeout(SILENCE)
+            .timeout(TIMEOUT);
+        let client = client
+            .default_headers(settings.extra_headers.clone())
+            .redirect(reqwest::redirect::Policy::none());
         let http = client.build().expect("built-in TLS roots");
-        Self { transport: Arc::new(http.clone()), http, settings, secrets }
+        Self {
+            transport: Arc::new(http.clone()),
+            http,
+            settings,
+            secrets,
+        }
     }
 
     pub fn through(self, transport: Arc<dyn Transport>) -> Self {
@@ -112,56 +123,99 @@ impl Model {
         }
     }
 
-    pub async fn complete(&self, prompt: &Prompt, meter: &Meter, listener: Listener<'_>) -> Result<Reply, Failure> {
+    pub async fn complete(
+        &self,
+        prompt: &Prompt,
+        meter: &Meter,
+        listener: Listener<'_>,
+    ) -> Result<Reply, Failure> {
         let prompt_tokens = estimate_tokens(&prompt.system)
-            + prompt.turns.iter().map(|turn| estimate_tokens(&turn.text)).sum::<usize>();
-        let mut charge = meter.reserve(self.name(prompt.role), prompt_tokens, prompt.expected_tokens)?;
+            + prompt
+                .turns
+                .iter()
+                .map(|turn| estimate_tokens(&turn.text))
+                .sum::<usize>();
+        let mut charge = meter.reserve(
+            self.name(prompt.role),
+            prompt_tokens,
+            prompt.expected_tokens,
+        )?;
         let has_images = prompt.turns.iter().any(|turn| !turn.images.is_empty());
-        let response = match self.send(self.post("chat/completions").json(&self.body(prompt, true))).await {
+        let response = match self
+            .send(self.post("chat/completions").json(&self.body(prompt, true)))
+            .await
+        {
             // A model that cannot see still has the captions.
             Err(failure) if has_images && errors::is_about_images(&failure) => {
-                self.send(self.post("chat/completions").json(&self.body(prompt, false))).await
+                self.send(
+                    self.post("chat/completions")
+                        .json(&self.body(prompt, false)),
+                )
+                .await
             }
             response => response,
         }?;
         let reply = stream::read(response, &mut charge, listener).await?;
         // Ollama drops the start of a prompt that overflows its context, and only its count gives that away.
         let counted = charge.input();
-        if counted >= 2000 && counted.next_power_of_two() - counted < 16 && prompt_tokens > counted * 3 / 2 {
-            return Err(Service::Model
-                .failed(Cause::TooLarge, format!("the server read only {counted} of about {prompt_tokens} tokens")));
+        if counted >= 2000
+            && counted.next_power_of_two() - counted < 16
+            && prompt_tokens > counted * 3 / 2
+        {
+            return Err(Service::Model.failed(
+                Cause::TooLarge,
+                format!("the server read only {counted} of about {prompt_tokens} tokens"),
+            ));
         }
-        Ok(Reply { text: self.secrets.redact(&reply.text), ..reply })
+        Ok(Reply {
+            text: self.secrets.redact(&reply.text),
+            ..reply
+        })
     }
 
     /// The names that the server offers. Costs no quota.
     pub async fn available(&self) -> Result<Vec<String>, Failure> {
-        let listing = self.json(self.authorised(self.http.get(self.url("models")))).await?;
-        let names = listing["data"].as_array().into_iter().flatten().filter_map(|model| model["id"].as_str());
-        Ok(names.map(|name| name.trim_start_matches("models/").to_owned()).collect())
+        let listing = self
+            .json(self.authorised(self.http.get(self.url("models"))))
+            .await?;
+        let names = listing["data"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|model| model["id"].as_str());
+        Ok(names
+            .map(|name| name.trim_start_matches("models/").to_owned())
+            .collect())
     }
 
     /// No sampling options and no output cap: each provider rejects some of them.
     fn body(&self, prompt: &Prompt, with_images: bool) -> Value {
         let message = |turn: &Turn| {
             let image = |image: &Image| {
-                let kind = if image.extension == "jpg" { "jpeg" } else { image.extension };
+                let kind = if image.extension == "jpg" {
+                    "jpeg"
+                } else {
+                    image.extension
+                };
                 json!({ "type": "image_url", "image_url": { "url": format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(&*image.bytes)) } })
             };
             let text = self.secrets.redact(&turn.text);
             let content = if with_images && !turn.images.is_empty() {
-                [json!({ "type": "text", "text": text })].into_iter().chain(turn.images.iter().map(image)).collect()
+                [json!({ "type": "text", "text": text })]
+                    .into_iter()
+                    .chain(turn.images.iter().map(image))
+                    .collect()
             } else {
                 json!(text)
             };
             json!({ "role": if turn.is_model { "assistant" } else { "user" }, "content": content })
         };
-        let messages: Vec<_> = [json!({ "role": "system", "content": self.secrets.redact(&prompt.system) })]
-            .into_iter()
-            .chain(prompt.turns.iter().map(message))
-            .collect();
-        let mut body =
-            json!({ "model": self.name(prompt.role), "stream": true, "stream_options": { "include_usage": true } });
+        let messages: Vec<_> =
+            [json!({ "role": "system", "content": self.secrets.redact(&prompt.system) })]
+                .into_iter()
+                .chain(prompt.turns.iter().map(message))
+                .collect();
+        let mut body = json!({ "model": self.name(prompt.role), "stream": true, "stream_options": { "include_usage": true } });
         body["messages"] = messages.into();
         for (key, value) in &self.settings.extra_body {
             body[key] = value.clone();
@@ -170,7 +224,10 @@ impl Model {
     }
 
     fn url(&self, route: &str) -> String {
-        format!("{}/{route}", self.settings.api.as_str().trim_end_matches('/'))
+        format!(
+            "{}/{route}",
+            self.settings.api.as_str().trim_end_matches('/')
+        )
     }
 
     fn post(&self, route: &str) -> reqwest::RequestBuilder {
@@ -185,20 +242,33 @@ impl Model {
     }
 
     async fn send(&self, request: reqwest::RequestBuilder) -> Result<reqwest::Response, Failure> {
-        let request = request.build().map_err(|error| Service::Model.unreachable(error))?;
+        let request = request
+            .build()
+            .map_err(|error| Service::Model.unreachable(error))?;
         let response = self.transport.execute(request).await?;
-        if response.status().is_success() { Ok(response) } else { Err(errors::from_response(response).await) }
+        if response.status().is_success() {
+            Ok(response)
+        } else {
+            Err(errors::from_response(response).await)
+        }
     }
 
     async fn json(&self, request: reqwest::RequestBuilder) -> Result<Value, Failure> {
-        self.send(request).await?.json().await.map_err(|error| Service::Model.unreachable(error))
+        self.send(request)
+            .await?
+            .json()
+            .await
+            .map_err(|error| Service::Model.unreachable(error))
     }
 }
 
 impl ModelSettings {
     /// Gemini's own API, when this is its OpenAI-compatible layer.
     pub fn gemini_api(api: &Url) -> Option<&str> {
-        api.as_str().trim_end_matches('/').strip_suffix("/openai").filter(|native| native.ends_with("/v1beta"))
+        api.as_str()
+            .trim_end_matches('/')
+            .strip_suffix("/openai")
+            .filter(|native| native.ends_with("/v1beta"))
     }
 }
 

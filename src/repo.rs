@@ -78,6 +78,10 @@ pub enum Build {
 
 impl NewCommit {
     fn mode(&self, path: &str) -> &'static str {
-        if self.executable.contains(path) { EXECUTABLE_MODE } else { ORDINARY_MODE }
+        if self.executable.contains(path) {
+            EXECUTABLE_MODE
+        } else {
+            ORDINARY_MODE
+        }
     }
 }

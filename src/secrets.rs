@@ -11,11 +11,18 @@ pub struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn new(values: impl IntoIterator<Item = String>) -> Self {
-        Self(values.into_iter().filter(|value| value.len() >= SHORTEST_SECRET).collect())
+        Self(
+            values
+                .into_iter()
+                .filter(|value| value.len() >= SHORTEST_SECRET)
+                .collect(),
+        )
     }
 
     pub fn redact(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, REDACTED))
+        self.0.iter().fold(text.to_owned(), |text, secret| {
+            text.replace(secret, REDACTED)
+        })
     }
 
     pub fn appear_in(&self, text: &str) -> bool {

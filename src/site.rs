@@ -146,7 +146,9 @@ impl Site {
 
     /// Stands for one file at one path with one content.
     fn file_key(&self, path: &str) -> Option<String> {
-        Some(tree::blob_id(format!("{path} {}", self.tree.id(path)?).as_bytes()))
+        Some(tree::blob_id(
+            format!("{path} {}", self.tree.id(path)?).as_bytes(),
+        ))
     }
 
     /// The source as this translation last matched it, where that is known.
@@ -158,6 +160,7 @@ impl Site {
     }
 
     fn editable_text(&self, path: &str) -> Result<&str, Problem> {
-        self.text(path).ok_or_else(|| Problem::NotEditable(path.to_owned()))
+        self.text(path)
+            .ok_or_else(|| Problem::NotEditable(path.to_owned()))
     }
 }

@@ -26,7 +26,12 @@ pub trait Store: Send + Sync {
     async fn get(&self, key: &Key) -> Result<Option<Record>, Failure>;
 
     /// A consistent read of part of one partition, in key order.
-    async fn list(&self, partition: &str, sorts: RangeInclusive<String>, scope: Scope) -> Result<Vec<Record>, Failure>;
+    async fn list(
+        &self,
+        partition: &str,
+        sorts: RangeInclusive<String>,
+        scope: Scope,
+    ) -> Result<Vec<Record>, Failure>;
 
     /// Stores the record unless its key is taken, and returns the record that was there.
     async fn insert(&self, record: Record) -> Result<Option<Record>, Failure>;
@@ -97,19 +102,34 @@ struct Envelope<T> {
 
 impl Key {
     pub fn new(partition: impl Into<String>, sort: impl Into<String>) -> Self {
-        Self { partition: partition.into(), sort: sort.into() }
+        Self {
+            partition: partition.into(),
+            sort: sort.into(),
+        }
     }
 }
 
 impl Record {
     pub fn new(key: Key, value: &impl Serialize) -> Self {
-        let body = serde_json::to_string(&Envelope { v: FORMAT_VERSION, data: value })
-            .expect("stored types have only string keys");
-        Self { key, revision: random_id(), body, due: None, expires: None }
+        let body = serde_json::to_string(&Envelope {
+            v: FORMAT_VERSION,
+            data: value,
+        })
+        .expect("stored types have only string keys");
+        Self {
+            key,
+            revision: random_id(),
+            body,
+            due: None,
+            expires: None,
+        }
     }
 
     pub fn expiring(self, at: Timestamp) -> Self {
-        Self { expires: Some(at), ..self }
+        Self {
+            expires: Some(at),
+            ..self
+        }
     }
 
     pub fn put(self) -> Write {
@@ -117,13 +137,22 @@ impl Record {
     }
 
     pub fn decode<T: DeserializeOwned>(self) -> Result<Saved<T>, Failure> {
-        let unreadable = |_| Service::Store.failed(Cause::Rejected, format!("unreadable record {}", self.key.sort));
+        let unreadable = |_| {
+            Service::Store.failed(
+                Cause::Rejected,
+                format!("unreadable record {}", self.key.sort),
+            )
+        };
         let envelope: Envelope<&RawValue> = serde_json::from_str(&self.body).map_err(unreadable)?;
         if envelope.v > FORMAT_VERSION {
             return Err(Service::Store.failed(Cause::NewerFormat, format!("format {}", envelope.v)));
         }
         let value = serde_json::from_str(envelope.data.get()).map_err(unreadable)?;
-        Ok(Saved { key: self.key, revision: self.revision, value })
+        Ok(Saved {
+            key: self.key,
+            revision: self.revision,
+            value,
+        })
     }
 }
 
@@ -152,13 +181,23 @@ impl dyn Store {
         prefix: &str,
         scope: Scope,
     ) -> Result<Vec<Saved<T>>, Failure> {
-        self.list(partition, starting_with(prefix), scope).await?.into_iter().map(Record::decode).collect()
+        self.list(partition, starting_with(prefix), scope)
+            .await?
+            .into_iter()
+            .map(Record::decode)
+            .collect()
     }
 
     /// Not atomic: for clean-up that may be repeated or left half done.
     pub async fn remove_all(&self, keys: Vec<Key>) -> Result<(), Failure> {
         for batch in keys.chunks(WRITES_AT_ONCE) {
-            self.write(batch.iter().map(|key| Write::Delete(key.clone(), Expect::Anything)).collect()).await?;
+            self.write(
+                batch
+                    .iter()
+                    .map(|key| Write::Delete(key.clone(), Expect::Anything))
+                    .collect(),
+            )
+            .await?;
         }
         Ok(())
     }

@@ -40,53 +40,96 @@ struct GuardedResolver(Guard);
 
 impl Web {
     pub fn new(guard: Guard) -> Self {
-        let redirects = reqwest::redirect::Policy::custom(move |redirect| match redirect.previous().len() {
-            hops if hops > REDIRECTS => redirect.error("too many redirects"),
-            _ if !admits(guard, redirect.url()) => redirect.error(REFUSED),
-            _ => redirect.follow(),
-        });
-        let client =
-            reqwest::Client::builder().no_proxy().dns_resolver(Arc::new(GuardedResolver(guard))).redirect(redirects);
-        let client = client.timeout(TIMEOUT).user_agent(concat!("oncepress/", env!("CARGO_PKG_VERSION")));
-        Self { http: client.build().expect("built-in TLS roots"), guard }
+        let redirects =
+            reqwest::redirect::Policy::custom(move |redirect| match redirect.previous().len() {
+                hops if hops > REDIRECTS => redirect.error("too many redirects"),
+                _ if !admits(guard, redirect.url()) => redirect.error(REFUSED),
+                _ => redirect.follow(),
+            });
+        let client = reqwest::Client::builder()
+            .no_proxy()
+            .dns_resolver(Arc::new(GuardedResolver(guard)))
+            .redirect(redirects);
+        let client = client
+            .timeout(TIMEOUT)
+            .user_agent(concat!("oncepress/", env!("CARGO_PKG_VERSION")));
+        Self {
+            http: client.build().expect("built-in TLS roots"),
+            guard,
+        }
     }
 
     pub async fn article(&self, url: &str) -> Result<WebArticle, Failure> {
-        let page = reqwest::Response::from(self.fetch(url).await?).text().await.map_err(failure)?;
+        let page = reqwest::Response::from(self.fetch(url).await?)
+            .text()
+            .await
+            .map_err(failure)?;
         let config = dom_smoothie::Config {
             text_mode: TextMode::Formatted,
             max_elements_to_parse: PAGE_ELEMENTS,
             ..Default::default()
         };
-        let parsed = Readability::new(page, Some(url), Some(config)).and_then(|mut page| page.parse());
+        let parsed =
+            Readability::new(page, Some(url), Some(config)).and_then(|mut page| page.parse());
         let article = parsed.map_err(|error| Service::Web.failed(Cause::Rejected, error))?;
-        let text: String = article.text_content.trim().chars().take(ARTICLE_CHARS).collect();
+        let text: String = article
+            .text_content
+            .trim()
+            .chars()
+            .take(ARTICLE_CHARS)
+            .collect();
         if text.is_empty() || text.contains('\0') || text.starts_with("%PDF") {
             return Err(Service::Web.failed(Cause::Rejected, "the page has no readable article"));
         }
-        Ok(WebArticle { title: one_line(&article.title).chars().take(200).collect(), text })
+        Ok(WebArticle {
+            title: one_line(&article.title).chars().take(200).collect(),
+            text,
+        })
     }
 
     /// The feed's title and its items, newest first.
     pub async fn feed(&self, url: &str) -> Result<(String, Vec<FeedItem>), Failure> {
         let body = self.fetch(url).await?.into_body();
         // Left to itself, the parser gives an item without an id a random one.
-        let parser = feed_rs::parser::Builder::new().base_uri(Some(url)).id_generator(|_, _, _| String::new()).build();
-        let mut feed = parser.parse(body.as_slice()).map_err(|error| Service::Web.failed(Cause::Rejected, error))?;
-        feed.entries.sort_by_key(|entry| std::cmp::Reverse(entry.published.or(entry.updated)));
+        let parser = feed_rs::parser::Builder::new()
+            .base_uri(Some(url))
+            .id_generator(|_, _, _| String::new())
+            .build();
+        let mut feed = parser
+            .parse(body.as_slice())
+            .map_err(|error| Service::Web.failed(Cause::Rejected, error))?;
+        feed.entries
+            .sort_by_key(|entry| std::cmp::Reverse(entry.published.or(entry.updated)));
         let line = |text: Option<feed_rs::model::Text>| {
             text.map(|text| {
-                one_line(&html_escape::decode_html_entities(&text.content)).chars().take(200).collect::<String>()
+                one_line(&html_escape::decode_html_entities(&text.content))
+                    .chars()
+                    .take(200)
+                    .collect::<String>()
             })
         };
         let item = |entry: feed_rs::model::Entry| {
-            let url =
-                entry.links.into_iter().find(|link| link.rel.as_deref().is_none_or(|rel| rel == "alternate"))?.href;
-            let id = if entry.id.is_empty() { url.clone() } else { entry.id };
-            Some(FeedItem { id, title: line(entry.title).unwrap_or_default(), url })
-                .filter(|item| item.url.len() <= 2000)
+            let url = entry
+                .links
+                .into_iter()
+                .find(|link| link.rel.as_deref().is_none_or(|rel| rel == "alternate"))?
+                .href;
+            let id = if entry.id.is_empty() {
+                url.clone()
+            } else {
+                entry.id
+            };
+            Some(FeedItem {
+                id,
+                title: line(entry.title).unwrap_or_default(),
+                url,
+            })
+            .filter(|item| item.url.len() <= 2000)
         };
-        Ok((line(feed.title).unwrap_or_else(|| url.to_owned()), feed.entries.into_iter().filter_map(item).collect()))
+        Ok((
+            line(feed.title).unwrap_or_else(|| url.to_owned()),
+            feed.entries.into_iter().filter_map(item).collect(),
+        ))
     }
 
     async fn fetch(&self, url: &str) -> Result<http::Response<Vec<u8>>, Failure> {
@@ -94,14 +137,22 @@ impl Web {
             .ok()
             .filter(|url| admits(self.guard, url))
             .ok_or_else(|| Service::Web.failed(Cause::Rejected, REFUSED))?;
-        let mut response =
-            self.http.get(url).send().await.and_then(reqwest::Response::error_for_status).map_err(failure)?;
+        let mut response = self
+            .http
+            .get(url)
+            .send()
+            .await
+            .and_then(reqwest::Response::error_for_status)
+            .map_err(failure)?;
         let mut fetched = http::Response::new(Vec::new());
         *fetched.headers_mut() = response.headers().clone();
         while let Some(chunk) = response.chunk().await.map_err(failure)? {
             fetched.body_mut().extend(chunk);
             if fetched.body().len() > limits::WEB_PAGE_BYTES {
-                return Err(Service::Web.failed(Cause::TooLarge, format!("over {} MB", limits::WEB_PAGE_BYTES >> 20)));
+                return Err(Service::Web.failed(
+                    Cause::TooLarge,
+                    format!("over {} MB", limits::WEB_PAGE_BYTES >> 20),
+                ));
             }
         }
         Ok(fetched)
@@ -114,7 +165,11 @@ impl Resolve for GuardedResolver {
         Box::pin(async move {
             let addresses: Vec<_> = tokio::net::lookup_host((name.as_str(), 0)).await?.collect();
             let is_allowed = addresses.iter().all(|address| guard(address.ip()));
-            if is_allowed { Ok(Box::new(addresses.into_iter()) as Addrs) } else { Err(REFUSED.into()) }
+            if is_allowed {
+                Ok(Box::new(addresses.into_iter()) as Addrs)
+            } else {
+                Err(REFUSED.into())
+            }
         })
     }
 }
@@ -131,5 +186,8 @@ fn admits(guard: Guard, url: &Url) -> bool {
 
 /// Other people's sites get no automatic retries.
 fn failure(error: reqwest::Error) -> Failure {
-    Failure { cause: Cause::Rejected, ..Service::Web.unreachable(error) }
+    Failure {
+        cause: Cause::Rejected,
+        ..Service::Web.unreachable(error)
+    }
 }

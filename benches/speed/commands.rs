@@ -33,17 +33,32 @@ pub async fn run() {
         "--:|".repeat(cases.len())
     );
     for (row, (name, _)) in columns[0].0.iter().enumerate() {
-        let cells: Vec<_> =
-            columns.iter().map(|(lambda, serve)| format!("{:.0} / {:.0}", lambda[row].1, serve[row].1)).collect();
+        let cells: Vec<_> = columns
+            .iter()
+            .map(|(lambda, serve)| format!("{:.0} / {:.0}", lambda[row].1, serve[row].1))
+            .collect();
         println!("| {name} | {} |", cells.join(" | "));
     }
 }
 
-async fn session(interface: Interface, tokens: usize, languages: &str, posts: usize) -> Vec<(&'static str, f64)> {
-    let bot = Deployment::start(interface, blog::with_posts(posts), &[("BLOG_LANGUAGES", languages)]).await;
+async fn session(
+    interface: Interface,
+    tokens: usize,
+    languages: &str,
+    posts: usize,
+) -> Vec<(&'static str, f64)> {
+    let bot = Deployment::start(
+        interface,
+        blog::with_posts(posts),
+        &[("BLOG_LANGUAGES", languages)],
+    )
+    .await;
     let writes = |article: String| bot.door.services().model.article = article;
     let github_calls = || {
-        std::mem::take(&mut bot.door.services().calls).iter().filter(|call| call.starts_with("github")).count() as f64
+        std::mem::take(&mut bot.door.services().calls)
+            .iter()
+            .filter(|call| call.starts_with("github"))
+            .count() as f64
     };
     let (mut rows, mut counts) = (Vec::new(), Vec::new());
     let mut row = |name, took: Duration| rows.push((name, took.as_secs_f64() * 1000.0));
@@ -54,19 +69,35 @@ async fn session(interface: Interface, tokens: usize, languages: &str, posts: us
     github_calls();
     row("/posts, first sight", bot.say("/posts", "Posts:").await);
     counts.push(("GitHub calls: first sight", github_calls()));
-    row("/delete, a search", bot.say("/delete 인증서", "Found").await);
+    row(
+        "/delete, a search",
+        bot.say("/delete 인증서", "Found").await,
+    );
     counts.push(("GitHub calls: search", github_calls()));
-    row("Its confirmation", bot.tap("인증서", "Delete this post").await);
+    row(
+        "Its confirmation",
+        bot.tap("인증서", "Delete this post").await,
+    );
     row("Delete", bot.tap("Delete", "Deleted").await);
     counts.push(("GitHub calls: delete", github_calls()));
     row("Undo", bot.tap("Undo", "Undone").await);
-    row("/write", bot.time(bot.file("post.md", text::article(tokens, 2), "/write"), "✅").await);
+    row(
+        "/write",
+        bot.time(
+            bot.file("post.md", text::article(tokens, 2), "/write"),
+            "✅",
+        )
+        .await,
+    );
     writes(text::article(tokens, 2) + "\n덧붙인 문단이다.\n");
     let result = bot.door.services().telegram.messages.last().cloned();
     row(
         "A revision's preview",
-        bot.time(bot.message(json!({ "text": "덧붙여 줘", "reply_to_message": result })), "Nothing has changed yet")
-            .await,
+        bot.time(
+            bot.message(json!({ "text": "덧붙여 줘", "reply_to_message": result })),
+            "Nothing has changed yet",
+        )
+        .await,
     );
     row("Apply", bot.tap("Apply", "Revised").await);
     bot.say("/unpublish 봄비", "Found").await;
@@ -76,9 +107,16 @@ async fn session(interface: Interface, tokens: usize, languages: &str, posts: us
     bot.say(blog::NOTE, "났나요?").await;
     writes(text::article(tokens, 3));
     row("/draft", bot.say("/draft", "This draft is private").await);
-    row("/schedule", bot.say("/schedule in 2h", "will be published").await);
+    row(
+        "/schedule",
+        bot.say("/schedule in 2h", "will be published").await,
+    );
     row("Publish a draft", bot.tap("Publish", "✅").await);
-    bot.door.services().github.git.push("ja/blog/log-1.md", None);
+    bot.door
+        .services()
+        .github
+        .git
+        .push("ja/blog/log-1.md", None);
     row("/translate", bot.say("/translate", "missing").await);
     row("Translate", bot.tap("Translate", "Pages translated").await);
     let mut slowest = Duration::ZERO;
@@ -98,7 +136,10 @@ async fn session(interface: Interface, tokens: usize, languages: &str, posts: us
         slowest = slowest.max(bot.say(command, expected).await);
     }
     row("Slowest of the other commands", slowest);
-    rows.into_iter().chain(counts).chain([("Peak MB", bot.peak_megabytes())]).collect()
+    rows.into_iter()
+        .chain(counts)
+        .chain([("Peak MB", bot.peak_megabytes())])
+        .collect()
 }
 
 pub async fn under_load() {
@@ -107,8 +148,14 @@ pub async fn under_load() {
     );
     for interface in INTERFACES {
         let bot = Deployment::start(interface, blog::vitepress(), &[]).await;
-        let (answered, posted) = (all_chats(&bot, blog::NOTE, "났나요?").await, all_chats(&bot, "/post", "✅").await);
-        assert_eq!(bot.door.services().github.git.bot_commits().len(), CHATS as usize);
+        let (answered, posted) = (
+            all_chats(&bot, blog::NOTE, "났나요?").await,
+            all_chats(&bot, "/post", "✅").await,
+        );
+        assert_eq!(
+            bot.door.services().github.git.bot_commits().len(),
+            CHATS as usize
+        );
         drop(bot);
         let (photos, memory) = ten_photos(interface).await;
         println!("| {interface:?} | {answered:.1} | {posted:.1} | {photos:.1} | {memory:.0} |");
@@ -118,7 +165,8 @@ pub async fn under_load() {
 async fn all_chats(bot: &Deployment, text: &str, expected: &str) -> f64 {
     let started = Instant::now();
     futures::future::join_all(
-        (1..=CHATS).map(|chat| bot.deliver(bot.message(json!({ "text": text, "chat": { "id": -chat } })))),
+        (1..=CHATS)
+            .map(|chat| bot.deliver(bot.message(json!({ "text": text, "chat": { "id": -chat } })))),
     )
     .await;
     let shown = || {
@@ -131,7 +179,11 @@ async fn all_chats(bot: &Deployment, text: &str, expected: &str) -> f64 {
             .count()
     };
     while shown() < CHATS as usize {
-        assert!(started.elapsed().as_secs() < 600, "only {} chats were served", shown());
+        assert!(
+            started.elapsed().as_secs() < 600,
+            "only {} chats were served",
+            shown()
+        );
         tokio::time::sleep(Duration::from_millis(100)).await;
         bot.tick().await;
     }
@@ -143,11 +195,22 @@ async fn ten_photos(interface: Interface) -> (f64, f64) {
     bot.say("/notes", "collect").await;
     for number in 0..10 {
         let picture = image::RgbImage::from_fn(4032, 3024, |x, y| {
-            image::Rgb([(x / 16 + number) as u8, (y / 12) as u8, fastrand::u8(100..140)])
+            image::Rgb([
+                (x / 16 + number) as u8,
+                (y / 12) as u8,
+                fastrand::u8(100..140),
+            ])
         });
         let mut file = Vec::new();
-        picture.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut file, 90)).unwrap();
+        picture
+            .write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(
+                &mut file, 90,
+            ))
+            .unwrap();
         bot.time(bot.file("photo.jpg", file, ""), "Noted").await;
     }
-    (bot.say("/post", "✅").await.as_secs_f64(), bot.peak_megabytes())
+    (
+        bot.say("/post", "✅").await.as_secs_f64(),
+        bot.peak_megabytes(),
+    )
 }

@@ -23,14 +23,19 @@ pub struct Deployment {
 
 enum Host {
     Lambda(Arc<Lambda>),
-    Serve { process: Box<tokio::process::Child>, _store: tempfile::TempDir },
+    Serve {
+        process: Box<tokio::process::Child>,
+        _store: tempfile::TempDir,
+    },
 }
 
 impl Deployment {
     pub async fn start(interface: Interface, files: Files, settings: &[(&str, &str)]) -> Self {
         let door = Door::open(files).await;
         let host = match interface {
-            Interface::Lambda => Host::Lambda(Lambda::new(&door, &[LAMBDA_BINARY], settings).run_invocations(&door)),
+            Interface::Lambda => {
+                Host::Lambda(Lambda::new(&door, &[LAMBDA_BINARY], settings).run_invocations(&door))
+            }
             Interface::Serve => {
                 let store = tempfile::tempdir().unwrap();
                 let mut command = tokio::process::Command::new(env!("CARGO_BIN_EXE_oncepress"));
@@ -41,7 +46,12 @@ impl Deployment {
                     .envs(door.settings())
                     .envs(settings.iter().copied());
                 Host::Serve {
-                    process: command.stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap().into(),
+                    process: command
+                        .stderr(Stdio::null())
+                        .kill_on_drop(true)
+                        .spawn()
+                        .unwrap()
+                        .into(),
                     _store: store,
                 }
             }
@@ -52,7 +62,10 @@ impl Deployment {
     }
 
     pub fn message(&self, fields: Value) -> Value {
-        self.door.services().telegram.message(jiff::Timestamp::now().as_second(), fields)
+        self.door
+            .services()
+            .telegram
+            .message(jiff::Timestamp::now().as_second(), fields)
     }
 
     pub fn file(&self, name: &str, content: impl Into<Vec<u8>>, caption: &str) -> Value {
@@ -63,7 +76,10 @@ impl Deployment {
 
     pub async fn deliver(&self, update: Value) {
         match &self.host {
-            Host::Lambda(lambda) => assert_eq!(lambda.post(&update.to_string(), SECRET).await["statusCode"], 200),
+            Host::Lambda(lambda) => assert_eq!(
+                lambda.post(&update.to_string(), SECRET).await["statusCode"],
+                200
+            ),
             Host::Serve { .. } => self.door.services().telegram.pending.push(update),
         }
     }
@@ -73,18 +89,32 @@ impl Deployment {
         self.door.services().telegram.shown.clear();
         let started = Instant::now();
         self.deliver(update).await;
-        self.door.until(600, |services| services.telegram.shown.iter().any(|text| text.contains(expected))).await;
+        self.door
+            .until(600, |services| {
+                services
+                    .telegram
+                    .shown
+                    .iter()
+                    .any(|text| text.contains(expected))
+            })
+            .await;
         let took = started.elapsed();
         self.settle().await;
         took
     }
 
     pub async fn say(&self, text: &str, expected: &str) -> Duration {
-        self.time(self.message(json!({ "text": text })), expected).await
+        self.time(self.message(json!({ "text": text })), expected)
+            .await
     }
 
     pub async fn tap(&self, label: &str, expected: &str) -> Duration {
-        let tap = self.door.services().telegram.tap(label).unwrap_or_else(|| panic!("no button {label}"));
+        let tap = self
+            .door
+            .services()
+            .telegram
+            .tap(label)
+            .unwrap_or_else(|| panic!("no button {label}"));
         self.time(tap, expected).await
     }
 
@@ -107,14 +137,22 @@ impl Deployment {
             Host::Lambda(lambda) => lambda.idle_processes(),
             Host::Serve { process, .. } => process.id().into_iter().collect(),
         };
-        processes.into_iter().map(peak_megabytes).fold(0.0, f64::max)
+        processes
+            .into_iter()
+            .map(peak_megabytes)
+            .fold(0.0, f64::max)
     }
 }
 
 /// Not a number where there is no `/proc`.
 pub fn peak_megabytes(process: u32) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+    let kilobytes = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?
+            .split_whitespace()
+            .next()?
+            .parse::<f64>()
+            .ok()
+    });
     kilobytes.map_or(f64::NAN, |kilobytes| kilobytes / 1024.0)
 }

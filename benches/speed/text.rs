@@ -8,12 +8,18 @@ pub const USUAL_TOKENS: usize = 1300;
 pub fn article(tokens: usize, seed: u64) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut words = |count: std::ops::Range<usize>| {
-        let words = (0..random.usize(count))
-            .map(|_| (0..random.usize(2..5)).map(|_| random.char('가'..='힣')).collect::<String>());
+        let words = (0..random.usize(count)).map(|_| {
+            (0..random.usize(2..5))
+                .map(|_| random.char('가'..='힣'))
+                .collect::<String>()
+        });
         words.collect::<Vec<_>>().join(" ")
     };
-    let mut text =
-        format!("---\ntitle: 측정 {seed} {}\ndescription: {}\ntags: [Debugging]\n---\n", words(3..5), words(7..10));
+    let mut text = format!(
+        "---\ntitle: 측정 {seed} {}\ndescription: {}\ntags: [Debugging]\n---\n",
+        words(3..5),
+        words(7..10)
+    );
     for block in 0.. {
         if block > 0 && estimate_tokens(&text) >= tokens {
             break;

@@ -12,25 +12,40 @@ const STARTS: usize = 21;
 pub async fn run() {
     let bundle = bundle_baseline();
     let door = Door::open(Default::default()).await;
-    let contenders = [("oncepress", vec![LAMBDA_BINARY]), ("Node.js", vec!["node", &bundle])];
+    let contenders = [
+        ("oncepress", vec![LAMBDA_BINARY]),
+        ("Node.js", vec!["node", &bundle]),
+    ];
     let mut samples = [Vec::new(), Vec::new()];
     for _ in 0..STARTS {
         for ((_, command), samples) in contenders.iter().zip(&mut samples) {
             let lambda = Lambda::new(&door, command, &[]);
             let acknowledge = async || {
-                let update = door.services().telegram.message(1, json!({ "text": "/post" })).to_string();
+                let update = door
+                    .services()
+                    .telegram
+                    .message(1, json!({ "text": "/post" }))
+                    .to_string();
                 let started = Instant::now();
                 assert_eq!(lambda.post(&update, SECRET).await["statusCode"], 200);
                 started.elapsed().as_secs_f64() * 1000.0
             };
             let (cold, warm) = (acknowledge().await, acknowledge().await);
             let calls = std::mem::take(&mut door.services().calls).len() as f64 / 2.0;
-            samples.push([cold, warm, peak_megabytes(lambda.idle_processes()[0]), calls]);
+            samples.push([
+                cold,
+                warm,
+                peak_megabytes(lambda.idle_processes()[0]),
+                calls,
+            ]);
         }
     }
-    println!("\n| Webhook, median of {STARTS} | Cold ms | Warm ms | Peak MB | Calls |\n|---|--:|--:|--:|--:|");
-    let medians =
-        samples.map(|samples| [0, 1, 2, 3].map(|column| median(samples.iter().map(|sample| sample[column]).collect())));
+    println!(
+        "\n| Webhook, median of {STARTS} | Cold ms | Warm ms | Peak MB | Calls |\n|---|--:|--:|--:|--:|"
+    );
+    let medians = samples.map(|samples| {
+        [0, 1, 2, 3].map(|column| median(samples.iter().map(|sample| sample[column]).collect()))
+    });
     for ((name, _), [cold, warm, memory, calls]) in contenders.iter().zip(medians) {
         println!("| {name} | {cold:.1} | {warm:.1} | {memory:.1} | {calls} |");
     }
@@ -46,7 +61,11 @@ fn median(mut values: Vec<f64>) -> f64 {
 fn bundle_baseline() -> String {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("node-baseline");
     std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join("package.json"), include_str!("../node/package.json")).unwrap();
+    std::fs::write(
+        folder.join("package.json"),
+        include_str!("../node/package.json"),
+    )
+    .unwrap();
     std::fs::write(folder.join("front.ts"), include_str!("../node/front.ts")).unwrap();
     for command in [
         "npm install --silent",

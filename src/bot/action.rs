@@ -4,7 +4,9 @@ use crate::chat::Button;
 use crate::jobs::Lane;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::Display,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Verb {
     // The subject is a post's token.
@@ -69,11 +71,17 @@ impl Verb {
     }
 
     pub fn is_about_a_post(self) -> bool {
-        matches!(self, Self::Fetch | Self::Delete | Self::Unpublish | Self::Republish)
+        matches!(
+            self,
+            Self::Fetch | Self::Delete | Self::Unpublish | Self::Republish
+        )
     }
 
     pub fn is_about_a_draft(self) -> bool {
-        matches!(self, Self::Publish | Self::Mask | Self::AsIs | Self::Discard | Self::Unschedule)
+        matches!(
+            self,
+            Self::Publish | Self::Mask | Self::AsIs | Self::Discard | Self::Unschedule
+        )
     }
 }
 
@@ -81,16 +89,24 @@ impl Action {
     pub fn parse(data: &str) -> Option<Self> {
         let (verb, rest) = data.split_once(':')?;
         let (subject, detail) = rest.split_once(':')?;
-        Some(Self { verb: verb.parse().ok()?, subject: subject.to_owned(), detail: detail.to_owned() })
+        Some(Self {
+            verb: verb.parse().ok()?,
+            subject: subject.to_owned(),
+            detail: detail.to_owned(),
+        })
     }
 
     pub fn lane(&self) -> Lane {
         use Verb::*;
         match self.verb {
             Delete | Unpublish if self.detail.is_empty() => Lane::Quick,
-            Delete | Unpublish | Republish | Publish | Mask | AsIs | Discard | Unschedule | Undo | Read => Lane::Main,
-            Review | Keep | Afresh | Leave | AddNotes | AddPhoto | NewPost | BringBack => Lane::Main,
-            Open | Fetch | Preview | Retry | Cancel | Resend | Seen | PostsPage | DraftsPage | Dismiss => Lane::Quick,
+            Delete | Unpublish | Republish | Publish | Mask | AsIs | Discard | Unschedule
+            | Undo | Read => Lane::Main,
+            Review | Keep | Afresh | Leave | AddNotes | AddPhoto | NewPost | BringBack => {
+                Lane::Main
+            }
+            Open | Fetch | Preview | Retry | Cancel | Resend | Seen | PostsPage | DraftsPage
+            | Dismiss => Lane::Quick,
             Translate => Lane::Bulk,
         }
     }
@@ -99,8 +115,8 @@ impl Action {
     pub fn replaces_its_message(&self) -> bool {
         use Verb::*;
         match self.verb {
-            Delete | Unpublish | Republish | Publish | Mask | AsIs | Discard | Unschedule | Undo | PostsPage
-            | DraftsPage | Dismiss | Keep | Afresh | Leave | NewPost => true,
+            Delete | Unpublish | Republish | Publish | Mask | AsIs | Discard | Unschedule
+            | Undo | PostsPage | DraftsPage | Dismiss | Keep | Afresh | Leave | NewPost => true,
             Translate => self.subject.is_empty(),
             Open | Fetch | Preview | Retry | Cancel | Resend | Seen | Read => false,
             Review | AddNotes | AddPhoto | BringBack => false,

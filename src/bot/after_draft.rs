@@ -17,17 +17,26 @@ use crate::store::Scope;
 use serde::de::IgnoredAny;
 
 /// With messages since the draft. `None` where they can only be meant as something new.
-pub async fn question(work: &Work<'_>, id: &str, order: &Order, new_turns: &Covers) -> Result<Option<Outcome>, Stop> {
+pub async fn question(
+    work: &Work<'_>,
+    id: &str,
+    order: &Order,
+    new_turns: &Covers,
+) -> Result<Option<Outcome>, Stop> {
     if order.as_draft || order.answers.is_some() {
         return Ok(None);
     }
-    let Some(draft) = Draft::load(work, id).await? else { return Ok(None) };
+    let Some(draft) = Draft::load(work, id).await? else {
+        return Ok(None);
+    };
     if draft.scheduled.is_some() || is_being_published(work, &draft).await? {
         return Ok(None);
     }
     let locale = work.locale;
     if let Some(mut found) = landed_posts::already_published(work, id).await? {
-        found.reply.push(Outgoing::new(locale.later_messages_are_open()));
+        found
+            .reply
+            .push(Outgoing::new(locale.later_messages_are_open()));
         return Ok(Some(found));
     }
     let mut text = Styled::from(locale.draft_or_new_post(&draft.article.title, new_turns.len()));
@@ -38,7 +47,9 @@ pub async fn question(work: &Work<'_>, id: &str, order: &Order, new_turns: &Cove
         .row([button(&draft, Verb::Publish, &locale.publish_the_draft())])
         .row([Verb::AddNotes.button_with(&locale.add_to_the_draft(), &draft.id, &work.order)])
         .row([Verb::NewPost.button(&locale.new_post(), &work.order)]);
-    Ok(Some(Outcome::reply(message).writing([order.write_for_answer(work)])))
+    Ok(Some(
+        Outcome::reply(message).writing([order.write_for_answer(work)]),
+    ))
 }
 
 /// With no message since the draft. A title or a section in the command is all that changes.
@@ -57,7 +68,11 @@ pub async fn take_as_it_stands(
     if has_open_proposal(&all, &draft) {
         return Ok(shown(work, &draft).after(locale.has_open_proposal()));
     }
-    if let Some(title) = order.title.clone().filter(|title| *title != draft.article.title) {
+    if let Some(title) = order
+        .title
+        .clone()
+        .filter(|title| *title != draft.article.title)
+    {
         let mut article = draft.article.clone();
         article.title = title;
         draft = draft.reworded(article, work.received);
@@ -71,8 +86,10 @@ pub async fn take_as_it_stands(
         return Ok(shown(work, &draft).writing([draft.write(work)]));
     }
     let approval = draft.approval();
-    work.update(vec![draft.write(work)], |job| job.checkpoint(|checkpoint| checkpoint.approved = Some(approval)))
-        .await?;
+    work.update(vec![draft.write(work)], |job| {
+        job.checkpoint(|checkpoint| checkpoint.approved = Some(approval))
+    })
+    .await?;
     publishing::publish(work, draft, Ahead::default()).await
 }
 
@@ -81,9 +98,14 @@ pub async fn may_mean_another(work: &Work<'_>, draft: &Draft) -> Result<bool, St
     if !Draft::is_any_waiting_besides(work, &draft.id).await? {
         return Ok(false);
     }
-    let jobs = work.store().load_all::<jobs::Job<IgnoredAny>>(work.chat, jobs::JOB_PREFIX, Scope::All).await?;
+    let jobs = work
+        .store()
+        .load_all::<jobs::Job<IgnoredAny>>(work.chat, jobs::JOB_PREFIX, Scope::All)
+        .await?;
     let label = Verb::Preview.to_string();
-    Ok(jobs.iter().any(|job| job.value.label == label && job.value.received > draft.saved))
+    Ok(jobs
+        .iter()
+        .any(|job| job.value.label == label && job.value.received > draft.saved))
 }
 
 /// A correction that was asked for and not yet applied may be just what the owner thinks they are publishing.
@@ -99,6 +121,10 @@ async fn is_being_published(work: &Work<'_>, draft: &Draft) -> Result<bool, Stop
     let approval = Some(draft.approval());
     let jobs = jobs::open_jobs::<Task>(work.store(), work.chat).await?;
     Ok(jobs.iter().map(|job| &job.value).any(|job| {
-        job.state.is_pending() && job.task.as_ref().is_some_and(|task| task.checkpoint.approved == approval)
+        job.state.is_pending()
+            && job
+                .task
+                .as_ref()
+                .is_some_and(|task| task.checkpoint.approved == approval)
     }))
 }

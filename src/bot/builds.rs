@@ -36,8 +36,17 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(work: &Work, landed: &Landed, result: Outgoing, announcement: Option<Announcement>) -> Self {
-        let (commit, token, since) = (landed.commit.clone(), landed.report.token.clone(), work.bot.gate.clock.now());
+    pub fn new(
+        work: &Work,
+        landed: &Landed,
+        result: Outgoing,
+        announcement: Option<Announcement>,
+    ) -> Self {
+        let (commit, token, since) = (
+            landed.commit.clone(),
+            landed.report.token.clone(),
+            work.bot.gate.clock.now(),
+        );
         Self {
             following: commit.clone(),
             commit,
@@ -50,10 +59,23 @@ impl Watch {
         }
     }
 
-    pub fn into_write(self: Box<Self>, work: &Work, shown_in: Option<i64>, result_event: &str) -> Write {
-        let (gate, id) = (&work.bot.gate, format!("build-{}", &self.commit[..self.commit.len().min(12)]));
-        let watch = Box::new(Self { shown_in, result_event: result_event.to_owned(), ..*self });
-        let job = Task::new(work.place, work.locale, Request::Watch(watch)).into_job(id, gate.clock.now());
+    pub fn into_write(
+        self: Box<Self>,
+        work: &Work,
+        shown_in: Option<i64>,
+        result_event: &str,
+    ) -> Write {
+        let (gate, id) = (
+            &work.bot.gate,
+            format!("build-{}", &self.commit[..self.commit.len().min(12)]),
+        );
+        let watch = Box::new(Self {
+            shown_in,
+            result_event: result_event.to_owned(),
+            ..*self
+        });
+        let job = Task::new(work.place, work.locale, Request::Watch(watch))
+            .into_job(id, gate.clock.now());
         job.starting_at(gate.clock.after(gate.lease / LOOKS_PER_LEASE))
             .record(work.chat, gate.clock.now(), gate.lease)
             .put()
@@ -62,17 +84,27 @@ impl Watch {
 
 /// Ends the watches that a new commit makes untrue: of a post that it removes, or in the message that it takes over.
 pub async fn outdated_watches(work: &Work<'_>, landed: &Landed) -> Result<Vec<Write>, Failure> {
-    let Request::Tap(_) = work.request else { return Ok(Vec::new()) };
+    let Request::Tap(_) = work.request else {
+        return Ok(Vec::new());
+    };
     let status = work.checkpoint().await.status;
     let is_outdated = |watch: &Watch| {
-        let is_removed = landed.report.urls.is_empty() && watch.token.is_some() && watch.token == landed.report.token;
-        watch.commit != landed.commit && (is_removed || status.is_some() && watch.shown_in == status)
+        let is_removed = landed.report.urls.is_empty()
+            && watch.token.is_some()
+            && watch.token == landed.report.token;
+        watch.commit != landed.commit
+            && (is_removed || status.is_some() && watch.shown_in == status)
     };
-    let jobs = jobs::open_jobs::<Task>(work.store(), work.chat).await?.into_iter();
+    let jobs = jobs::open_jobs::<Task>(work.store(), work.chat)
+        .await?
+        .into_iter();
     let outdated = jobs.filter(
         |job| matches!(&job.value.task, Some(Task { request: Request::Watch(watch), .. }) if is_outdated(watch)),
     );
-    Ok(outdated.take(20).map(|job| Write::Delete(job.key, Expect::Anything)).collect())
+    Ok(outdated
+        .take(20)
+        .map(|job| Write::Delete(job.key, Expect::Anything))
+        .collect())
 }
 
 pub async fn look(work: &Work<'_>, watch: &Watch) -> Result<Outcome, Stop> {
@@ -81,23 +113,43 @@ pub async fn look(work: &Work<'_>, watch: &Watch) -> Result<Outcome, Stop> {
     let again = |watch: Watch| {
         let task = Task::new(work.place, locale, Request::Watch(Box::new(watch)));
         Ok(Outcome {
-            next: Next::Again(gate.clock.after(gate.lease / LOOKS_PER_LEASE), Box::new(task)),
+            next: Next::Again(
+                gate.clock.after(gate.lease / LOOKS_PER_LEASE),
+                Box::new(task),
+            ),
             ..Outcome::default()
         })
     };
     // The result comes first, or its late delivery would replace the news.
-    let result: Option<Notice> = work.store().value(&notice_key(work.chat, &watch.result_event, "chat")).await?;
-    if result.as_ref().is_some_and(|notice| notice.retry_at.is_some()) {
+    let result: Option<Notice> = work
+        .store()
+        .value(&notice_key(work.chat, &watch.result_event, "chat"))
+        .await?;
+    if result
+        .as_ref()
+        .is_some_and(|notice| notice.retry_at.is_some())
+    {
         return again(watch.clone());
     }
-    let unknown = Outcome { announcement: watch.announcement.clone(), ..Outcome::default() };
+    let unknown = Outcome {
+        announcement: watch.announcement.clone(),
+        ..Outcome::default()
+    };
     match work.bot.repo.build(&watch.following).await {
         Ok(Build::Deployed) => {
             let shown_in = watch.shown_in.filter(|_| {
-                result.is_none_or(|notice| notice.replaces.is_some()) && watch.result.clone().split().len() == 1
+                result.is_none_or(|notice| notice.replaces.is_some())
+                    && watch.result.clone().split().len() == 1
             });
-            let live = Outgoing { text: watch.result.text.clone().paragraph(locale.live()), ..watch.result.clone() };
-            let live = if shown_in.is_some() { live } else { Outgoing::new(live.text) };
+            let live = Outgoing {
+                text: watch.result.text.clone().paragraph(locale.live()),
+                ..watch.result.clone()
+            };
+            let live = if shown_in.is_some() {
+                live
+            } else {
+                Outgoing::new(live.text)
+            };
             Ok(Outcome {
                 reply: vec![live],
                 placement: shown_in.map_or(Placement::NewMessage, Placement::Replacing),
@@ -117,16 +169,20 @@ pub async fn look(work: &Work<'_>, watch: &Watch) -> Result<Outcome, Stop> {
             ))
         }
         Ok(Build::Cancelled) => match work.bot.repo.head(&[]).await?.commit {
-            head if head != watch.following => {
-                again(Watch { following: head, since: gate.clock.now(), ..watch.clone() })
-            }
+            head if head != watch.following => again(Watch {
+                following: head,
+                since: gate.clock.now(),
+                ..watch.clone()
+            }),
             _ if !has_waited(gate.lease * LEASES_TO_START) => again(watch.clone()),
-            _ => Ok(Outcome::say(locale.build_unfinished(results::short(&watch.commit)))),
+            _ => Ok(Outcome::say(
+                locale.build_unfinished(results::short(&watch.commit)),
+            )),
         },
         Ok(Build::NotStarted) if !has_waited(gate.lease * LEASES_TO_START) => again(watch.clone()),
-        Ok(Build::Running) if has_waited(LONGEST_BUILD) => {
-            Ok(Outcome::say(locale.build_unfinished(results::short(&watch.commit))))
-        }
+        Ok(Build::Running) if has_waited(LONGEST_BUILD) => Ok(Outcome::say(
+            locale.build_unfinished(results::short(&watch.commit)),
+        )),
         Ok(Build::Running) | Err(_) if !has_waited(LONGEST_BUILD) => again(watch.clone()),
         _ => Ok(unknown),
     }

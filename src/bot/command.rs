@@ -6,7 +6,17 @@ use crate::site::config::Config;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, strum::EnumString, strum::EnumIter, strum::Display)]
+#[derive(
+    Debug,
+    Clone,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::EnumIter,
+    strum::Display,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Command {
     Post,
@@ -50,11 +60,19 @@ pub struct Invocation {
 impl Invocation {
     pub fn parse(text: &str) -> Option<Self> {
         let word = text.strip_prefix('/')?.split(char::is_whitespace).next()?;
-        let (name, addressee) = word.split_once('@').map_or((word, None), |(name, bot)| (name, Some(bot.to_owned())));
-        let is_name =
-            (1..=32).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        let (name, addressee) = word
+            .split_once('@')
+            .map_or((word, None), |(name, bot)| (name, Some(bot.to_owned())));
+        let is_name = (1..=32).contains(&name.len())
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         let command = name.to_ascii_lowercase().parse().ok().filter(|_| is_name)?;
-        Some(Self { command, addressee, argument_at: 1 + word.len() })
+        Some(Self {
+            command,
+            addressee,
+            argument_at: 1 + word.len(),
+        })
     }
 }
 
@@ -62,8 +80,10 @@ impl Command {
     pub fn lane(&self) -> Lane {
         use Command::*;
         match self {
-            Post | TechPost | Write | Draft | Schedule | New | Notes | Read | Mask | Unmask | Other(_) => Lane::Main,
-            Drafts | Posts | Delete | Unpublish | Translate | Jobs | Cancel | Usage | Help | Start => Lane::Quick,
+            Post | TechPost | Write | Draft | Schedule | New | Notes | Read | Mask | Unmask
+            | Other(_) => Lane::Main,
+            Drafts | Posts | Delete | Unpublish | Translate | Jobs | Cancel | Usage | Help
+            | Start => Lane::Quick,
             Feeds => Lane::Bulk,
         }
     }
@@ -73,16 +93,24 @@ impl Command {
     }
 
     pub fn writes_a_post(&self) -> bool {
-        matches!(self, Self::Post | Self::TechPost | Self::Write | Self::Draft | Self::Read | Self::Other(_))
+        matches!(
+            self,
+            Self::Post | Self::TechPost | Self::Write | Self::Draft | Self::Read | Self::Other(_)
+        )
     }
 }
 
 /// Each command's name and what it does. The blog's own sections follow `/post` and `/techpost`.
 pub fn menu(locale: Locale, config: &Config) -> Vec<(String, String)> {
-    let mut menu: Vec<_> =
-        Command::iter().filter_map(|command| Some((command.to_string(), locale.command(&command)?))).collect();
+    let mut menu: Vec<_> = Command::iter()
+        .filter_map(|command| Some((command.to_string(), locale.command(&command)?)))
+        .collect();
     let mut own = config.sections();
     own.retain(|section| menu.iter().all(|(name, _)| *name != section.command));
-    menu.splice(2..2, own.into_iter().map(|section| (section.command, locale.section_command(section.name))));
+    menu.splice(
+        2..2,
+        own.into_iter()
+            .map(|section| (section.command, locale.section_command(section.name))),
+    );
     menu
 }

@@ -45,7 +45,9 @@ pub async fn apply(
     loop {
         let applied = match control {
             Control::Retry | Control::Cancel => steer_job(store, clock, chat, control, id).await?,
-            Control::Resend | Control::Seen => steer_notice(store, clock, chat, control, id).await?,
+            Control::Resend | Control::Seen => {
+                steer_notice(store, clock, chat, control, id).await?
+            }
         };
         if let Some(controlled) = applied {
             return Ok(controlled);
@@ -67,7 +69,9 @@ async fn steer_job(
     let (job, was) = (&mut saved.value.clone(), saved.value.state);
     match (control, was) {
         (Control::Retry, _) if was.can_retry(job.attempts) => job.requeue(),
-        (Control::Cancel, JobState::Running) if job.committing => return Ok(Some(Controlled::TooLate)),
+        (Control::Cancel, JobState::Running) if job.committing => {
+            return Ok(Some(Controlled::TooLate));
+        }
         (Control::Cancel, JobState::Running) => job.cancel_requested = true,
         (Control::Cancel, JobState::Queued | JobState::Waiting | JobState::Failed) => {
             job.requeue();
@@ -75,8 +79,19 @@ async fn steer_job(
         }
         _ => return Ok(Some(Controlled::NotApplicable)),
     }
-    let swapped = jobs::swap(store, &mut saved, job.record(chat, clock.now(), Duration::ZERO)).await?;
-    Ok(swapped.then(|| Controlled::Job { wake: Wake { chat: chat.to_owned(), lane: job.lane }, was }))
+    let swapped = jobs::swap(
+        store,
+        &mut saved,
+        job.record(chat, clock.now(), Duration::ZERO),
+    )
+    .await?;
+    Ok(swapped.then(|| Controlled::Job {
+        wake: Wake {
+            chat: chat.to_owned(),
+            lane: job.lane,
+        },
+        was,
+    }))
 }
 
 async fn steer_notice(
@@ -86,7 +101,13 @@ async fn steer_notice(
     control: Control,
     id: &str,
 ) -> Result<Option<Controlled>, Failure> {
-    let mut matching = store.list(chat, starting_with(&format!("{NOTICE_PREFIX}{id}")), Scope::Open).await?;
+    let mut matching = store
+        .list(
+            chat,
+            starting_with(&format!("{NOTICE_PREFIX}{id}")),
+            Scope::Open,
+        )
+        .await?;
     let (Some(record), true) = (matching.pop(), matching.is_empty()) else {
         return Ok(Some(Controlled::NotApplicable));
     };
@@ -96,18 +117,26 @@ async fn steer_notice(
     } else {
         notice.value.mark_seen();
     }
-    Ok(Notice::save(&mut notice, store, clock).await?.then_some(Controlled::Notice(notice.key)))
+    Ok(Notice::save(&mut notice, store, clock)
+        .await?
+        .then_some(Controlled::Notice(notice.key)))
 }
 
 /// Cancels every job that has not started, without a word to the chat. Returns how many there were.
-pub async fn drop_unstarted(store: &(dyn Store + 'static), clock: &Clock) -> Result<usize, Failure> {
+pub async fn drop_unstarted(
+    store: &(dyn Store + 'static),
+    clock: &Clock,
+) -> Result<usize, Failure> {
     let mut dropped = 0;
     for record in store.scan(jobs::JOB_PREFIX).await? {
         let mut saved = record.decode::<Job>()?;
-        let has_begun = saved.value.attempts > 0 || saved.value.notices > 0 || saved.value.committing;
+        let has_begun =
+            saved.value.attempts > 0 || saved.value.notices > 0 || saved.value.committing;
         if saved.value.state == JobState::Queued && !has_begun {
             saved.value.end(JobState::Cancelled);
-            let record = saved.value.record(&saved.key.partition, clock.now(), Duration::ZERO);
+            let record = saved
+                .value
+                .record(&saved.key.partition, clock.now(), Duration::ZERO);
             dropped += usize::from(jobs::swap(store, &mut saved, record).await?);
         }
     }

@@ -54,7 +54,11 @@ impl Conversation {
     }
 
     pub fn has_room_for(&self, turn: &Turn) -> bool {
-        fits(self.open.values().chain([&Weight(turn.bytes(), turn.photo_count())]))
+        fits(
+            self.open
+                .values()
+                .chain([&Weight(turn.bytes(), turn.photo_count())]),
+        )
     }
 
     pub fn is_within_limits(&self) -> bool {
@@ -62,7 +66,10 @@ impl Conversation {
     }
 
     pub fn open_until(&self, order: &str) -> Covers {
-        self.open.range(..=order.to_owned()).map(|(order, weight)| (order.clone(), *weight)).collect()
+        self.open
+            .range(..=order.to_owned())
+            .map(|(order, weight)| (order.clone(), *weight))
+            .collect()
     }
 
     /// Adds or replaces a turn. One with nothing in it is taken out.
@@ -70,7 +77,8 @@ impl Conversation {
         if turn.is_empty() {
             self.open.remove(order);
         } else {
-            self.open.insert(order.to_owned(), Weight(turn.bytes(), turn.photo_count()));
+            self.open
+                .insert(order.to_owned(), Weight(turn.bytes(), turn.photo_count()));
         }
         vec![write_turn(work, order, turn), self.write(work)]
     }
@@ -93,26 +101,45 @@ pub fn post_id(covers: &Covers) -> Option<String> {
 }
 
 /// Stores a new draft, which ends its conversation. If the job is to publish it, this version is what it may commit.
-pub async fn end_with(work: &Work<'_>, draft: &Draft, publishes: bool, mut writes: Vec<Write>) -> Result<(), Stop> {
+pub async fn end_with(
+    work: &Work<'_>,
+    draft: &Draft,
+    publishes: bool,
+    mut writes: Vec<Write>,
+) -> Result<(), Stop> {
     let mut conversation = Conversation::load(work).await?;
     conversation.follow(draft);
     // A draft in format 1 left its turns open. Being earlier, they would count as part of the next conversation.
     conversation.close(&work.checkpoint().await.covers);
     writes.extend([draft.write(work), conversation.write(work)]);
     let approved = publishes.then(|| draft.approval());
-    work.update(writes, |job| job.checkpoint(|checkpoint| checkpoint.approved = approved)).await.map(drop)
+    work.update(writes, |job| {
+        job.checkpoint(|checkpoint| checkpoint.approved = approved)
+    })
+    .await
+    .map(drop)
 }
 
 /// The turns of each unfinished request for a post that has no draft yet.
 pub async fn requested(work: &Work<'_>) -> Result<Vec<Covers>, Failure> {
     let jobs = jobs::open_jobs::<Task>(work.store(), work.chat).await?;
-    let checkpoints = jobs.into_iter().filter_map(|job| job.value.task).map(|task| task.checkpoint);
-    Ok(checkpoints.filter(|checkpoint| checkpoint.approved.is_none()).map(|checkpoint| checkpoint.covers).collect())
+    let checkpoints = jobs
+        .into_iter()
+        .filter_map(|job| job.value.task)
+        .map(|task| task.checkpoint);
+    Ok(checkpoints
+        .filter(|checkpoint| checkpoint.approved.is_none())
+        .map(|checkpoint| checkpoint.covers)
+        .collect())
 }
 
 /// The turn that the edited message is a part of, open or not, with its place in the order.
 pub async fn turn_with(work: &Work<'_>, edit: &Part) -> Result<Option<(String, Turn)>, Failure> {
-    for record in work.store().list(work.chat, task::orders_near(TURN_PREFIX, edit), Scope::All).await? {
+    for record in work
+        .store()
+        .list(work.chat, task::orders_near(TURN_PREFIX, edit), Scope::All)
+        .await?
+    {
         let order = record.key.sort[TURN_PREFIX.len()..].to_owned();
         let turn = record.decode::<Turn>()?.value;
         if turn.parts.iter().any(|(id, _)| *id == edit.id) {
@@ -128,7 +155,12 @@ pub async fn read_turns(work: &Work<'_>, covers: &Covers) -> Result<(Vec<Turn>, 
     let mut complaints = Styled::default();
     for (order, mut turn) in turns(work, covers).await? {
         if !turn.unread.is_empty() {
-            complaints = turn.read_attachments(work).await?.complaints.iter().fold(complaints, Styled::line);
+            complaints = turn
+                .read_attachments(work)
+                .await?
+                .complaints
+                .iter()
+                .fold(complaints, Styled::line);
             work.save(vec![write_turn(work, &order, &turn)]).await?;
         }
         read.push(turn);
@@ -158,10 +190,18 @@ pub fn write_turn(work: &Work, order: &str, turn: &Turn) -> Write {
 
 /// In order, with one query.
 pub async fn turns(work: &Work<'_>, covers: &Covers) -> Result<Vec<(String, Turn)>, Failure> {
-    let (Some(first), Some(last)) = (covers.keys().next(), covers.keys().next_back()) else { return Ok(Vec::new()) };
+    let (Some(first), Some(last)) = (covers.keys().next(), covers.keys().next_back()) else {
+        return Ok(Vec::new());
+    };
     let mut turns = Vec::new();
-    for record in
-        work.store().list(work.chat, turn_key(work, first).sort..=turn_key(work, last).sort, Scope::All).await?
+    for record in work
+        .store()
+        .list(
+            work.chat,
+            turn_key(work, first).sort..=turn_key(work, last).sort,
+            Scope::All,
+        )
+        .await?
     {
         let order = record.key.sort[TURN_PREFIX.len()..].to_owned();
         if covers.contains_key(&order) {

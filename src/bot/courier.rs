@@ -11,7 +11,11 @@ pub type Notice = jobs::Notice<Recipient, Outgoing>;
 
 pub async fn deliver(bot: &Bot, notice: Saved<Notice>) -> Result<(), Failure> {
     let send = |notice: &Notice| {
-        let (to, part, edit) = (notice.recipient.clone(), notice.parts[notice.parts_sent].clone(), notice.next_edit());
+        let (to, part, edit) = (
+            notice.recipient.clone(),
+            notice.parts[notice.parts_sent].clone(),
+            notice.next_edit(),
+        );
         async move {
             match edit {
                 Some(message_id) => bot.chat.edit(&to, message_id, &part).await,
@@ -19,7 +23,14 @@ pub async fn deliver(bot: &Bot, notice: Saved<Notice>) -> Result<(), Failure> {
             }
         }
     };
-    Notice::deliver(notice, &*bot.gate.store, &bot.gate.clock, bot.gate.lease, send).await
+    Notice::deliver(
+        notice,
+        &*bot.gate.store,
+        &bot.gate.clock,
+        bot.gate.lease,
+        send,
+    )
+    .await
 }
 
 /// For a notice that is its own event.
@@ -27,7 +38,17 @@ pub async fn send_once(bot: &Bot, key: Key, notice: Notice) -> Result<(), Failur
     let record = notice.record(&key, bot.gate.clock.now());
     let revision = record.revision.clone();
     match bot.gate.store.insert(record).await? {
-        None => deliver(bot, Saved { key, revision, value: notice }).await,
+        None => {
+            deliver(
+                bot,
+                Saved {
+                    key,
+                    revision,
+                    value: notice,
+                },
+            )
+            .await
+        }
         Some(_) => Ok(()),
     }
 }
@@ -36,8 +57,12 @@ pub async fn send_once(bot: &Bot, key: Key, notice: Notice) -> Result<(), Failur
 pub async fn repair(bot: &Bot, chat: &str, status: Option<i64>) -> Result<(), Failure> {
     let (store, clock) = (&bot.gate.store, &bot.gate.clock);
     let Some(status) = status else { return Ok(()) };
-    let notices = store.load_all::<Notice>(chat, NOTICE_PREFIX, Scope::All).await?;
-    let Some(Saved { key, value: result, .. }) = notices
+    let notices = store
+        .load_all::<Notice>(chat, NOTICE_PREFIX, Scope::All)
+        .await?;
+    let Some(Saved {
+        key, value: result, ..
+    }) = notices
         .into_iter()
         .filter(|notice| notice.value.replaces == Some(status))
         .max_by_key(|notice| notice.value.created)
@@ -47,8 +72,17 @@ pub async fn repair(bot: &Bot, chat: &str, status: Option<i64>) -> Result<(), Fa
     let first_part = result.parts.into_iter().take(1).collect();
     let again = Notice {
         replaces: Some(status),
-        ..Notice::new(&result.job, result.recipient, first_part, clock.now(), bot.gate.lease)
+        ..Notice::new(
+            &result.job,
+            result.recipient,
+            first_part,
+            clock.now(),
+            bot.gate.lease,
+        )
     };
-    let key = Key::new(key.partition, format!("{NOTICE_PREFIX}{}.{}#chat", result.job, &random_id()[..6]));
+    let key = Key::new(
+        key.partition,
+        format!("{NOTICE_PREFIX}{}.{}#chat", result.job, &random_id()[..6]),
+    );
     send_once(bot, key, again).await
 }

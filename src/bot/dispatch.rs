@@ -10,8 +10,8 @@ use super::post_list::Purpose;
 use super::task::{Part, Request};
 use super::work::Work;
 use super::{
-    builds, catch_up, chatting, drafts, edits, feeds, help, jobs_list, link_post, masks, own_markdown, post, post_list,
-    removal, revision, schedule, set_aside, undo, usage,
+    builds, catch_up, chatting, drafts, edits, feeds, help, jobs_list, link_post, masks,
+    own_markdown, post, post_list, removal, revision, schedule, set_aside, undo, usage,
 };
 use crate::chat::Message;
 use crate::limits;
@@ -39,16 +39,28 @@ pub fn perform<'a>(work: &'a Work<'a>) -> Performing<'a> {
 
 async fn message(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
     let message = Part::merge(parts);
-    if parts.iter().map(|part| part.message.text.len()).sum::<usize>() > limits::MESSAGE_BYTES {
-        return Ok(Outcome::say(work.locale.message_too_large(limits::MESSAGE_BYTES >> 10)));
+    if parts
+        .iter()
+        .map(|part| part.message.text.len())
+        .sum::<usize>()
+        > limits::MESSAGE_BYTES
+    {
+        return Ok(Outcome::say(
+            work.locale.message_too_large(limits::MESSAGE_BYTES >> 10),
+        ));
     }
     if let Some(invocation) = parts.iter().find_map(|part| part.invocation.as_ref()) {
         return match &invocation.addressee {
-            Some(name) if !name.eq_ignore_ascii_case(&work.bot.chat.username().await?) => Ok(Outcome::default()),
+            Some(name) if !name.eq_ignore_ascii_case(&work.bot.chat.username().await?) => {
+                Ok(Outcome::default())
+            }
             _ => command(work, &invocation.command, parts, &message).await,
         };
     }
-    let link = message.reply.as_ref().and_then(|reply| reply.button_url.as_deref());
+    let link = message
+        .reply
+        .as_ref()
+        .and_then(|reply| reply.button_url.as_deref());
     match (revision::Subject::replied_to(&message), link) {
         (Some(subject), _) => revision::request(work, subject, parts).boxed().await,
         (None, Some(url)) => link_post::comment_on(work, url, parts).boxed().await,
@@ -56,7 +68,12 @@ async fn message(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
     }
 }
 
-fn command<'a>(work: &'a Work<'a>, command: &'a Command, parts: &'a [Part], message: &'a Message) -> Performing<'a> {
+fn command<'a>(
+    work: &'a Work<'a>,
+    command: &'a Command,
+    parts: &'a [Part],
+    message: &'a Message,
+) -> Performing<'a> {
     let argument = message.text.trim();
     match command {
         Command::Post | Command::TechPost | Command::Other(_) => {
@@ -85,7 +102,11 @@ fn command<'a>(work: &'a Work<'a>, command: &'a Command, parts: &'a [Part], mess
 }
 
 fn tap<'a>(work: &'a Work<'a>, action: &'a Action) -> Performing<'a> {
-    let Action { verb, subject, detail } = action;
+    let Action {
+        verb,
+        subject,
+        detail,
+    } = action;
     match verb {
         Verb::Open => post_list::open(work, subject).boxed(),
         Verb::Fetch => revision::fetch(work, subject).boxed(),

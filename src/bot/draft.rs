@@ -93,14 +93,28 @@ pub struct Approval {
 impl Approval {
     /// The version that the message which was replied to shows.
     pub fn replied_to(message: &Message) -> Option<Self> {
-        let mut actions = message.reply.as_ref()?.button_data.iter().filter_map(|data| Action::parse(data));
+        let mut actions = message
+            .reply
+            .as_ref()?
+            .button_data
+            .iter()
+            .filter_map(|data| Action::parse(data));
         let discard = actions.find(|action| action.verb == Verb::Discard)?;
-        Some(Self { draft: discard.subject, version: discard.detail })
+        Some(Self {
+            draft: discard.subject,
+            version: discard.detail,
+        })
     }
 }
 
 impl Draft {
-    pub fn new(id: String, section: &str, language: Language, article: Article, now: Timestamp) -> Self {
+    pub fn new(
+        id: String,
+        section: &str,
+        language: Language,
+        article: Article,
+        now: Timestamp,
+    ) -> Self {
         Self {
             id,
             purpose: Purpose::NewPost,
@@ -123,18 +137,36 @@ impl Draft {
     pub fn version(&self) -> String {
         let mut parts = vec![self.article.to_markdown()];
         if !self.has_text_only_version {
-            parts.push(json!([self.section, self.heading, self.photos, self.cleared, self.purpose]).to_string());
+            parts.push(
+                json!([
+                    self.section,
+                    self.heading,
+                    self.photos,
+                    self.cleared,
+                    self.purpose
+                ])
+                .to_string(),
+            );
         }
         digest(parts)[..VERSION_DIGITS].to_owned()
     }
 
     pub fn approval(&self) -> Approval {
-        Approval { draft: self.id.clone(), version: self.version() }
+        Approval {
+            draft: self.id.clone(),
+            version: self.version(),
+        }
     }
 
     /// The next version, to which no ruling on this one carries over.
     pub fn reworded(self, article: Article, now: Timestamp) -> Self {
-        Self { article, cleared: Vec::new(), saved: now, has_text_only_version: false, ..self }
+        Self {
+            article,
+            cleared: Vec::new(),
+            saved: now,
+            has_text_only_version: false,
+            ..self
+        }
     }
 
     pub fn is_new_post(&self) -> bool {
@@ -144,7 +176,9 @@ impl Draft {
     /// The positions of the photos that the text does not show.
     pub fn photos_left_out(&self) -> Vec<usize> {
         let shown = photos::shown(&self.article.body);
-        (0..self.photos.len()).filter(|position| !shown.contains(position)).collect()
+        (0..self.photos.len())
+            .filter(|position| !shown.contains(position))
+            .collect()
     }
 
     pub async fn load(work: &Work<'_>, id: &str) -> Result<Option<Self>, Failure> {
@@ -153,8 +187,13 @@ impl Draft {
 
     /// Newest first.
     pub async fn all(work: &Work<'_>) -> Result<Vec<Self>, Failure> {
-        let mut drafts: Vec<Self> =
-            work.store().load_all(work.chat, PREFIX, Scope::All).await?.into_iter().map(|saved| saved.value).collect();
+        let mut drafts: Vec<Self> = work
+            .store()
+            .load_all(work.chat, PREFIX, Scope::All)
+            .await?
+            .into_iter()
+            .map(|saved| saved.value)
+            .collect();
         drafts.sort_by_key(|draft| std::cmp::Reverse(draft.saved));
         Ok(drafts)
     }
@@ -162,7 +201,9 @@ impl Draft {
     /// Whether there is another draft that a `/post` could be meant for.
     pub async fn is_any_waiting_besides(work: &Work<'_>, id: &str) -> Result<bool, Failure> {
         let all = Self::all(work).await?;
-        Ok(all.iter().any(|draft| draft.id != id && draft.is_new_post() && draft.scheduled.is_none()))
+        Ok(all
+            .iter()
+            .any(|draft| draft.id != id && draft.is_new_post() && draft.scheduled.is_none()))
     }
 
     pub fn write(&self, work: &Work) -> Write {

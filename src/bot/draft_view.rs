@@ -24,19 +24,29 @@ struct Preview {
 pub fn shown(work: &Work, draft: &Draft) -> Outcome {
     let (preview, closing) = match &draft.purpose {
         Purpose::NewPost => (article_preview(draft), draft_closing(work, draft)),
-        Purpose::RevisesDraft(revision) => {
-            (changes_preview(work, draft, &revision.changes), revision_closing(work, draft))
-        }
+        Purpose::RevisesDraft(revision) => (
+            changes_preview(work, draft, &revision.changes),
+            revision_closing(work, draft),
+        ),
         Purpose::RevisesPost(revision) => {
             let closing = with_translations(work, draft, revision, revision_closing(work, draft));
             (changes_preview(work, draft, &revision.changes), closing)
         }
     };
     if preview.text.split().len() <= PREVIEW_MESSAGES {
-        return Outcome::reply(Outgoing { text: preview.text.paragraph(closing.text), ..closing });
+        return Outcome::reply(Outgoing {
+            text: preview.text.paragraph(closing.text),
+            ..closing
+        });
     }
-    let whole = Outgoing { document: Some(preview.file.clone()), ..Outgoing::new(preview.file.name) };
-    Outcome { reply: vec![Outgoing::new(preview.summary), whole, closing], ..Outcome::default() }
+    let whole = Outgoing {
+        document: Some(preview.file.clone()),
+        ..Outgoing::new(preview.file.name)
+    };
+    Outcome {
+        reply: vec![Outgoing::new(preview.summary), whole, closing],
+        ..Outcome::default()
+    }
 }
 
 /// A button that acts on this version alone.
@@ -55,11 +65,21 @@ pub fn with_photo_offers(work: &Work, draft: &Draft, mut message: Outgoing) -> O
     if left_out.is_empty() {
         return message;
     }
-    let numbers: Vec<_> = left_out.iter().map(|position| (position + 1).to_string()).collect();
-    message.text = message.text.paragraph(work.locale.photos_left_out(numbers.join(", "), draft.photos.len()));
+    let numbers: Vec<_> = left_out
+        .iter()
+        .map(|position| (position + 1).to_string())
+        .collect();
+    message.text = message.text.paragraph(
+        work.locale
+            .photos_left_out(numbers.join(", "), draft.photos.len()),
+    );
     for row in left_out.chunks(PHOTO_BUTTONS_IN_A_ROW) {
         let offer = |position: &usize| {
-            Verb::AddPhoto.button_with(&work.locale.add_photo(position + 1), &draft.id, &position.to_string())
+            Verb::AddPhoto.button_with(
+                &work.locale.add_photo(position + 1),
+                &draft.id,
+                &position.to_string(),
+            )
         };
         message = message.row(row.iter().map(offer));
     }
@@ -67,7 +87,9 @@ pub fn with_photo_offers(work: &Work, draft: &Draft, mut message: Outgoing) -> O
 }
 
 pub fn moment(work: &Work, at: Timestamp) -> String {
-    work.local(at).strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)").to_string()
+    work.local(at)
+        .strftime("%Y-%m-%d %H:%M (%Q, UTC%:z)")
+        .to_string()
 }
 
 fn article_preview(draft: &Draft) -> Preview {
@@ -79,44 +101,74 @@ fn article_preview(draft: &Draft) -> Preview {
         about = about.line(Styled::new(format!("{key}: {value}"), Style::Code));
     }
     Preview {
-        text: title.clone().line(about).paragraph(Styled::from_markdown(&article.body)),
+        text: title
+            .clone()
+            .line(about)
+            .paragraph(Styled::from_markdown(&article.body)),
         summary: title,
-        file: Document { name: "draft.md".into(), content: article.to_markdown() },
+        file: Document {
+            name: "draft.md".into(),
+            content: article.to_markdown(),
+        },
     }
 }
 
 fn changes_preview(work: &Work, draft: &Draft, changes: &str) -> Preview {
     let title = Styled::new(work.locale.would_change(&draft.article.title), Style::Bold);
-    let files: Vec<_> = changes.lines().filter_map(|line| line.strip_prefix("@@ ")).collect();
+    let files: Vec<_> = changes
+        .lines()
+        .filter_map(|line| line.strip_prefix("@@ "))
+        .collect();
     Preview {
-        text: title.clone().paragraph(Styled::new(changes.trim_end(), Style::Block("diff".into()))),
+        text: title
+            .clone()
+            .paragraph(Styled::new(changes.trim_end(), Style::Block("diff".into()))),
         summary: title.line(files.join("\n")),
-        file: Document { name: "changes.diff".into(), content: changes.to_owned() },
+        file: Document {
+            name: "changes.diff".into(),
+            content: changes.to_owned(),
+        },
     }
 }
 
 fn draft_closing(work: &Work, draft: &Draft) -> Outgoing {
     let locale = work.locale;
     let hint = match draft.scheduled {
-        Some(at) if at > work.bot.gate.clock.now() => locale.scheduled_for(&draft.article.title, moment(work, at)),
+        Some(at) if at > work.bot.gate.clock.now() => {
+            locale.scheduled_for(&draft.article.title, moment(work, at))
+        }
         Some(at) => locale.overdue(moment(work, at)),
         None => locale.draft_hint(),
     };
     let message = Outgoing::new(Styled::new(hint, Style::Italic))
-        .row([button(draft, Verb::Publish, &locale.publish()), button(draft, Verb::Discard, &locale.discard())])
-        .row(draft.scheduled.map(|_| button(draft, Verb::Unschedule, &locale.unschedule())));
+        .row([
+            button(draft, Verb::Publish, &locale.publish()),
+            button(draft, Verb::Discard, &locale.discard()),
+        ])
+        .row(
+            draft
+                .scheduled
+                .map(|_| button(draft, Verb::Unschedule, &locale.unschedule())),
+        );
     with_photo_offers(work, draft, message)
 }
 
 fn revision_closing(work: &Work, draft: &Draft) -> Outgoing {
     let locale = work.locale;
-    let message = Outgoing::new(Styled::new(locale.revision_hint(), Style::Italic))
-        .row([button(draft, Verb::Publish, &locale.apply()), button(draft, Verb::Discard, &locale.discard())]);
+    let message = Outgoing::new(Styled::new(locale.revision_hint(), Style::Italic)).row([
+        button(draft, Verb::Publish, &locale.apply()),
+        button(draft, Verb::Discard, &locale.discard()),
+    ]);
     with_photo_offers(work, draft, message)
 }
 
 /// Says what happens to each translation that does not simply follow, and offers the alternatives.
-fn with_translations(work: &Work, draft: &Draft, revision: &PostRevision, mut message: Outgoing) -> Outgoing {
+fn with_translations(
+    work: &Work,
+    draft: &Draft,
+    revision: &PostRevision,
+    mut message: Outgoing,
+) -> Outgoing {
     let locale = work.locale;
     let mut notes = Styled::default();
     if revision.is_masked {
@@ -135,10 +187,20 @@ fn with_translations(work: &Work, draft: &Draft, revision: &PostRevision, mut me
         });
         let mut choices = Vec::new();
         if has_choice && *handling != Handling::Afresh && work.bot.model.is_some() {
-            choices.push(button_about(draft, Verb::Afresh, &locale.translate_afresh(language), language.tag()));
+            choices.push(button_about(
+                draft,
+                Verb::Afresh,
+                &locale.translate_afresh(language),
+                language.tag(),
+            ));
         }
         if has_choice && *handling != Handling::Left {
-            choices.push(button_about(draft, Verb::Leave, &locale.leave(language), language.tag()));
+            choices.push(button_about(
+                draft,
+                Verb::Leave,
+                &locale.leave(language),
+                language.tag(),
+            ));
         }
         message = message.row(choices);
     }

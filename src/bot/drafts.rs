@@ -42,7 +42,13 @@ pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
         Verb::Preview.button(&format!("{mark}{}", draft.article.title), &draft.id)
     };
     let turn = |label: &str, page: usize| Verb::DraftsPage.button(label, &page.to_string());
-    Ok(Outcome::reply(paged(work.locale.drafts_heading(drafts.len()), &drafts, page, entry, turn)))
+    Ok(Outcome::reply(paged(
+        work.locale.drafts_heading(drafts.len()),
+        &drafts,
+        page,
+        entry,
+        turn,
+    )))
 }
 
 pub async fn preview(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
@@ -58,15 +64,25 @@ pub async fn publish(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome
         Continue(draft) => draft,
         Break(outcome) => return Ok(outcome),
     };
-    work.save_checkpoint(|checkpoint| checkpoint.approved = Some(draft.approval())).await?;
+    work.save_checkpoint(|checkpoint| checkpoint.approved = Some(draft.approval()))
+        .await?;
     accept(work, draft).await
 }
 
 /// `detail` is the version, what stands for the findings that were shown, and for one finding its position.
-pub async fn rule(work: &Work<'_>, id: &str, detail: &str, ruling: Ruling) -> Result<Outcome, Stop> {
+pub async fn rule(
+    work: &Work<'_>,
+    id: &str,
+    detail: &str,
+    ruling: Ruling,
+) -> Result<Outcome, Stop> {
     let (version, about) = detail.split_once('.').unwrap_or((detail, ""));
     // An earlier attempt of this job has stored the ruling, and with it a new version.
-    let ruled_version = work.checkpoint().await.approved.map(|approval| approval.version);
+    let ruled_version = work
+        .checkpoint()
+        .await
+        .approved
+        .map(|approval| approval.version);
     let mut draft = match at_version(work, id, ruled_version.as_deref().unwrap_or(version)).await? {
         Continue(draft) => draft,
         Break(outcome) => return Ok(outcome),
@@ -77,26 +93,38 @@ pub async fn rule(work: &Work<'_>, id: &str, detail: &str, ruling: Ruling) -> Re
             return Ok(hold::held(work, &guard, &draft).unwrap_or_else(|| shown(work, &draft)));
         }
         let approval = draft.approval();
-        work.update(vec![draft.write(work)], |job| job.checkpoint(|checkpoint| checkpoint.approved = Some(approval)))
-            .await?;
+        work.update(vec![draft.write(work)], |job| {
+            job.checkpoint(|checkpoint| checkpoint.approved = Some(approval))
+        })
+        .await?;
     }
     if ruling == Ruling::KeepOne {
         return Ok(hold::message(work, &guard, &draft));
     }
-    if draft.scheduled.is_some_and(|at| at > work.bot.gate.clock.now()) {
+    if draft
+        .scheduled
+        .is_some_and(|at| at > work.bot.gate.clock.now())
+    {
         return Ok(hold::held(work, &guard, &draft).unwrap_or_else(|| shown(work, &draft)));
     }
     accept(work, draft).await
 }
 
 /// Translate afresh, and Leave. `detail` is the version and the language.
-pub async fn choose(work: &Work<'_>, id: &str, detail: &str, handling: Handling) -> Result<Outcome, Stop> {
+pub async fn choose(
+    work: &Work<'_>,
+    id: &str,
+    detail: &str,
+    handling: Handling,
+) -> Result<Outcome, Stop> {
     let (version, tag) = detail.split_once('.').unwrap_or((detail, ""));
     let mut draft = match at_version(work, id, version).await? {
         Continue(draft) => draft,
         Break(outcome) => return Ok(outcome),
     };
-    let (Purpose::RevisesPost(revision), Some(language)) = (&mut draft.purpose, Language::parse(tag)) else {
+    let (Purpose::RevisesPost(revision), Some(language)) =
+        (&mut draft.purpose, Language::parse(tag))
+    else {
         return Ok(Outcome::say(work.locale.stale_button()));
     };
     revision.handlings.insert(language, handling);
@@ -115,15 +143,24 @@ pub async fn discard(work: &Work<'_>, id: &str, version: &str) -> Result<Outcome
         publication.withdraw(work.received);
         publication.covers.clone_from(&draft.covers);
         let mut conversation = Conversation::load(work).await?;
-        writes.extend(set_aside::after_removal(work, &mut conversation, &publication, &mut message).await?);
+        writes.extend(
+            set_aside::after_removal(work, &mut conversation, &publication, &mut message).await?,
+        );
         writes.extend([publication.write(work), conversation.write(work)]);
         writes.extend(timers::cancel(work, &draft));
     }
-    Ok(Outcome { leftovers: Memo::load(work, id).await?.into_records(), ..Outcome::reply(message).writing(writes) })
+    Ok(Outcome {
+        leftovers: Memo::load(work, id).await?.into_records(),
+        ..Outcome::reply(message).writing(writes)
+    })
 }
 
 /// The draft if it is still that version, or else what to say instead.
-pub async fn at_version(work: &Work<'_>, id: &str, version: &str) -> Result<ControlFlow<Outcome, Draft>, Stop> {
+pub async fn at_version(
+    work: &Work<'_>,
+    id: &str,
+    version: &str,
+) -> Result<ControlFlow<Outcome, Draft>, Stop> {
     Ok(match waiting(work, id).await? {
         Continue(draft) if draft.version() != version => {
             Break(shown(work, &draft).after(work.locale.draft_has_changed()))
@@ -151,7 +188,11 @@ async fn accept(work: &Work<'_>, draft: Draft) -> Result<Outcome, Stop> {
     }
 }
 
-async fn apply_to_draft(work: &Work<'_>, proposal: &Draft, revision: &DraftRevision) -> Result<Outcome, Stop> {
+async fn apply_to_draft(
+    work: &Work<'_>,
+    proposal: &Draft,
+    revision: &DraftRevision,
+) -> Result<Outcome, Stop> {
     let original = match at_version(work, &revision.id, &revision.based_on).await? {
         Continue(original) => original,
         Break(outcome) => return Ok(outcome.after(work.locale.change_not_applied()).afresh()),
@@ -172,7 +213,13 @@ async fn apply_to_draft(work: &Work<'_>, proposal: &Draft, revision: &DraftRevis
     // Nobody will be there to ask when its time comes.
     if revised.scheduled.is_some() {
         let held = hold::held(work, &LeakGuard::load(work).await?, &revised);
-        outcome.reply.extend(held.into_iter().flat_map(|held| held.reply));
+        outcome
+            .reply
+            .extend(held.into_iter().flat_map(|held| held.reply));
     }
-    Ok(outcome.writing([revised.write(work), Draft::delete(work, &proposal.id), conversation.write(work)]))
+    Ok(outcome.writing([
+        revised.write(work),
+        Draft::delete(work, &proposal.id),
+        conversation.write(work),
+    ]))
 }

@@ -21,7 +21,10 @@ pub async fn correct(work: &Work<'_>, edit: &Part) -> Result<Outcome, Stop> {
     if let Some((order, sent)) = SentMarkdown::holding(work, edit).await? {
         return correct_markdown(work, &order, sent, edit).await;
     }
-    if let Some(name) = edit.invocation.as_ref().and_then(|typed| typed.addressee.as_ref())
+    if let Some(name) = edit
+        .invocation
+        .as_ref()
+        .and_then(|typed| typed.addressee.as_ref())
         && !name.eq_ignore_ascii_case(&work.bot.chat.username().await?)
     {
         return Ok(Outcome::default());
@@ -29,12 +32,24 @@ pub async fn correct(work: &Work<'_>, edit: &Part) -> Result<Outcome, Stop> {
     Ok(Outcome::say(work.locale.edit_changes_nothing()))
 }
 
-async fn correct_turn(work: &Work<'_>, order: &str, mut turn: Turn, edit: &Part) -> Result<Outcome, Stop> {
+async fn correct_turn(
+    work: &Work<'_>,
+    order: &str,
+    mut turn: Turn,
+    edit: &Part,
+) -> Result<Outcome, Stop> {
     let before = turn.clone();
-    let is_a_note = edit.invocation.as_ref().is_some_and(|typed| typed.command == Command::Notes);
+    let is_a_note = edit
+        .invocation
+        .as_ref()
+        .is_some_and(|typed| typed.command == Command::Notes);
     for (id, text) in &mut turn.parts {
         if *id == edit.id {
-            *text = if is_a_note { edit.text().to_owned() } else { edit.message.text.clone() };
+            *text = if is_a_note {
+                edit.text().to_owned()
+            } else {
+                edit.message.text.clone()
+            };
         }
     }
     let is_one_photo = turn.parts.len() == 1 && turn.photos.len() == 1;
@@ -54,11 +69,17 @@ async fn correct_turn(work: &Work<'_>, order: &str, mut turn: Turn, edit: &Part)
         return Ok(Outcome::default().writing(conversation.keep(work, order, &turn)));
     }
     // It is stored all the same, since its notes may be brought back.
-    Ok(Outcome::say(work.locale.edit_comes_too_late()).writing([conversation::write_turn(work, order, &turn)]))
+    Ok(Outcome::say(work.locale.edit_comes_too_late())
+        .writing([conversation::write_turn(work, order, &turn)]))
 }
 
 /// Proposes the edit's own change, so that revisions and masks since then are not undone.
-async fn correct_markdown(work: &Work<'_>, order: &str, mut sent: SentMarkdown, edit: &Part) -> Result<Outcome, Stop> {
+async fn correct_markdown(
+    work: &Work<'_>,
+    order: &str,
+    mut sent: SentMarkdown,
+    edit: &Part,
+) -> Result<Outcome, Stop> {
     let locale = work.locale;
     if let Some(outcome) = Proposal::resume(work).await? {
         return Ok(outcome);
@@ -80,7 +101,8 @@ async fn correct_markdown(work: &Work<'_>, order: &str, mut sent: SentMarkdown, 
     };
     let current = &proposal.draft.article;
     if let Some(last_edit) = sent.last_edit.take() {
-        let is_applied = with_change(current, &sent.article()?, &last_edit.article()?).as_ref() == Some(current);
+        let is_applied =
+            with_change(current, &sent.article()?, &last_edit.article()?).as_ref() == Some(current);
         if is_applied {
             sent = *last_edit;
         }
@@ -92,7 +114,11 @@ async fn correct_markdown(work: &Work<'_>, order: &str, mut sent: SentMarkdown, 
         return Ok(Outcome::say(locale.edit_clashes()));
     };
     let changes_other_keys = before.date != after.date || before.extra != after.extra;
-    let note = if changes_other_keys { locale.only_words_are_revised() } else { String::new() };
+    let note = if changes_other_keys {
+        locale.only_words_are_revised()
+    } else {
+        String::new()
+    };
     Ok(proposal.offer(work, article).await?.after(note))
 }
 
@@ -104,7 +130,9 @@ fn with_change(current: &Article, before: &Article, after: &Article) -> Option<A
     if before.description != after.description {
         article.description.clone_from(&after.description);
     }
-    article.tags.retain(|tag| after.tags.contains(tag) || !before.tags.contains(tag));
+    article
+        .tags
+        .retain(|tag| after.tags.contains(tag) || !before.tags.contains(tag));
     for tag in &after.tags {
         if !before.tags.contains(tag) && !article.tags.contains(tag) {
             article.tags.push(tag.clone());

@@ -23,7 +23,11 @@ const ITEMS_REMEMBERED: usize = 5000;
 const FEEDS_AT_ONCE: usize = 4;
 
 pub async fn arm_if_configured(work: &Work<'_>, config: &Config) -> Result<(), Failure> {
-    if config.feeds.is_empty() { Ok(()) } else { arm(work, config).await }
+    if config.feeds.is_empty() {
+        Ok(())
+    } else {
+        arm(work, config).await
+    }
 }
 
 /// Starts the recurring job, once, in an owner's private chat. It reads the settings anew each day.
@@ -32,9 +36,14 @@ pub async fn arm(work: &Work<'_>, config: &Config) -> Result<(), Failure> {
     if !gate.owners.contains(&work.place.chat) || work.place.topic.is_some() {
         return Ok(());
     }
-    let job = Task::new(work.place, work.locale, Request::Digest).into_job(DIGEST_JOB.into(), gate.clock.now());
+    let job = Task::new(work.place, work.locale, Request::Digest)
+        .into_job(DIGEST_JOB.into(), gate.clock.now());
     gate.store
-        .insert(job.starting_at(next_time(work, config)).record(work.chat, gate.clock.now(), gate.lease))
+        .insert(job.starting_at(next_time(work, config)).record(
+            work.chat,
+            gate.clock.now(),
+            gate.lease,
+        ))
         .await
         .map(drop)
 }
@@ -46,7 +55,10 @@ pub async fn daily(work: &Work<'_>) -> Result<Outcome, Stop> {
         glance => glance.map(|glance| glance.config).unwrap_or_default(),
     };
     let task = Box::new(Task::new(work.place, work.locale, Request::Digest));
-    Ok(Outcome { next: Next::Again(next_time(work, &config), task), ..news(work, &config).await? })
+    Ok(Outcome {
+        next: Next::Again(next_time(work, &config), task),
+        ..news(work, &config).await?
+    })
 }
 
 pub async fn now(work: &Work<'_>) -> Result<Outcome, Stop> {
@@ -54,7 +66,9 @@ pub async fn now(work: &Work<'_>) -> Result<Outcome, Stop> {
     arm(work, &config).await?;
     match news(work, &config).await? {
         _ if config.feeds.is_empty() => Ok(Outcome::say(work.locale.no_feeds())),
-        news if news.reply.is_empty() => Ok(Outcome::say(work.locale.no_news()).writing(news.writes)),
+        news if news.reply.is_empty() => {
+            Ok(Outcome::say(work.locale.no_news()).writing(news.writes))
+        }
         news => Ok(news),
     }
 }
@@ -66,7 +80,11 @@ async fn news(work: &Work<'_>, config: &Config) -> Result<Outcome, Stop> {
     feeds.dedup();
     let reading: Vec<_> = feeds.iter().map(|url| read_feed(work, url)).collect();
     let mut outcome = Outcome::default();
-    for read in stream::iter(reading).buffered(FEEDS_AT_ONCE).collect::<Vec<_>>().await {
+    for read in stream::iter(reading)
+        .buffered(FEEDS_AT_ONCE)
+        .collect::<Vec<_>>()
+        .await
+    {
         let (messages, seen) = read?;
         outcome.reply.extend(messages);
         outcome.writes.extend(seen);
@@ -77,12 +95,23 @@ async fn news(work: &Work<'_>, config: &Config) -> Result<Outcome, Stop> {
 async fn read_feed(work: &Work<'_>, url: &str) -> Result<(Vec<Outgoing>, Option<Write>), Failure> {
     let (name, items) = match work.bot.web.feed(url).await {
         Ok(feed) => feed,
-        Err(failure) => return Ok((vec![Outgoing::new(work.locale.unreadable_file(url, failure.detail))], None)),
+        Err(failure) => {
+            return Ok((
+                vec![Outgoing::new(
+                    work.locale.unreadable_file(url, failure.detail),
+                )],
+                None,
+            ));
+        }
     };
     let key = format!("feed#{}", digest([url]));
     let known: Option<Vec<String>> = work.read(&key).await?;
     let mut ids: std::collections::HashSet<_> = known.iter().flatten().cloned().collect();
-    let new: Vec<_> = items.iter().take(ITEMS_REMEMBERED / 2).filter(|item| ids.insert(digest([&item.id]))).collect();
+    let new: Vec<_> = items
+        .iter()
+        .take(ITEMS_REMEMBERED / 2)
+        .filter(|item| ids.insert(digest([&item.id])))
+        .collect();
     let sent = if known.is_some() {
         &new[new.len().saturating_sub(ITEMS_PER_DIGEST)..]
     } else {
@@ -96,11 +125,16 @@ async fn read_feed(work: &Work<'_>, url: &str) -> Result<(Vec<Outgoing>, Option<
         .take(ITEMS_REMEMBERED)
         .collect();
     let message = |item: &&FeedItem| {
-        let text = Styled::new(&item.title, Style::Bold).line(name.as_str()).line(Styled::link(&item.url, &item.url));
+        let text = Styled::new(&item.title, Style::Bold)
+            .line(name.as_str())
+            .line(Styled::link(&item.url, &item.url));
         Outgoing::new(text.paragraph(work.locale.reply_to_draft()))
             .row(Button::open(work.locale.open_link(), &item.url))
     };
-    Ok((sent.iter().rev().map(message).collect(), Some(work.put(key, &seen))))
+    Ok((
+        sent.iter().rev().map(message).collect(),
+        Some(work.put(key, &seen)),
+    ))
 }
 
 fn next_time(work: &Work, config: &Config) -> Timestamp {

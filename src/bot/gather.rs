@@ -23,17 +23,32 @@ const LONGEST_COMMAND_UNITS: usize = 200;
 pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job>, bool), Stop> {
     let gate = &shift.bot.gate;
     let is_open = |job: &Job| {
-        job.task.as_ref().is_some_and(|task| !task.checkpoint.gathered)
+        job.task
+            .as_ref()
+            .is_some_and(|task| !task.checkpoint.gathered)
             && last_part(job).is_some_and(|last| last.message.may_continue())
     };
     let mut took_others = false;
     while job.value.lane == Lane::Main && is_open(&job.value) {
         // Until the job starts, `not_before` is when its latest part arrived.
-        let left = gate.clock.until(job.value.not_before + wait_for_more(&job.value)).min(wait_for_more(&job.value));
+        let left = gate
+            .clock
+            .until(job.value.not_before + wait_for_more(&job.value))
+            .min(wait_for_more(&job.value));
         tokio::time::sleep(left.min(USUAL_WAIT)).await;
-        let later = shift.bot.ready_jobs(&Wake { chat: shift.chat.to_owned(), lane: Lane::Main }).await?;
+        let later = shift
+            .bot
+            .ready_jobs(&Wake {
+                chat: shift.chat.to_owned(),
+                lane: Lane::Main,
+            })
+            .await?;
         let (now, mut writes) = (gate.clock.now(), Vec::new());
-        let later: Vec<_> = later.into_iter().skip_while(|other| other.key != job.key).skip(1).collect();
+        let later: Vec<_> = later
+            .into_iter()
+            .skip_while(|other| other.key != job.key)
+            .skip(1)
+            .collect();
         if later.is_empty() && left > USUAL_WAIT {
             continue;
         }
@@ -42,10 +57,14 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
                 break;
             }
             next.value.end(JobState::Done);
-            writes.push(Write::Put(next.value.record(shift.chat, now, gate.lease), next.unchanged()));
+            writes.push(Write::Put(
+                next.value.record(shift.chat, now, gate.lease),
+                next.unchanged(),
+            ));
         }
         if writes.is_empty() {
-            job.value.checkpoint(|checkpoint| checkpoint.gathered = true);
+            job.value
+                .checkpoint(|checkpoint| checkpoint.gathered = true);
             break;
         }
         took_others = true;
@@ -77,17 +96,19 @@ fn last_part(job: &Job) -> Option<&Part> {
 
 /// Adds `next` to `job` if it is the next part of the same paste or album.
 fn absorb(job: &mut Job, next: &Job) -> bool {
-    let (Some(last), Some(part)) = (last_part(job), last_part(next).filter(|_| next.attempts == 0)) else {
+    let (Some(last), Some(part)) = (
+        last_part(job),
+        last_part(next).filter(|_| next.attempts == 0),
+    ) else {
         return false;
     };
     let (before, after) = (&last.message, &part.message);
     let wait = wait_for_more(job);
-    let is_soon =
-        next.received <= job.not_before + wait + GRACE || after.sent_at - before.sent_at <= wait.as_secs() as i64;
-    let is_text = part
-        .invocation
-        .as_ref()
-        .is_none_or(|typed| matches!(typed.command, Command::Other(_)) && after.units > LONGEST_COMMAND_UNITS);
+    let is_soon = next.received <= job.not_before + wait + GRACE
+        || after.sent_at - before.sent_at <= wait.as_secs() as i64;
+    let is_text = part.invocation.as_ref().is_none_or(|typed| {
+        matches!(typed.command, Command::Other(_)) && after.units > LONGEST_COMMAND_UNITS
+    });
     let continues = match &before.album {
         Some(_) => before.album == after.album,
         None => {
@@ -101,10 +122,18 @@ fn absorb(job: &mut Job, next: &Job) -> bool {
     if !continues || part.sender != last.sender {
         return false;
     }
-    let mut part = Part { invocation: part.invocation.clone().filter(|_| before.album.is_some()), ..part.clone() };
+    let mut part = Part {
+        invocation: part.invocation.clone().filter(|_| before.album.is_some()),
+        ..part.clone()
+    };
     if let Some(Request::Message(parts)) = job.task.as_mut().map(|task| &mut task.request) {
         // Past the limit the whole is refused, so its remaining parts need only be taken off the queue.
-        if parts.iter().map(|part| part.message.text.len()).sum::<usize>() > limits::MESSAGE_BYTES {
+        if parts
+            .iter()
+            .map(|part| part.message.text.len())
+            .sum::<usize>()
+            > limits::MESSAGE_BYTES
+        {
             (part.message.text, part.invocation) = (String::new(), None);
         }
         parts.push(part);

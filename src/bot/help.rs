@@ -25,7 +25,10 @@ pub async fn help(work: &Work<'_>) -> Result<Outcome, Stop> {
 fn explain(work: &Work, config: &Config) -> Outcome {
     let locale = work.locale;
     let commands = menu(locale, config);
-    let list =
-        commands.iter().fold(Styled::default(), |list, (name, purpose)| list.line(format!("/{name} – {purpose}")));
+    let list = commands
+        .iter()
+        .fold(Styled::default(), |list, (name, purpose)| {
+            list.line(format!("/{name} – {purpose}"))
+        });
     Outcome::say(Styled::from(locale.introduction()).paragraph(list))
 }

@@ -25,7 +25,11 @@ struct Page {
 
 /// `None` if nothing stops the draft.
 pub fn held(work: &Work, guard: &LeakGuard, draft: &Draft) -> Option<Outcome> {
-    if guard.open_findings(draft).is_empty() { None } else { Some(message(work, guard, draft)) }
+    if guard.open_findings(draft).is_empty() {
+        None
+    } else {
+        Some(message(work, guard, draft))
+    }
 }
 
 pub fn message(work: &Work, guard: &LeakGuard, draft: &Draft) -> Outcome {
@@ -43,22 +47,39 @@ pub fn message(work: &Work, guard: &LeakGuard, draft: &Draft) -> Outcome {
         let is_kept = is_kept(draft, finding);
         text = text.paragraph(entry(work, number, finding, &excerpts[position], is_kept));
         if finding.kind != Kind::OwnSecret && page.all.len() > 1 {
-            let label = if is_kept { locale.kept(number) } else { locale.keep(number) };
-            choices.push(button_about(draft, Verb::Keep, &label, &format!("{}.{position}", page.digest())));
+            let label = if is_kept {
+                locale.kept(number)
+            } else {
+                locale.keep(number)
+            };
+            choices.push(button_about(
+                draft,
+                Verb::Keep,
+                &label,
+                &format!("{}.{position}", page.digest()),
+            ));
         }
     }
     if page.positions.end < page.all.len() {
         text = text.paragraph(locale.more_findings(page.all.len() - page.positions.end));
     }
-    let hint = if choices.is_empty() { locale.hold_hint() } else { locale.hold_hint_for_several() };
+    let hint = if choices.is_empty() {
+        locale.hold_hint()
+    } else {
+        locale.hold_hint_for_several()
+    };
     let (mask, as_it_is) = match (scheduled, &draft.purpose) {
         (Some(_), _) => (locale.mask(), locale.leave_as_is()),
         (None, Purpose::NewPost) => (locale.mask_and_publish(), locale.publish_as_is()),
         (None, _) => (locale.mask_and_apply(), locale.apply_as_is()),
     };
-    let mut message =
-        Outgoing::new(text.paragraph(Styled::new(hint, Style::Italic))).row([button(draft, Verb::Mask, &mask)]);
-    if page.shown().iter().all(|finding| finding.kind != Kind::OwnSecret) {
+    let mut message = Outgoing::new(text.paragraph(Styled::new(hint, Style::Italic)))
+        .row([button(draft, Verb::Mask, &mask)]);
+    if page
+        .shown()
+        .iter()
+        .all(|finding| finding.kind != Kind::OwnSecret)
+    {
         message = message.row([button_about(draft, Verb::AsIs, &as_it_is, &page.digest())]);
     }
     for row in choices.chunks(BUTTONS_IN_A_ROW) {
@@ -74,12 +95,20 @@ pub fn apply_ruling(guard: &LeakGuard, draft: &mut Draft, ruling: Ruling, about:
     match ruling {
         Ruling::Mask => draft.article = guard.masked(draft),
         Ruling::KeepAll if page.was_shown_as(shown_digest) => {
-            let open: Vec<_> =
-                page.shown().iter().filter(|finding| !is_kept(draft, finding)).map(Finding::key).collect();
+            let open: Vec<_> = page
+                .shown()
+                .iter()
+                .filter(|finding| !is_kept(draft, finding))
+                .map(Finding::key)
+                .collect();
             draft.cleared.extend(open);
         }
         Ruling::KeepOne if page.was_shown_as(shown_digest) => {
-            let Some(finding) = position.parse().ok().and_then(|position: usize| page.all.get(position)) else {
+            let Some(finding) = position
+                .parse()
+                .ok()
+                .and_then(|position: usize| page.all.get(position))
+            else {
                 return false;
             };
             if is_kept(draft, finding) {
@@ -91,8 +120,12 @@ pub fn apply_ruling(guard: &LeakGuard, draft: &mut Draft, ruling: Ruling, about:
         Ruling::KeepAll | Ruling::KeepOne => return false,
     }
     // Those changes were worded for the masked text.
-    if let (Purpose::RevisesPost(revision), Ruling::KeepAll | Ruling::KeepOne) = (&mut draft.purpose, ruling) {
-        revision.handlings.retain(|_, handling| !matches!(handling, Handling::InOwnWords { .. }));
+    if let (Purpose::RevisesPost(revision), Ruling::KeepAll | Ruling::KeepOne) =
+        (&mut draft.purpose, ruling)
+    {
+        revision
+            .handlings
+            .retain(|_, handling| !matches!(handling, Handling::InOwnWords { .. }));
     }
     draft.has_text_only_version = false;
     true
@@ -102,9 +135,15 @@ impl Page {
     /// The first that has an open finding.
     fn of(guard: &LeakGuard, draft: &Draft) -> Self {
         let all = guard.findings(draft);
-        let first_open = all.iter().position(|finding| !is_kept(draft, finding)).unwrap_or_default();
+        let first_open = all
+            .iter()
+            .position(|finding| !is_kept(draft, finding))
+            .unwrap_or_default();
         let start = first_open - first_open % FINDINGS_IN_A_PAGE;
-        Self { positions: start..all.len().min(start + FINDINGS_IN_A_PAGE), all }
+        Self {
+            positions: start..all.len().min(start + FINDINGS_IN_A_PAGE),
+            all,
+        }
     }
 
     fn shown(&self) -> &[Finding] {
@@ -113,20 +152,33 @@ impl Page {
 
     /// The same text can have other findings later, since the list of private words can change.
     fn digest(&self) -> String {
-        let keys = self.shown().iter().map(Finding::key).chain([self.positions.start.to_string()]);
+        let keys = self
+            .shown()
+            .iter()
+            .map(Finding::key)
+            .chain([self.positions.start.to_string()]);
         digest(keys)[..PAGE_DIGEST_DIGITS].to_owned()
     }
 
     fn was_shown_as(&self, digest: &str) -> bool {
         // A button in format 1 has no digest. Addresses are the findings that it is sure to have shown.
         if digest.is_empty() {
-            return self.all.iter().all(|finding| matches!(finding.kind, Kind::Email | Kind::IpAddress));
+            return self
+                .all
+                .iter()
+                .all(|finding| matches!(finding.kind, Kind::Email | Kind::IpAddress));
         }
         digest == self.digest()
     }
 }
 
-fn entry(work: &Work, number: usize, finding: &Finding, excerpt: &Excerpt, is_kept: bool) -> Styled {
+fn entry(
+    work: &Work,
+    number: usize,
+    finding: &Finding,
+    excerpt: &Excerpt,
+    is_kept: bool,
+) -> Styled {
     let mut heading = format!("{number}. {}", work.locale.leak(finding.kind));
     if excerpt.occurrences > 1 {
         heading = format!("{heading} ×{}", excerpt.occurrences);

@@ -36,19 +36,33 @@ pub async fn list(work: &Work<'_>) -> Result<Outcome, Stop> {
         let label = |action: String| format!("{number}. {action}");
         message.text = message
             .text
-            .line(Styled::new(format!("{number}. {when} {}", view.label), Style::Bold))
+            .line(Styled::new(
+                format!("{number}. {when} {}", view.label),
+                Style::Bold,
+            ))
             .then(format!(": {}", locale.job_state(view.state)));
 
-        let retry = view.state.can_retry(view.attempts).then(|| Verb::Retry.button(&label(locale.retry()), &view.id));
+        let retry = view
+            .state
+            .can_retry(view.attempts)
+            .then(|| Verb::Retry.button(&label(locale.retry()), &view.id));
         message = message.row(
-            retry
-                .into_iter()
-                .chain((!view.state.is_finished()).then(|| Verb::Cancel.button(&label(locale.cancel()), &view.id))),
+            retry.into_iter().chain(
+                (!view.state.is_finished())
+                    .then(|| Verb::Cancel.button(&label(locale.cancel()), &view.id)),
+            ),
         );
-        let unsettled = view.notices.iter().filter(|notice| !notice.state.is_settled());
-        for notice in
-            unsettled.take(3).chain(view.notices.iter().rev().filter(|notice| notice.state.is_settled()).take(2))
-        {
+        let unsettled = view
+            .notices
+            .iter()
+            .filter(|notice| !notice.state.is_settled());
+        for notice in unsettled.take(3).chain(
+            view.notices
+                .iter()
+                .rev()
+                .filter(|notice| notice.state.is_settled())
+                .take(2),
+        ) {
             message.text = message.text.line(format!(
                 "    ↳ {}: {}",
                 notice.recipient,
@@ -68,38 +82,46 @@ pub async fn list(work: &Work<'_>) -> Result<Outcome, Stop> {
 
 pub async fn control(work: &Work<'_>, control: Control, id: &str) -> Result<Outcome, Stop> {
     let locale = work.locale;
-    Ok(match control::apply(work.store(), &work.bot.gate.clock, work.chat, control, id).await? {
-        // The job's own message shows what comes of it, unless it is waiting its turn.
-        Controlled::Job { wake, was: JobState::Queued } => {
-            Outcome { wakes: vec![wake], ..Outcome::say(locale.will_cancel()) }
-        }
-        Controlled::Job { wake, .. } => Outcome { wakes: vec![wake], ..Outcome::default() },
-        Controlled::Notice(_) if control == Control::Seen => Outcome::say(locale.marked_seen()),
-        Controlled::Notice(key) => {
-            if let Some(notice) = work.store().load(&key).await? {
-                courier::deliver(work.bot, notice).await?;
+    Ok(
+        match control::apply(work.store(), &work.bot.gate.clock, work.chat, control, id).await? {
+            // The job's own message shows what comes of it, unless it is waiting its turn.
+            Controlled::Job {
+                wake,
+                was: JobState::Queued,
+            } => Outcome {
+                wakes: vec![wake],
+                ..Outcome::say(locale.will_cancel())
+            },
+            Controlled::Job { wake, .. } => Outcome {
+                wakes: vec![wake],
+                ..Outcome::default()
+            },
+            Controlled::Notice(_) if control == Control::Seen => Outcome::say(locale.marked_seen()),
+            Controlled::Notice(key) => {
+                if let Some(notice) = work.store().load(&key).await? {
+                    courier::deliver(work.bot, notice).await?;
+                }
+                let state = work
+                    .store()
+                    .value::<courier::Notice>(&key)
+                    .await?
+                    .map(|notice| locale.notice_state(notice.state, notice.attempts));
+                Outcome::say(locale.resent(state.unwrap_or_default()))
             }
-            let state = work
-                .store()
-                .value::<courier::Notice>(&key)
-                .await?
-                .map(|notice| locale.notice_state(notice.state, notice.attempts));
-            Outcome::say(locale.resent(state.unwrap_or_default()))
-        }
-        Controlled::TooLate => Outcome::say(locale.too_late_to_cancel()),
-        Controlled::NotApplicable => Outcome::say(locale.nothing_to_do()),
-    })
+            Controlled::TooLate => Outcome::say(locale.too_late_to_cancel()),
+            Controlled::NotApplicable => Outcome::say(locale.nothing_to_do()),
+        },
+    )
 }
 
 pub async fn cancel_running(work: &Work<'_>) -> Result<Outcome, Stop> {
     let jobs = jobs::open_jobs::<Task>(work.store(), work.chat).await?;
-    let is_under_way =
-        |job: &jobs::Job<Task>| job.state == JobState::Queued || job.state.is_pending() && job.attempts > 0;
-    match jobs
-        .iter()
-        .map(|job| &job.value)
-        .find(|job| is_under_way(job) && job.task.as_ref().is_some_and(|task| task.request.is_slow()))
-    {
+    let is_under_way = |job: &jobs::Job<Task>| {
+        job.state == JobState::Queued || job.state.is_pending() && job.attempts > 0
+    };
+    match jobs.iter().map(|job| &job.value).find(|job| {
+        is_under_way(job) && job.task.as_ref().is_some_and(|task| task.request.is_slow())
+    }) {
         Some(job) => control(work, Control::Cancel, &job.id).await,
         None => Ok(Outcome::say(work.locale.nothing_to_do())),
     }

@@ -34,26 +34,44 @@ impl Bot {
         (site.facts, *known()) = Default::default();
         let (mut facts, mut segments, mut stored) = (HashMap::new(), Vec::new(), 0);
         let mut outdated = Vec::new();
-        for segment in self.gate.store.list(&partition, starting_with("facts"), Scope::All).await? {
+        for segment in self
+            .gate
+            .store
+            .list(&partition, starting_with("facts"), Scope::All)
+            .await?
+        {
             if !segment.key.sort.starts_with(&segment_prefix()) {
                 outdated.push(segment.key);
                 continue;
             }
             let segment = segment.decode::<HashMap<BlobId, Facts>>()?;
             stored += segment.value.len();
-            facts.extend(segment.value.into_iter().filter(|(id, _)| live.contains(id)));
+            facts.extend(
+                segment
+                    .value
+                    .into_iter()
+                    .filter(|(id, _)| live.contains(id)),
+            );
             segments.push(segment.key);
         }
         self.gate.store.remove_all(outdated).await?;
-        let unknown: Vec<_> = live.iter().filter(|id| !facts.contains_key(*id)).cloned().collect();
+        let unknown: Vec<_> = live
+            .iter()
+            .filter(|id| !facts.contains_key(*id))
+            .cloned()
+            .collect();
         for batch in unknown.chunks(BLOBS_AT_ONCE) {
             let texts = self.repo.texts(batch).await?;
-            let learned: HashMap<_, _> =
-                texts.into_iter().map(|(id, text)| (id, Facts::of(&text, origin.as_deref()))).collect();
+            let learned: HashMap<_, _> = texts
+                .into_iter()
+                .map(|(id, text)| (id, Facts::of(&text, origin.as_deref())))
+                .collect();
             self.store_facts(&partition, &learned).await?;
             facts.extend(learned);
         }
-        if segments.len() > SPARE_SEGMENTS + facts.len() / 200 || stored > 2 * facts.len() + BLOBS_AT_ONCE {
+        if segments.len() > SPARE_SEGMENTS + facts.len() / 200
+            || stored > 2 * facts.len() + BLOBS_AT_ONCE
+        {
             self.store_facts(&partition, &facts).await?;
             self.gate.store.remove_all(segments).await?;
         }
@@ -63,7 +81,11 @@ impl Bot {
     }
 
     /// Segments are only ever added or removed whole, so workers need no lock between them.
-    async fn store_facts(&self, partition: &str, facts: &HashMap<BlobId, Facts>) -> Result<(), Failure> {
+    async fn store_facts(
+        &self,
+        partition: &str,
+        facts: &HashMap<BlobId, Facts>,
+    ) -> Result<(), Failure> {
         let (mut segments, mut bytes) = (vec![HashMap::new()], 0);
         for (id, facts) in facts {
             let size = id.len() + serde_json::to_string(facts).map_or(0, |json| json.len());
@@ -77,7 +99,11 @@ impl Bot {
             }
         }
         for segment in segments.iter().filter(|segment| !segment.is_empty()) {
-            self.remember(Record::new(Key::new(partition, segment_prefix() + &random_id()), segment)).await?;
+            self.remember(Record::new(
+                Key::new(partition, segment_prefix() + &random_id()),
+                segment,
+            ))
+            .await?;
         }
         Ok(())
     }

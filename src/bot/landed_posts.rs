@@ -30,11 +30,15 @@ pub async fn already_published(work: &Work<'_>, id: &str) -> Result<Option<Outco
         writes.extend(set_aside::put(work, &publication.covers));
         work.save(writes).await?;
     }
-    let Some(landed) = landing::recover(work, &publication.event(work)).await? else { return Ok(None) };
+    let Some(landed) = landing::recover(work, &publication.event(work)).await? else {
+        return Ok(None);
+    };
     let draft = Draft::load(work, id).await?;
     let memo = Memo::load(work, id).await?;
     let config = work.bot.glance(&[]).await?.config;
-    record(work, publication, draft.as_ref(), landed, memo, &config).await.map(Some)
+    record(work, publication, draft.as_ref(), landed, memo, &config)
+        .await
+        .map(Some)
 }
 
 /// Everything that follows from the commit, to be stored in one write.
@@ -52,20 +56,36 @@ pub async fn record(
         }
         _ => record_new_post(work, &mut publication, draft, &landed, config).await?,
     };
-    outcome.writes.extend(work.bot.remember_left_behind(&landed.report));
+    outcome
+        .writes
+        .extend(work.bot.remember_left_behind(&landed.report));
     if let Some(draft) = draft
-        && landed.report.draft_version.as_ref().is_some_and(|committed| *committed != draft.version())
+        && landed
+            .report
+            .draft_version
+            .as_ref()
+            .is_some_and(|committed| *committed != draft.version())
     {
         // A stalled attempt landed late, with the version that had been approved then.
         let id = digest([&draft.id, &draft.version()]);
-        let later = Draft { id, covers: Default::default(), scheduled: None, ..draft.clone() };
-        outcome.reply.push(Outgoing::new(work.locale.later_version_is_kept()));
+        let later = Draft {
+            id,
+            covers: Default::default(),
+            scheduled: None,
+            ..draft.clone()
+        };
+        outcome
+            .reply
+            .push(Outgoing::new(work.locale.later_version_is_kept()));
         outcome.writes.push(later.write(work));
     }
     publication.landed = Some(landed);
     publication.is_withdrawn = false;
     outcome.leftovers = memo.into_records();
-    Ok(outcome.writing([publication.write(work), Draft::delete(work, &publication.id)]))
+    Ok(outcome.writing([
+        publication.write(work),
+        Draft::delete(work, &publication.id),
+    ]))
 }
 
 async fn record_new_post(
@@ -92,11 +112,22 @@ async fn record_new_post(
     writes.push(conversation.write(work));
     if let Some(token) = &landed.report.token {
         let made = Some((landed.commit.clone(), work.bot.gate.clock.now()));
-        writes
-            .push(TokenRecord { publication: Some(publication.id.clone()), made, hidden_by: None }.write(work, token));
+        writes.push(
+            TokenRecord {
+                publication: Some(publication.id.clone()),
+                made,
+                hidden_by: None,
+            }
+            .write(work, token),
+        );
     }
-    let announcement = config.channel.as_ref().map(|channel| results::announcement(channel, landed));
-    Ok(results::committed(work, landed, message, announcement).await?.writing(writes))
+    let announcement = config
+        .channel
+        .as_ref()
+        .map(|channel| results::announcement(channel, landed));
+    Ok(results::committed(work, landed, message, announcement)
+        .await?
+        .writing(writes))
 }
 
 /// From the repository, which is the truth. `None` if the post has been deleted there.
@@ -108,7 +139,14 @@ async fn as_it_stands(work: &Work<'_>, landed: &Landed) -> Result<Option<Outgoin
             Ok(Some(described(work, &site, &post, landed)))
         }
         // A head that lags behind the post's own commit lacks the post too, and proves nothing.
-        Err(Problem::NoSuchPost) if !work.bot.repo.commits_between(&landed.commit, &head.commit).await?.is_empty() => {
+        Err(Problem::NoSuchPost)
+            if !work
+                .bot
+                .repo
+                .commits_between(&landed.commit, &head.commit)
+                .await?
+                .is_empty() =>
+        {
             Ok(None)
         }
         Err(_) => Ok(Some(repeated(work, landed))),
@@ -126,15 +164,27 @@ fn described(work: &Work, site: &Site, post: &Post, landed: &Landed) -> Outgoing
     }
     let mut now = landed.clone();
     now.report.title = post.title(site);
-    now.report.missing.retain(|language| post.version(language).is_none());
+    now.report
+        .missing
+        .retain(|language| post.version(language).is_none());
     now.report.urls.clear();
-    for version in post.versions.iter().filter(|version| !version.is_hidden(site)) {
-        now.report.urls.push((version.language.clone(), site.url(&version.path, site.facts(&version.path))));
+    for version in post
+        .versions
+        .iter()
+        .filter(|version| !version.is_hidden(site))
+    {
+        now.report.urls.push((
+            version.language.clone(),
+            site.url(&version.path, site.facts(&version.path)),
+        ));
     }
     repeated(work, &now)
 }
 
 fn repeated(work: &Work, landed: &Landed) -> Outgoing {
     let message = results::published(work, landed);
-    Outgoing { text: Styled::from(work.locale.already_published()).paragraph(message.text), ..message }
+    Outgoing {
+        text: Styled::from(work.locale.already_published()).paragraph(message.text),
+        ..message
+    }
 }

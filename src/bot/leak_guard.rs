@@ -23,7 +23,9 @@ pub struct Screened {
 
 impl LeakGuard {
     pub async fn load(work: &Work<'_>) -> Result<Self, Stop> {
-        Ok(Self { scanner: Scanner::new(masks::words(work).await?) })
+        Ok(Self {
+            scanner: Scanner::new(masks::words(work).await?),
+        })
     }
 
     /// Everything in the draft's file that is not public yet, whether or not the owner has ruled on it.
@@ -31,12 +33,17 @@ impl LeakGuard {
         let file = draft.article.to_markdown();
         let mut findings = self.scanner.scan(&file);
         for suspect in &draft.suspects {
-            if file.contains(&suspect.value) && findings.iter().all(|finding| finding.key() != suspect.key()) {
+            if file.contains(&suspect.value)
+                && findings
+                    .iter()
+                    .all(|finding| finding.key() != suspect.key())
+            {
                 findings.push(suspect.clone());
             }
         }
         let public: HashSet<_> = draft.public.iter().collect();
-        findings.retain(|finding| finding.kind == Kind::OwnSecret || !public.contains(&finding.key()));
+        findings
+            .retain(|finding| finding.kind == Kind::OwnSecret || !public.contains(&finding.key()));
         findings
     }
 
@@ -60,10 +67,17 @@ impl LeakGuard {
     /// Values of the draft's own that pass in its language but not in a translation, where other words surround them.
     pub fn suspects(&self, draft: &Draft, memories: &Memories) -> Vec<Finding> {
         let file = draft.article.to_markdown();
-        let known: HashSet<_> = self.findings(draft).iter().map(Finding::key).chain(draft.public.clone()).collect();
+        let known: HashSet<_> = self
+            .findings(draft)
+            .iter()
+            .map(Finding::key)
+            .chain(draft.public.clone())
+            .collect();
         let mut suspects = Vec::new();
         for memory in memories.values() {
-            let Some(translation) = draft.article.translated(memory) else { continue };
+            let Some(translation) = draft.article.translated(memory) else {
+                continue;
+            };
             for finding in self.scanner.scan(&translation.to_markdown()) {
                 let is_new = !known.contains(&finding.key()) && !suspects.contains(&finding);
                 if is_new && finding.kind != Kind::Word && file.contains(&finding.value) {
@@ -78,7 +92,10 @@ impl LeakGuard {
     ///
     /// `allowed` holds the keys of what may be published, and `context` the stand-ins that are taken.
     pub fn screen(&self, memories: &Memories, allowed: &[String], context: &str) -> Screened {
-        let mut screened = Screened { memories: memories.clone(), masked: Vec::new() };
+        let mut screened = Screened {
+            memories: memories.clone(),
+            masked: Vec::new(),
+        };
         for (language, memory) in &mut screened.memories {
             let mut pairs: Vec<_> = memory.iter_mut().collect();
             pairs.sort();
@@ -90,12 +107,19 @@ impl LeakGuard {
     }
 
     /// Each pair is a text, and what a model made of it. Returns whether anything was masked.
-    pub fn screen_pairs(&self, pairs: &mut [(&String, &mut String)], allowed: &[String], context: &str) -> bool {
+    pub fn screen_pairs(
+        &self,
+        pairs: &mut [(&String, &mut String)],
+        allowed: &[String],
+        context: &str,
+    ) -> bool {
         let mut added: Vec<Finding> = Vec::new();
         let mut to_mask = Vec::new();
         for (source, made) in pairs {
             let mut findings = self.scanner.scan(made);
-            findings.retain(|finding| !allowed.contains(&finding.key()) && !self.is_in(source, finding));
+            findings.retain(|finding| {
+                !allowed.contains(&finding.key()) && !self.is_in(source, finding)
+            });
             if !findings.is_empty() {
                 to_mask.push(made);
             }
@@ -111,7 +135,12 @@ impl LeakGuard {
 
     fn is_in(&self, text: &str, finding: &Finding) -> bool {
         let is_verbatim = finding.kind != Kind::Word && text.contains(&finding.value);
-        is_verbatim || self.scanner.scan(text).iter().any(|own| own.key() == finding.key())
+        is_verbatim
+            || self
+                .scanner
+                .scan(text)
+                .iter()
+                .any(|own| own.key() == finding.key())
     }
 }
 

@@ -24,14 +24,32 @@ pub async fn read(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {
 /// The button under the answer to a message that holds a link.
 pub async fn read_turn(work: &Work<'_>, order: &str) -> Result<Outcome, Stop> {
     match chatting::stored_turn(work, order).await? {
-        Some(turn) => draft_from(work, Turn { answer: None, ..turn }, None).await,
+        Some(turn) => {
+            draft_from(
+                work,
+                Turn {
+                    answer: None,
+                    ..turn
+                },
+                None,
+            )
+            .await
+        }
         None => Ok(Outcome::say(work.locale.stale_button())),
     }
 }
 
 /// A reply to a digest's item.
 pub async fn comment_on(work: &Work<'_>, url: &str, parts: &[Part]) -> Result<Outcome, Stop> {
-    draft_from(work, Turn { replying_to: None, ..Turn::new(parts) }, Some(url)).await
+    draft_from(
+        work,
+        Turn {
+            replying_to: None,
+            ..Turn::new(parts)
+        },
+        Some(url),
+    )
+    .await
 }
 
 pub fn first_link(text: &str) -> Option<String> {
@@ -40,7 +58,12 @@ pub fn first_link(text: &str) -> Option<String> {
     markdown::events(text).find_map(|(event, span)| match event {
         Event::Start(Tag::Paragraph | Tag::Item) => address
             .find(&regex!("`[^`]*`").replace_all(&text[span], " "))
-            .map(|found| found.as_str().trim_end_matches(['.', ',', '!', '?']).to_owned()),
+            .map(|found| {
+                found
+                    .as_str()
+                    .trim_end_matches(['.', ',', '!', '?'])
+                    .to_owned()
+            }),
         _ => None,
     })
 }
@@ -66,16 +89,33 @@ async fn draft_from(work: &Work<'_>, mut turn: Turn, url: Option<&str>) -> Resul
         return Ok(shown(work, &draft));
     }
     work.status.stage(locale.drafting());
-    let (page, glance) =
-        tokio::try_join!(async { Ok(work.bot.web.article(&url).await?) }, authoring::glance(work, BLOG_SECTION))?;
-    let label = markdown::literal(if page.title.is_empty() { &url } else { &page.title });
+    let (page, glance) = tokio::try_join!(
+        async { Ok(work.bot.web.article(&url).await?) },
+        authoring::glance(work, BLOG_SECTION)
+    )?;
+    let label = markdown::literal(if page.title.is_empty() {
+        &url
+    } else {
+        &page.title
+    });
     let credit = format!(
         "{}: {}",
         Locale::from_tag(Some(work.bot.blog.languages[0].tag())).source(),
         markdown::link(&label, &url)
     );
     turn.fetched = Some((url.clone(), format!("{}\n\n{}", page.title, page.text)));
-    let material = Material { id, covers: Default::default(), turns: vec![turn], credit: Some((url, credit)) };
-    post::from_turns(work, material, &glance.config.sections()[0], &Order::new(&Command::Post, ""), glance.clone())
-        .await
+    let material = Material {
+        id,
+        covers: Default::default(),
+        turns: vec![turn],
+        credit: Some((url, credit)),
+    };
+    post::from_turns(
+        work,
+        material,
+        &glance.config.sections()[0],
+        &Order::new(&Command::Post, ""),
+        glance.clone(),
+    )
+    .await
 }

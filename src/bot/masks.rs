@@ -38,11 +38,15 @@ pub async fn add(work: &Work<'_>, argument: &str) -> Result<Outcome, Stop> {
         writes.push(Record::new(key(work, word), &stored).put());
     }
     let is_usable = |(word, stand_in): (&String, &Option<String>)| {
-        let stand_in_chars = stand_in.as_ref().map_or(0, |stand_in| stand_in.chars().count());
+        let stand_in_chars = stand_in
+            .as_ref()
+            .map_or(0, |stand_in| stand_in.chars().count());
         WORD_CHARS.contains(&word.chars().count()) && stand_in_chars <= *WORD_CHARS.end()
     };
     if given.len() > WORDS_AT_ONCE || all.len() > MOST_WORDS || !given.iter().all(is_usable) {
-        return Ok(Outcome::say(work.locale.mask_limits(WORDS_AT_ONCE, MOST_WORDS)));
+        return Ok(Outcome::say(
+            work.locale.mask_limits(WORDS_AT_ONCE, MOST_WORDS),
+        ));
     }
     if let Some(stand_in) = private_stand_in(&all) {
         return Ok(Outcome::say(work.locale.stand_in_is_private(stand_in)));
@@ -53,11 +57,17 @@ pub async fn add(work: &Work<'_>, argument: &str) -> Result<Outcome, Stop> {
 pub async fn remove(work: &Work<'_>, argument: &str) -> Result<Outcome, Stop> {
     let given = parse(argument);
     if given.len() > WORDS_AT_ONCE {
-        return Ok(Outcome::say(work.locale.mask_limits(WORDS_AT_ONCE, MOST_WORDS)));
+        return Ok(Outcome::say(
+            work.locale.mask_limits(WORDS_AT_ONCE, MOST_WORDS),
+        ));
     }
     let mut all = load(work).await?;
     all.retain(|word, _| !given.contains_key(word));
-    Ok(listing(work, &all).writing(given.keys().map(|word| Write::Delete(key(work, word), Expect::Anything))))
+    Ok(listing(work, &all).writing(
+        given
+            .keys()
+            .map(|word| Write::Delete(key(work, word), Expect::Anything)),
+    ))
 }
 
 pub async fn words(work: &Work<'_>) -> Result<Vec<PrivateWord>, Stop> {
@@ -66,7 +76,11 @@ pub async fn words(work: &Work<'_>) -> Result<Vec<PrivateWord>, Stop> {
 
 async fn load(work: &Work<'_>) -> Result<Words, Stop> {
     let mut words = Words::new();
-    for stored in work.store().load_all(&work.bot.gate.shared("masks"), "word#", Scope::All).await? {
+    for stored in work
+        .store()
+        .load_all(&work.bot.gate.shared("masks"), "word#", Scope::All)
+        .await?
+    {
         match stored.value {
             Stored::Word(word) => words.insert(word, None),
             Stored::WithStandIn(word, stand_in) => words.insert(word, Some(stand_in)),
@@ -79,7 +93,11 @@ async fn load(work: &Work<'_>) -> Result<Words, Stop> {
 fn parse(argument: &str) -> Words {
     let clean = |text: &str| one_line(text.trim_matches([' ', '`']));
     let mut words = Words::new();
-    for entry in tidy(argument).replace("=>", "=").replace("->", "=").split([',', '\n', '、', '，']) {
+    for entry in tidy(argument)
+        .replace("=>", "=")
+        .replace("->", "=")
+        .split([',', '\n', '、', '，'])
+    {
         let (word, stand_in) = entry.split_once(['=', '＝', '→']).unwrap_or((entry, ""));
         let stand_in = Some(clean(stand_in)).filter(|stand_in| !stand_in.is_empty());
         if !clean(word).is_empty() || stand_in.is_some() {
@@ -92,11 +110,22 @@ fn parse(argument: &str) -> Words {
 /// A stand-in that holds a private word would have to be masked in its turn.
 fn private_stand_in(words: &Words) -> Option<&String> {
     let scanner = Scanner::new(private_words(words));
-    words.values().flatten().find(|stand_in| scanner.scan(stand_in).iter().any(|finding| finding.kind == Kind::Word))
+    words.values().flatten().find(|stand_in| {
+        scanner
+            .scan(stand_in)
+            .iter()
+            .any(|finding| finding.kind == Kind::Word)
+    })
 }
 
 fn private_words(words: &Words) -> Vec<PrivateWord> {
-    words.iter().map(|(word, stand_in)| PrivateWord { word: word.clone(), stand_in: stand_in.clone() }).collect()
+    words
+        .iter()
+        .map(|(word, stand_in)| PrivateWord {
+            word: word.clone(),
+            stand_in: stand_in.clone(),
+        })
+        .collect()
 }
 
 fn listing(work: &Work, words: &Words) -> Outcome {
@@ -107,9 +136,15 @@ fn listing(work: &Work, words: &Words) -> Outcome {
         Some(stand_in) => format!("{word} → {stand_in}"),
         None => word.clone(),
     };
-    Outcome::say(work.locale.masks(words.iter().map(entry).collect::<Vec<_>>().join(", ")))
+    Outcome::say(
+        work.locale
+            .masks(words.iter().map(entry).collect::<Vec<_>>().join(", ")),
+    )
 }
 
 fn key(work: &Work, word: &str) -> Key {
-    Key::new(work.bot.gate.shared("masks"), format!("word#{}", digest([word])))
+    Key::new(
+        work.bot.gate.shared("masks"),
+        format!("word#{}", digest([word])),
+    )
 }

@@ -27,7 +27,12 @@ pub struct Order {
 impl Order {
     pub fn new(command: &Command, title: &str) -> Self {
         let title = Some(one_line(&markdown::plain(title))).filter(|title| !title.is_empty());
-        Self { command: command.to_string(), title, as_draft: false, answers: None }
+        Self {
+            command: command.to_string(),
+            title,
+            as_draft: false,
+            answers: None,
+        }
     }
 
     /// `/draft /techpost title` drafts for that section.
@@ -36,14 +41,25 @@ impl Order {
             Some(inner) => Self::new(&inner.command, &argument[inner.argument_at..]),
             None => Self::new(&Command::Post, argument),
         };
-        Self { as_draft: true, ..order }
+        Self {
+            as_draft: true,
+            ..order
+        }
     }
 
     /// `/post` and `/techpost` keep working when their section is given another command.
     pub fn section(&self, config: &Config) -> Option<Section> {
         let sections = config.sections();
-        let by_command = sections.iter().find(|section| section.command == self.command);
-        by_command.or_else(|| sections.iter().find(|section| Some(&*section.name) == self.built_in_section())).cloned()
+        let by_command = sections
+            .iter()
+            .find(|section| section.command == self.command);
+        by_command
+            .or_else(|| {
+                sections
+                    .iter()
+                    .find(|section| Some(&*section.name) == self.built_in_section())
+            })
+            .cloned()
     }
 
     /// `/post` is also the word for publishing at all, so it moves no draft to its own section.
@@ -58,7 +74,10 @@ impl Order {
 
     /// Keeps the order for the button that answers this job's question.
     pub fn write_for_answer(&self, work: &Work) -> Write {
-        let answered = Self { answers: Some(work.order.clone()), ..self.clone() };
+        let answered = Self {
+            answers: Some(work.order.clone()),
+            ..self.clone()
+        };
         Record::new(work.key(format!("{PREFIX}{}", work.order)), &answered)
             .expiring(work.bot.gate.clock.after(KEPT))
             .put()
@@ -69,6 +88,9 @@ impl Order {
     }
 
     fn built_in_section(&self) -> Option<&str> {
-        BUILT_IN_SECTIONS.iter().find(|(_, command)| *command == self.command).map(|(name, _)| *name)
+        BUILT_IN_SECTIONS
+            .iter()
+            .find(|(_, command)| *command == self.command)
+            .map(|(name, _)| *name)
     }
 }

@@ -68,12 +68,18 @@ impl Outcome {
     }
 
     pub fn reply(message: Outgoing) -> Self {
-        Self { reply: vec![message], ..Self::default() }
+        Self {
+            reply: vec![message],
+            ..Self::default()
+        }
     }
 
     /// Leaves the tapped message as it is, since a second tap must not wipe out the result of the first.
     pub fn afresh(self) -> Self {
-        Self { placement: Placement::NewMessage, ..self }
+        Self {
+            placement: Placement::NewMessage,
+            ..self
+        }
     }
 
     /// Puts a paragraph above the reply.

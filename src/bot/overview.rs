@@ -38,15 +38,34 @@ impl JobView {
 pub fn overview(jobs: Vec<Record>, notices: Vec<Record>) -> Result<Vec<JobView>, Failure> {
     let mut views = BTreeMap::new();
     for record in jobs {
-        let Saved { key, value: job, .. } = record.decode::<jobs::Job<serde::de::IgnoredAny>>()?;
-        let jobs::Job { id, label, state, attempts, received, .. } = job;
+        let Saved {
+            key, value: job, ..
+        } = record.decode::<jobs::Job<serde::de::IgnoredAny>>()?;
+        let jobs::Job {
+            id,
+            label,
+            state,
+            attempts,
+            received,
+            ..
+        } = job;
         views.insert(
             (key.partition.clone(), id.clone()),
-            JobView { chat: key.partition, id, label, state, attempts, received, notices: Vec::new() },
+            JobView {
+                chat: key.partition,
+                id,
+                label,
+                state,
+                attempts,
+                received,
+                notices: Vec::new(),
+            },
         );
     }
     for record in notices {
-        let Saved { key, value: notice, .. } = record.decode::<Notice>()?;
+        let Saved {
+            key, value: notice, ..
+        } = record.decode::<Notice>()?;
         let (chat, id) = (key.partition, notice.job);
         // An unsettled notice outlives its job.
         let expired = || JobView {
@@ -58,7 +77,9 @@ pub fn overview(jobs: Vec<Record>, notices: Vec<Record>) -> Result<Vec<JobView>,
             received: notice.created,
             notices: Vec::new(),
         };
-        let view = views.entry((chat.clone(), id.clone())).or_insert_with(expired);
+        let view = views
+            .entry((chat.clone(), id.clone()))
+            .or_insert_with(expired);
         let id = key.sort[NOTICE_PREFIX.len()..].to_owned();
         view.notices.push(NoticeView {
             id,

@@ -13,12 +13,18 @@ pub fn paged<T>(
 ) -> Outgoing {
     let pages = items.len().div_ceil(PAGE_SIZE).max(1);
     let page = page.min(pages - 1);
-    let heading = if pages > 1 { format!("{heading} ({}/{pages})", page + 1) } else { heading };
+    let heading = if pages > 1 {
+        format!("{heading} ({}/{pages})", page + 1)
+    } else {
+        heading
+    };
     let message = items
         .iter()
         .skip(page * PAGE_SIZE)
         .take(PAGE_SIZE)
-        .fold(Outgoing::new(heading), |message, item| message.row([entry(item)]));
+        .fold(Outgoing::new(heading), |message, item| {
+            message.row([entry(item)])
+        });
     message.row(
         page.checked_sub(1)
             .map(|newer| turn("◀", newer))

@@ -59,9 +59,19 @@ impl Locale {
 }
 
 /// The first few, and how many more there are.
-pub fn some_of<'a>(items: impl IntoIterator<Item = &'a String, IntoIter: ExactSizeIterator>) -> String {
+pub fn some_of<'a>(
+    items: impl IntoIterator<Item = &'a String, IntoIter: ExactSizeIterator>,
+) -> String {
     let items = items.into_iter();
     let more = items.len().saturating_sub(LISTED);
-    let listed = items.take(LISTED).map(|item| &item[..item.floor_char_boundary(200)]).collect::<Vec<_>>().join(", ");
-    if more == 0 { listed } else { format!("{listed} (+{more})") }
+    let listed = items
+        .take(LISTED)
+        .map(|item| &item[..item.floor_char_boundary(200)])
+        .collect::<Vec<_>>()
+        .join(", ");
+    if more == 0 {
+        listed
+    } else {
+        format!("{listed} (+{more})")
+    }
 }

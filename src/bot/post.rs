@@ -27,21 +27,38 @@ pub struct Material {
     pub credit: Option<(String, String)>,
 }
 
-pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) -> Result<Outcome, Stop> {
+pub async fn from_conversation(
+    work: &Work<'_>,
+    order: Order,
+    parts: &[Part],
+) -> Result<Outcome, Stop> {
     if let Some(outcome) = resume(work).await? {
         return Ok(outcome);
     }
-    let (glance, conversation) = tokio::join!(authoring::glance(work, order.likely_folder()), Conversation::load(work));
+    let (glance, conversation) = tokio::join!(
+        authoring::glance(work, order.likely_folder()),
+        Conversation::load(work)
+    );
     let mut conversation = conversation?;
     let unknown_command = || Ok(Outcome::say(work.locale.unknown_command(&order.command)));
-    if glance.as_ref().is_ok_and(|glance| order.section(&glance.config).is_none()) {
+    if glance
+        .as_ref()
+        .is_ok_and(|glance| order.section(&glance.config).is_none())
+    {
         return unknown_command();
     }
-    if order.title.as_ref().is_some_and(|title| title.chars().count() > TITLE_CHARS) {
+    if order
+        .title
+        .as_ref()
+        .is_some_and(|title| title.chars().count() > TITLE_CHARS)
+    {
         return Ok(Outcome::say(work.locale.title_too_long(TITLE_CHARS)));
     }
     let mut replied = None;
-    if let Some(shown) = parts.first().and_then(|part| Approval::replied_to(&part.message)) {
+    if let Some(shown) = parts
+        .first()
+        .and_then(|part| Approval::replied_to(&part.message))
+    {
         match drafts::at_version(work, &shown.draft, &shown.version).await? {
             Continue(draft) if draft.is_new_post() => replied = Some(draft),
             Continue(proposal) => return Ok(draft_view::shown(work, &proposal)),
@@ -50,11 +67,17 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
     }
     let requested = requested_turns(work, &mut conversation, &order, parts).await?;
     let glance = glance?;
-    let Some(section) = order.section(&glance.config) else { return unknown_command() };
+    let Some(section) = order.section(&glance.config) else {
+        return unknown_command();
+    };
 
     // Another request can come between two attempts of this one, and make something of the first turns.
     let (covers, claimed_by) = publication::unclaimed(work, requested).await?;
-    let previous = replied.as_ref().map(|draft| draft.id.clone()).or(claimed_by).or(conversation.last_post.clone());
+    let previous = replied
+        .as_ref()
+        .map(|draft| draft.id.clone())
+        .or(claimed_by)
+        .or(conversation.last_post.clone());
     let Some(id) = post_id(&covers) else {
         if let Some(draft) = replied {
             return after_draft::take_as_it_stands(work, draft, &order, &section).await;
@@ -67,7 +90,19 @@ pub async fn from_conversation(work: &Work<'_>, order: Order, parts: &[Part]) ->
         return Ok(question);
     }
     let (turns, complaints) = conversation::read_turns(work, &covers).await?;
-    let outcome = from_turns(work, Material { id, covers, turns, credit: None }, &section, &order, glance).await?;
+    let outcome = from_turns(
+        work,
+        Material {
+            id,
+            covers,
+            turns,
+            credit: None,
+        },
+        &section,
+        &order,
+        glance,
+    )
+    .await?;
     Ok(outcome.after(complaints))
 }
 
@@ -90,21 +125,38 @@ pub async fn from_turns(
     if material.turns.iter().all(Turn::is_empty) && material.credit.is_none() {
         return Ok(Outcome::say(work.locale.empty_conversation()));
     }
-    let waits = order.as_draft || glance.config.review || material.turns.iter().any(Turn::is_second_hand);
-    let commission = authoring::Commission { material, section, title: order.title.as_deref(), publishes: !waits };
+    let waits =
+        order.as_draft || glance.config.review || material.turns.iter().any(Turn::is_second_hand);
+    let commission = authoring::Commission {
+        material,
+        section,
+        title: order.title.as_deref(),
+        publishes: !waits,
+    };
     let (draft, ahead) = authoring::write(work, commission, glance).await?;
-    if waits { Ok(shown(work, &draft)) } else { publishing::publish(work, draft, ahead).await }
+    if waits {
+        Ok(shown(work, &draft))
+    } else {
+        publishing::publish(work, draft, ahead).await
+    }
 }
 
 /// Goes on with the version that an earlier attempt of this job wrote or chose, and with no other.
 pub async fn resume(work: &Work<'_>) -> Result<Option<Outcome>, Stop> {
-    let Some(approval) = work.checkpoint().await.approved else { return Ok(None) };
-    if Publication::load(work, &approval.draft).await?.was_withdrawn_after(work.received) {
+    let Some(approval) = work.checkpoint().await.approved else {
+        return Ok(None);
+    };
+    if Publication::load(work, &approval.draft)
+        .await?
+        .was_withdrawn_after(work.received)
+    {
         return Ok(Some(Outcome::say(work.locale.withdrawn_meanwhile())));
     }
     match drafts::at_version(work, &approval.draft, &approval.version).await? {
         Continue(draft) if draft.scheduled.is_some() => Ok(Some(shown(work, &draft))),
-        Continue(draft) => publishing::publish(work, draft, Ahead::default()).await.map(Some),
+        Continue(draft) => publishing::publish(work, draft, Ahead::default())
+            .await
+            .map(Some),
         Break(outcome) => Ok(Some(outcome)),
     }
 }
@@ -126,7 +178,8 @@ async fn requested_turns(
     set_aside::reopen_if_next(work, conversation).await?;
     let covers = conversation.open_until(order.answers.as_ref().unwrap_or(&work.order));
     if !covers.is_empty() {
-        work.save_checkpoint(|checkpoint| checkpoint.covers.clone_from(&covers)).await?;
+        work.save_checkpoint(|checkpoint| checkpoint.covers.clone_from(&covers))
+            .await?;
     }
     Ok(covers)
 }
@@ -148,7 +201,9 @@ async fn with_no_new_turns(
         if let Some(removed) = &conversation.removed {
             offer = set_aside::offer_if_kept(work, &removed.id).await?;
         }
-        return Ok(Outcome::reply(Outgoing::new(locale.empty_conversation()).row(offer)));
+        return Ok(Outcome::reply(
+            Outgoing::new(locale.empty_conversation()).row(offer),
+        ));
     };
     if let Some(outcome) = landed_posts::already_published(work, &id).await? {
         return Ok(outcome);
@@ -159,9 +214,14 @@ async fn with_no_new_turns(
         }
         return after_draft::take_as_it_stands(work, draft, order, section).await;
     }
-    if Publication::load(work, &id).await?.was_withdrawn_after(work.received) {
+    if Publication::load(work, &id)
+        .await?
+        .was_withdrawn_after(work.received)
+    {
         return Ok(Outcome::say(locale.withdrawn_meanwhile()));
     }
     let offer = set_aside::offer_if_kept(work, &id).await?;
-    Ok(Outcome::reply(Outgoing::new(locale.last_post_is_gone()).row(offer)))
+    Ok(Outcome::reply(
+        Outgoing::new(locale.last_post_is_gone()).row(offer),
+    ))
 }

@@ -20,7 +20,12 @@ pub enum Purpose {
     Unpublish,
 }
 
-pub async fn list(work: &Work<'_>, purpose: Purpose, words: &str, page: usize) -> Result<Outcome, Stop> {
+pub async fn list(
+    work: &Work<'_>,
+    purpose: Purpose,
+    words: &str,
+    page: usize,
+) -> Result<Outcome, Stop> {
     let (locale, site) = (work.locale, work.bot.survey().await?);
     let mut posts = site.search(words);
     let carried = &words[..words.floor_char_boundary(SEARCH_BYTES)];
@@ -38,9 +43,16 @@ pub async fn list(work: &Work<'_>, purpose: Purpose, words: &str, page: usize) -
             Purpose::Unpublish if !is_hidden => Verb::Unpublish,
             Purpose::Unpublish | Purpose::Browse => Verb::Open,
         };
-        let date = post.date(&site).map(|date| format!("{} ", date.date())).unwrap_or_default();
+        let date = post
+            .date(&site)
+            .map(|date| format!("{} ", date.date()))
+            .unwrap_or_default();
         verb.button(
-            &format!("{}{date}{}", if is_hidden { "🙈 " } else { "" }, post.title(&site)),
+            &format!(
+                "{}{date}{}",
+                if is_hidden { "🙈 " } else { "" },
+                post.title(&site)
+            ),
             &site.layout.token(&post.id),
         )
     };
@@ -49,12 +61,17 @@ pub async fn list(work: &Work<'_>, purpose: Purpose, words: &str, page: usize) -
         Purpose::Delete => locale.pick_to_delete(posts.len()),
         Purpose::Unpublish => locale.pick_to_unpublish(posts.len()),
     };
-    let turn = |label: &str, page: usize| Verb::PostsPage.button_with(label, &format!("{purpose}{page}"), carried);
+    let turn = |label: &str, page: usize| {
+        Verb::PostsPage.button_with(label, &format!("{purpose}{page}"), carried)
+    };
     Ok(Outcome::reply(paged(heading, &posts, page, entry, turn)))
 }
 
 pub async fn turn_page(work: &Work<'_>, subject: &str, words: &str) -> Result<Outcome, Stop> {
-    match subject.split_at_checked(1).map(|(purpose, page)| (purpose.parse(), page.parse())) {
+    match subject
+        .split_at_checked(1)
+        .map(|(purpose, page)| (purpose.parse(), page.parse()))
+    {
         Some((Ok(purpose), Ok(page))) => list(work, purpose, words, page).await,
         _ => Ok(Outcome::say(work.locale.stale_button())),
     }
@@ -66,11 +83,13 @@ pub async fn open(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     let post = site.post(token)?;
     let link = |text: Styled, version: &Version| {
         let url = site.url(&version.path, site.facts(&version.path));
-        text.line(Styled::from(format!("{}: ", version.language)).then(if version.is_hidden(&site) {
-            locale.hidden().into()
-        } else {
-            Styled::link(&url, &url)
-        }))
+        text.line(Styled::from(format!("{}: ", version.language)).then(
+            if version.is_hidden(&site) {
+                locale.hidden().into()
+            } else {
+                Styled::link(&url, &url)
+            },
+        ))
     };
     let text = post
         .versions

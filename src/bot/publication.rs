@@ -39,7 +39,13 @@ pub struct TokenRecord {
 
 impl Publication {
     pub async fn load(work: &Work<'_>, id: &str) -> Result<Self, Failure> {
-        Ok(work.read(format!("post#{id}")).await?.unwrap_or_else(|| Self { id: id.to_owned(), ..Self::default() }))
+        Ok(work
+            .read(format!("post#{id}"))
+            .await?
+            .unwrap_or_else(|| Self {
+                id: id.to_owned(),
+                ..Self::default()
+            }))
     }
 
     pub fn write(&self, work: &Work) -> Write {
@@ -66,21 +72,32 @@ impl Publication {
     }
 
     /// What follows when a post leaves the repository. `message` gains what becomes of its notes.
-    pub async fn follow_removal(work: &Work<'_>, token: &str, message: &mut Outgoing) -> Result<Vec<Write>, Failure> {
-        let Some(mut publication) = Self::behind(work, token).await?.filter(|found| !found.is_withdrawn) else {
+    pub async fn follow_removal(
+        work: &Work<'_>,
+        token: &str,
+        message: &mut Outgoing,
+    ) -> Result<Vec<Write>, Failure> {
+        let Some(mut publication) = Self::behind(work, token)
+            .await?
+            .filter(|found| !found.is_withdrawn)
+        else {
             return Ok(Vec::new());
         };
         publication.withdraw(work.received);
         let mut conversation = Conversation::load(work).await?;
-        let mut writes =
-            Vec::from_iter(set_aside::after_removal(work, &mut conversation, &publication, message).await?);
+        let mut writes = Vec::from_iter(
+            set_aside::after_removal(work, &mut conversation, &publication, message).await?,
+        );
         writes.extend([publication.write(work), conversation.write(work)]);
         Ok(writes)
     }
 
     /// What follows when a deleted post returns.
     pub async fn follow_return(work: &Work<'_>, token: &str) -> Result<Vec<Write>, Failure> {
-        let Some(mut publication) = Self::behind(work, token).await?.filter(|found| found.is_withdrawn) else {
+        let Some(mut publication) = Self::behind(work, token)
+            .await?
+            .filter(|found| found.is_withdrawn)
+        else {
             return Ok(Vec::new());
         };
         // Its notes have been written up again, and that draft is a post of its own.
@@ -91,14 +108,22 @@ impl Publication {
         let mut conversation = Conversation::load(work).await?;
         conversation.close(&publication.covers);
         conversation.removed = None;
-        Ok(vec![publication.write(work), conversation.write(work), set_aside::forget(work, &publication.id)])
+        Ok(vec![
+            publication.write(work),
+            conversation.write(work),
+            set_aside::forget(work, &publication.id),
+        ])
     }
 
     async fn behind(work: &Work<'_>, token: &str) -> Result<Option<Self>, Failure> {
-        let Some(id) = TokenRecord::load(work, token).await?.publication else { return Ok(None) };
+        let Some(id) = TokenRecord::load(work, token).await?.publication else {
+            return Ok(None);
+        };
         let publication = Self::load(work, &id).await?;
-        let is_this_post =
-            publication.landed.as_ref().is_some_and(|landed| landed.report.token.as_deref() == Some(token));
+        let is_this_post = publication
+            .landed
+            .as_ref()
+            .is_some_and(|landed| landed.report.token.as_deref() == Some(token));
         Ok(is_this_post.then_some(publication))
     }
 }
@@ -106,13 +131,19 @@ impl Publication {
 /// The turns that have not become a draft or a post, and the id of the last one that took some.
 ///
 /// Those of a post that was removed after this job was asked for count as taken too.
-pub async fn unclaimed(work: &Work<'_>, mut covers: Covers) -> Result<(Covers, Option<String>), Failure> {
+pub async fn unclaimed(
+    work: &Work<'_>,
+    mut covers: Covers,
+) -> Result<(Covers, Option<String>), Failure> {
     let mut claimed_by = None;
     while let Some(id) = post_id(&covers) {
-        let (draft, publication) = tokio::try_join!(Draft::load(work, &id), Publication::load(work, &id))?;
+        let (draft, publication) =
+            tokio::try_join!(Draft::load(work, &id), Publication::load(work, &id))?;
         let claimed = match draft {
             Some(draft) => draft.covers,
-            None if publication.result().is_some() || publication.was_withdrawn_after(work.received) => {
+            None if publication.result().is_some()
+                || publication.was_withdrawn_after(work.received) =>
+            {
                 publication.covers
             }
             None => break,
@@ -126,7 +157,10 @@ pub async fn unclaimed(work: &Work<'_>, mut covers: Covers) -> Result<(Covers, O
 
 impl TokenRecord {
     pub async fn load(work: &Work<'_>, token: &str) -> Result<Self, Failure> {
-        Ok(work.read(format!("token#{token}")).await?.unwrap_or_default())
+        Ok(work
+            .read(format!("token#{token}"))
+            .await?
+            .unwrap_or_default())
     }
 
     pub fn write(&self, work: &Work, token: &str) -> Write {

@@ -24,7 +24,10 @@ pub struct Ahead {
 
 impl From<Glance> for Ahead {
     fn from(glance: Glance) -> Self {
-        Self { glance: Some(glance), ..Self::default() }
+        Self {
+            glance: Some(glance),
+            ..Self::default()
+        }
     }
 }
 
@@ -67,26 +70,50 @@ pub async fn publish(work: &Work<'_>, mut draft: Draft, ahead: Ahead) -> Result<
     let publication = Publication::load(work, &draft.id).await?;
     let planned = |site| plan(work, site, &draft, &screened, &images);
     match landing::land(work, &publication.event(work), "Publish", snapshot, planned).await? {
-        Some(landed) => landed_posts::record(work, publication, Some(&draft), landed, memo, &glance.config).await,
+        Some(landed) => {
+            landed_posts::record(
+                work,
+                publication,
+                Some(&draft),
+                landed,
+                memo,
+                &glance.config,
+            )
+            .await
+        }
         None => Ok(Outcome::say(work.locale.nothing_to_change())),
     }
 }
 
 /// A timer that has gone off is spent, so the draft must not claim to be scheduled.
 fn hold_back(work: &Work, guard: &LeakGuard, mut draft: Draft) -> Outcome {
-    draft.scheduled.take_if(|at| *at <= work.bot.gate.clock.now());
+    draft
+        .scheduled
+        .take_if(|at| *at <= work.bot.gate.clock.now());
     hold::message(work, guard, &draft).writing([draft.write(work)])
 }
 
-async fn translate(work: &Work<'_>, draft: &Draft, glance: &Glance) -> Result<(Memo, Option<Snapshot>), Stop> {
+async fn translate(
+    work: &Work<'_>,
+    draft: &Draft,
+    glance: &Glance,
+) -> Result<(Memo, Option<Snapshot>), Stop> {
     let others = translation::other_languages(work, &draft.language);
     if work.bot.model.is_some() && !others.is_empty() {
         work.status.stage(work.locale.stage_translating());
     }
     let mut memo = Memo::load(work, &draft.id).await?;
     let assignment = Assignment::new(work, &glance.config, &draft.language, &others);
-    let translating = memo.translate_all(work, assignment, &draft.article.title, draft.article.translatable());
-    let (translated, snapshot) = tokio::join!(translating, read_ahead(work, glance.clone(), &draft.section));
+    let translating = memo.translate_all(
+        work,
+        assignment,
+        &draft.article.title,
+        draft.article.translatable(),
+    );
+    let (translated, snapshot) = tokio::join!(
+        translating,
+        read_ahead(work, glance.clone(), &draft.section)
+    );
     translated?;
     Ok((memo, snapshot.ok()))
 }
@@ -105,7 +132,9 @@ async fn plan(
     let nothing = Default::default();
     let mut versions = vec![(draft.language.clone(), article.clone())];
     for language in translation::other_languages(work, &draft.language) {
-        if let Some(translated) = article.translated(screened.memories.get(&language).unwrap_or(&nothing)) {
+        if let Some(translated) =
+            article.translated(screened.memories.get(&language).unwrap_or(&nothing))
+        {
             versions.push((language, translated));
         }
     }

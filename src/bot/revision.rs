@@ -20,7 +20,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 /// The front-matter key by which a fetched file finds its way back to its post.
 const POST_KEY: &str = "oncepress_post";
-const ADD_NOTES: &str = "Work what I have said since into the article. Keep the rest word for word.";
+const ADD_NOTES: &str =
+    "Work what I have said since into the article. Keep the rest word for word.";
 
 pub enum Subject {
     Post(String),
@@ -30,10 +31,19 @@ pub enum Subject {
 impl Subject {
     /// Read from the buttons of the message that was replied to, so it needs nothing from the store.
     pub fn replied_to(message: &Message) -> Option<Self> {
-        let actions: Vec<_> =
-            message.reply.as_ref()?.button_data.iter().filter_map(|data| Action::parse(data)).collect();
-        let mut about = actions.iter().filter(|action| action.verb.is_about_a_post() || action.verb.is_about_a_draft());
-        let first = about.next().filter(|first| about.all(|other| other.subject == first.subject))?;
+        let actions: Vec<_> = message
+            .reply
+            .as_ref()?
+            .button_data
+            .iter()
+            .filter_map(|data| Action::parse(data))
+            .collect();
+        let mut about = actions
+            .iter()
+            .filter(|action| action.verb.is_about_a_post() || action.verb.is_about_a_draft());
+        let first = about
+            .next()
+            .filter(|first| about.all(|other| other.subject == first.subject))?;
         Some(if first.verb.is_about_a_post() {
             Self::Post(first.subject.clone())
         } else {
@@ -55,7 +65,10 @@ impl Subject {
             return Ok(Some(Self::Draft(id.to_owned())));
         }
         let publication = Publication::load(work, id).await?;
-        Ok(publication.result().and_then(|landed| landed.report.token.clone()).map(Self::Post))
+        Ok(publication
+            .result()
+            .and_then(|landed| landed.report.token.clone())
+            .map(Self::Post))
     }
 }
 
@@ -64,14 +77,19 @@ pub async fn request(work: &Work<'_>, subject: Subject, parts: &[Part]) -> Resul
     if let Some(outcome) = Proposal::resume(work).await? {
         return Ok(outcome);
     }
-    let mut turn = Turn { replying_to: None, ..Turn::new(parts) };
+    let mut turn = Turn {
+        replying_to: None,
+        ..Turn::new(parts)
+    };
     let complaints = turn.read_attachments(work).await?.complaints;
     if !complaints.is_empty() {
         return Ok(Outcome::say(complaints.join("\n")));
     }
     // Any other file, such as a log, is material for the request that it came with.
     if let Some((name, text)) = turn.files.first()
-        && (name.to_lowercase().ends_with(".md") || turn.words().is_empty() || Subject::named_in(text).is_some())
+        && (name.to_lowercase().ends_with(".md")
+            || turn.words().is_empty()
+            || Subject::named_in(text).is_some())
     {
         return replace(work, subject, text).await;
     }
@@ -104,7 +122,9 @@ pub async fn add_notes(work: &Work<'_>, id: &str, last_order: &str) -> Result<Ou
     work.status.stage(work.locale.revising());
     let (turns, complaints) = conversation::read_turns(work, &covers).await?;
     proposal.draft.covers = covers;
-    Ok(revise_from(work, proposal, ADD_NOTES, &turns).await?.after(complaints))
+    Ok(revise_from(work, proposal, ADD_NOTES, &turns)
+        .await?
+        .after(complaints))
 }
 
 /// Proposes to show, at the end, a photo that was left out.
@@ -112,7 +132,9 @@ pub async fn add_photo(work: &Work<'_>, id: &str, position: &str) -> Result<Outc
     if let Some(outcome) = Proposal::resume(work).await? {
         return Ok(outcome);
     }
-    let (Some(subject), Ok(position)) = (Subject::behind(work, id).await?, position.parse::<usize>()) else {
+    let (Some(subject), Ok(position)) =
+        (Subject::behind(work, id).await?, position.parse::<usize>())
+    else {
         return Ok(Outcome::say(work.locale.draft_gone()));
     };
     let mut proposal = match Proposal::start(work, &subject).await? {
@@ -136,7 +158,10 @@ pub async fn review(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
         return Ok(outcome);
     }
     work.status.stage(work.locale.revising());
-    Proposal::for_post(work, token, None).await?.offer_as_it_is(work).await
+    Proposal::for_post(work, token, None)
+        .await?
+        .offer_as_it_is(work)
+        .await
 }
 
 /// A file in another of the post's languages corrects that translation alone.
@@ -149,11 +174,15 @@ pub async fn replace(work: &Work<'_>, subject: Subject, text: &str) -> Result<Ou
         Continue(proposal) => proposal,
         Break(outcome) => return Ok(outcome),
     };
-    let language_of = |article: &Article| Language::of(&markdown::prose(&article.body), &work.bot.blog.languages);
+    let language_of =
+        |article: &Article| Language::of(&markdown::prose(&article.body), &work.bot.blog.languages);
     let language = language_of(&article);
     if *language != proposal.draft.language && language != language_of(&proposal.draft.article) {
         let Purpose::RevisesPost(revision) = &proposal.draft.purpose else {
-            return Ok(Outcome::say(work.locale.file_is_in_another_language(language, &proposal.draft.language)));
+            return Ok(Outcome::say(
+                work.locale
+                    .file_is_in_another_language(language, &proposal.draft.language),
+            ));
         };
         proposal = Proposal::for_post(work, &revision.token.clone(), Some(language)).await?;
     }
@@ -165,19 +194,38 @@ pub async fn fetch(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     let mut site = work.bot.snapshot().await?.site;
     let post = work.bot.load_post(&mut site, token).await?;
     let source = revise::editable_page(&site, &post, post.origin(&site))?;
-    let mut article = Article { date: None, ..source.article(site.layout.dialect) };
+    let mut article = Article {
+        date: None,
+        ..source.article(site.layout.dialect)
+    };
     article.extra.insert(POST_KEY.into(), token.into());
-    let name = format!("{}.md", tree::file_name(post.id.name.trim_end_matches("/index")));
-    let document = Some(Document { name, content: work.bot.gate.secrets.redact(&article.to_markdown()) });
-    Ok(Outcome::reply(Outgoing { document, ..Outgoing::new(work.locale.send_it_back()) }))
+    let name = format!(
+        "{}.md",
+        tree::file_name(post.id.name.trim_end_matches("/index"))
+    );
+    let document = Some(Document {
+        name,
+        content: work.bot.gate.secrets.redact(&article.to_markdown()),
+    });
+    Ok(Outcome::reply(Outgoing {
+        document,
+        ..Outgoing::new(work.locale.send_it_back())
+    }))
 }
 
 /// With no model, the turns are added as they were written.
-async fn revise_from(work: &Work<'_>, mut proposal: Proposal, lead: &str, turns: &[Turn]) -> Result<Outcome, Stop> {
+async fn revise_from(
+    work: &Work<'_>,
+    mut proposal: Proposal,
+    lead: &str,
+    turns: &[Turn],
+) -> Result<Outcome, Stop> {
     let first_photo = proposal.draft.photos.len();
     let new_photos: Vec<_> = turns.iter().flat_map(|turn| turn.photos.clone()).collect();
     if first_photo + new_photos.len() > limits::POST_PHOTOS {
-        return Ok(Outcome::say(work.locale.too_many_photos(limits::POST_PHOTOS)));
+        return Ok(Outcome::say(
+            work.locale.too_many_photos(limits::POST_PHOTOS),
+        ));
     }
     proposal.draft.photos.extend(new_photos.clone());
     let current = &proposal.draft.article;
@@ -185,18 +233,25 @@ async fn revise_from(work: &Work<'_>, mut proposal: Proposal, lead: &str, turns:
         Some(model) => {
             let images = attachments::load_images(work, &new_photos).await?;
             let request = format!("{lead}\n\n{}", turn::owners_words(turns, first_photo));
-            let reviser = Reviser { model, meter: &work.meter, config: &proposal.config(work).await? };
+            let reviser = Reviser {
+                model,
+                meter: &work.meter,
+                config: &proposal.config(work).await?,
+            };
             timed("revise", reviser.revise(current, request.trim(), images)).await?
         }
         None => {
             let notes = turn::as_written(turns, first_photo);
-            Revised::Article(Article::parse(&format!("{}\n{notes}", current.to_markdown()))?)
+            Revised::Article(Article::parse(&format!(
+                "{}\n{notes}",
+                current.to_markdown()
+            ))?)
         }
     };
     match revised {
-        Revised::Answer(answer) => {
-            Ok(Outcome::say(Styled::from_markdown(&answer).paragraph(work.locale.nothing_changed())))
-        }
+        Revised::Answer(answer) => Ok(Outcome::say(
+            Styled::from_markdown(&answer).paragraph(work.locale.nothing_changed()),
+        )),
         Revised::Article(revised) => {
             let mut article = current.reworded_as(revised);
             photos::describe(&mut article);

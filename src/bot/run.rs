@@ -42,7 +42,9 @@ pub async fn run(shift: &Shift<'_>, job: Saved<Job>) -> Result<Ran, Failure> {
         Err(Stop::Failed(failure)) => return Err(failure),
         Err(_) => return Ok(Ran::Overtaken { status: None }),
     };
-    let Some(work) = Work::new(shift, job, updates) else { return Ok(Ran::Overtaken { status: None }) };
+    let Some(work) = Work::new(shift, job, updates) else {
+        return Ok(Ran::Overtaken { status: None });
+    };
     let attempted = async {
         let result = tokio::select! {
             biased;
@@ -60,7 +62,11 @@ pub async fn run(shift: &Shift<'_>, job: Saved<Job>) -> Result<Ran, Failure> {
         Ok(outcome) => settle(&work, outcome, status).await,
         Err(stop) => Err(stop),
     };
-    tracing::info!(ms = started.elapsed().as_millis() as u64, settled = settled.is_ok(), "job ran");
+    tracing::info!(
+        ms = started.elapsed().as_millis() as u64,
+        settled = settled.is_ok(),
+        "job ran"
+    );
     match settled {
         Ok(wakes) => Ok(Ran::Settled { wakes, took_others }),
         Err(Stop::Failed(failure)) => Err(failure),
@@ -71,16 +77,24 @@ pub async fn run(shift: &Shift<'_>, job: Saved<Job>) -> Result<Ran, Failure> {
 async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
     let locale = work.locale;
     loop {
-        let job =
-            work.update(Vec::new(), |job| (job.state, job.attempts) = (JobState::Running, job.attempts + 1)).await?;
+        let job = work
+            .update(Vec::new(), |job| {
+                (job.state, job.attempts) = (JobState::Running, job.attempts + 1)
+            })
+            .await?;
 
         if job.attempts > MAX_ATTEMPTS && !job.cancel_requested {
             return Ok(stopped(work, locale.keeps_crashing()));
         }
-        let failure = match AssertUnwindSafe(perform_or_cancel(work, &job)).catch_unwind().await {
+        let failure = match AssertUnwindSafe(perform_or_cancel(work, &job))
+            .catch_unwind()
+            .await
+        {
             Ok(Err(Stop::Failed(failure))) => failure,
             Ok(Err(Stop::Refused(
-                problem @ (Problem::UnknownGenerator | Problem::BadConfig(_) | Problem::RequiredKey(_)),
+                problem @ (Problem::UnknownGenerator
+                | Problem::BadConfig(_)
+                | Problem::RequiredKey(_)),
             ))) => {
                 return Ok(stopped(work, locale.problem(&problem)));
             }
@@ -90,7 +104,10 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
         };
         let attempts = work.job().await.attempts.max(1);
         tracing::warn!(service = %failure.service, cause = %failure.cause, attempts, "attempt failed");
-        let (wait, explained) = (failure.delay(attempts), work.bot.gate.secrets.redact(&locale.failure(&failure)));
+        let (wait, explained) = (
+            failure.delay(attempts),
+            work.bot.gate.secrets.redact(&locale.failure(&failure)),
+        );
         if !failure.is_passing() || attempts >= MAX_ATTEMPTS {
             return Ok(stopped(work, explained));
         }
@@ -102,19 +119,32 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
         if failure.service == Service::Store {
             return Err(failure.into());
         }
-        let message = Outgoing::new(Styled::from(explained).paragraph(locale.will_retry())).row(retry_or_cancel(work));
+        let message = Outgoing::new(Styled::from(explained).paragraph(locale.will_retry()))
+            .row(retry_or_cancel(work));
         // Without a message to edit, each wait would send another.
         let is_news = work.checkpoint().await.status.is_some() || job.notices == 0;
 
-        let reply = if is_news && !work.request.is_routine() { vec![message] } else { Vec::new() };
-        return Ok(Outcome { next: Next::Retry(work.bot.gate.clock.after(wait)), reply, ..Outcome::default() });
+        let reply = if is_news && !work.request.is_routine() {
+            vec![message]
+        } else {
+            Vec::new()
+        };
+        return Ok(Outcome {
+            next: Next::Retry(work.bot.gate.clock.after(wait)),
+            reply,
+            ..Outcome::default()
+        });
     }
 }
 
 /// A job that may have committed is cancelled only once the repository has said that it did not.
 async fn perform_or_cancel(work: &Work<'_>, job: &Job) -> Result<Outcome, Stop> {
     let locale = work.locale;
-    let said = match if job.cancel_requested { landing::has_landed(work, job).await } else { Ok(true) } {
+    let said = match if job.cancel_requested {
+        landing::has_landed(work, job).await
+    } else {
+        Ok(true)
+    } {
         Ok(true) => return dispatch::perform(work).await,
         Ok(false) => locale.cancelled(),
         Err(failure) if failure.is_passing() => return Err(failure.into()),
@@ -124,17 +154,27 @@ async fn perform_or_cancel(work: &Work<'_>, job: &Job) -> Result<Outcome, Stop> 
         Request::Scheduled { draft, at } => schedule::forget(work, draft, *at).await?,
         _ => None,
     };
-    Ok(Outcome { next: Next::Cancelled, ..Outcome::say(said).writing(unscheduled) })
+    Ok(Outcome {
+        next: Next::Cancelled,
+        ..Outcome::say(said).writing(unscheduled)
+    })
 }
 
 fn stopped(work: &Work, why: String) -> Outcome {
     tracing::error!("job failed");
-    let message = Outgoing::new(format!("⚠️ {why}\n\n{}", work.locale.work_is_kept())).row(retry_or_cancel(work));
-    Outcome { next: Next::Failed, ..Outcome::reply(message) }
+    let message = Outgoing::new(format!("⚠️ {why}\n\n{}", work.locale.work_is_kept()))
+        .row(retry_or_cancel(work));
+    Outcome {
+        next: Next::Failed,
+        ..Outcome::reply(message)
+    }
 }
 
 fn retry_or_cancel(work: &Work) -> [Button; 2] {
-    [Verb::Retry.button(&work.locale.retry(), &work.id), Verb::Cancel.button(&work.locale.cancel(), &work.id)]
+    [
+        Verb::Retry.button(&work.locale.retry(), &work.id),
+        Verb::Cancel.button(&work.locale.cancel(), &work.id),
+    ]
 }
 
 /// Returns when the owner asks to cancel a job that is running.

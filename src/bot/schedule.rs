@@ -21,7 +21,8 @@ pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Sto
     let locale = work.locale;
     let argument = message.text.trim();
     let cancels = argument == "cancel";
-    let is_candidate = |draft: &Draft| draft.is_new_post() && (!cancels || draft.scheduled.is_some());
+    let is_candidate =
+        |draft: &Draft| draft.is_new_post() && (!cancels || draft.scheduled.is_some());
     let named = match Subject::replied_to(message) {
         Some(Subject::Draft(id)) => Draft::load(work, &id).await?,
         Some(Subject::Post(_)) => None,
@@ -36,12 +37,22 @@ pub async fn schedule(work: &Work<'_>, message: &Message) -> Result<Outcome, Sto
     let now = work.now();
     let at = match dates::parse_upcoming(argument, &now) {
         Ok(at) if at > now => at.timestamp(),
-        Ok(at) => return Ok(Outcome::say(locale.time_has_passed(moment(work, at.timestamp())))),
+        Ok(at) => {
+            return Ok(Outcome::say(
+                locale.time_has_passed(moment(work, at.timestamp())),
+            ));
+        }
         Err(problem @ Problem::AmbiguousDate(_)) => return Err(problem.into()),
-        Err(_) => return Ok(Outcome::say(locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")))),
+        Err(_) => {
+            return Ok(Outcome::say(
+                locale.schedule_usage(work.bot.blog.zone.iana_name().unwrap_or("UTC")),
+            ));
+        }
     };
     // An old preview must not schedule text that it does not show.
-    let version = Approval::replied_to(message).unwrap_or_else(|| named.approval()).version;
+    let version = Approval::replied_to(message)
+        .unwrap_or_else(|| named.approval())
+        .version;
     match drafts::at_version(work, &named.id, &version).await? {
         Continue(draft) => set(work, draft, at).await,
         Break(outcome) => Ok(outcome.after(locale.not_scheduled())),
@@ -57,12 +68,20 @@ pub async fn unschedule(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
     draft.scheduled = None;
     let message = Outgoing::new(work.locale.unscheduled(&draft.article.title))
         .row([Verb::Preview.button(&work.locale.show_draft(), id)]);
-    Ok(Outcome::reply(message).writing(timer).writing([draft.write(work)]))
+    Ok(Outcome::reply(message)
+        .writing(timer)
+        .writing([draft.write(work)]))
 }
 
 /// What is left to store when the timer's own job is cancelled.
 pub async fn forget(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Option<Write>, Stop> {
-    Ok(still_due(work, id, at).await?.map(|draft| Draft { scheduled: None, ..draft }.write(work)))
+    Ok(still_due(work, id, at).await?.map(|draft| {
+        Draft {
+            scheduled: None,
+            ..draft
+        }
+        .write(work)
+    }))
 }
 
 pub async fn publish_on_time(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Outcome, Stop> {
@@ -78,7 +97,10 @@ pub async fn publish_on_time(work: &Work<'_>, id: &str, at: Timestamp) -> Result
 async fn set(work: &Work<'_>, mut draft: Draft, at: Timestamp) -> Result<Outcome, Stop> {
     let locale = work.locale;
     let mut writes = vec![timers::set(work, &draft, at)];
-    if draft.scheduled.is_some_and(|earlier| earlier.as_second() != at.as_second()) {
+    if draft
+        .scheduled
+        .is_some_and(|earlier| earlier.as_second() != at.as_second())
+    {
         writes.extend(timers::cancel(work, &draft));
     }
     draft.scheduled = Some(at);
@@ -97,5 +119,7 @@ async fn set(work: &Work<'_>, mut draft: Draft, at: Timestamp) -> Result<Outcome
 
 /// `None` if the draft has since been published, discarded or given another time.
 async fn still_due(work: &Work<'_>, id: &str, at: Timestamp) -> Result<Option<Draft>, Stop> {
-    Ok(Draft::load(work, id).await?.filter(|draft| draft.scheduled == Some(at)))
+    Ok(Draft::load(work, id)
+        .await?
+        .filter(|draft| draft.scheduled == Some(at)))
 }

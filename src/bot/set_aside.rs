@@ -37,17 +37,26 @@ pub async fn start_afresh(work: &Work<'_>) -> Result<Outcome, Stop> {
     conversation.removed = None;
     let mut message = Outgoing::new(locale.started_afresh());
     if let Some(id) = post_id(&covers) {
-        message.text = message.text.line(locale.notes_set_aside(covers.len(), KEPT_DAYS));
+        message.text = message
+            .text
+            .line(locale.notes_set_aside(covers.len(), KEPT_DAYS));
         message = message.row([offer(work, &id)]);
     }
-    let outcome = Outcome::reply(message).writing(put(work, &covers)).writing([conversation.write(work)]);
-    Ok(Outcome { leftovers, ..outcome })
+    let outcome = Outcome::reply(message)
+        .writing(put(work, &covers))
+        .writing([conversation.write(work)]);
+    Ok(Outcome {
+        leftovers,
+        ..outcome
+    })
 }
 
 /// The button's job.
 pub async fn bring_back(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
     let locale = work.locale;
-    let Some(aside) = load(work, id).await? else { return Ok(Outcome::say(locale.notes_are_not_aside())) };
+    let Some(aside) = load(work, id).await? else {
+        return Ok(Outcome::say(locale.notes_are_not_aside()));
+    };
     let (covers, _) = publication::unclaimed(work, aside.covers).await?;
     if covers.is_empty() {
         return Ok(Outcome::say(locale.notes_are_used()).writing([forget(work, id)]));
@@ -60,7 +69,9 @@ pub async fn bring_back(work: &Work<'_>, id: &str) -> Result<Outcome, Stop> {
     }
     // A post is known by its first turn. Under another first turn, the same notes could be published twice.
     for requested in conversation::requested(work).await? {
-        let overlaps = requested.keys().any(|order| conversation.open.contains_key(order));
+        let overlaps = requested
+            .keys()
+            .any(|order| conversation.open.contains_key(order));
         if overlaps && post_id(&requested) != post_id(&conversation.open) {
             return Ok(Outcome::say(locale.finish_the_post_first()));
         }
@@ -77,32 +88,48 @@ pub async fn after_removal(
     message: &mut Outgoing,
 ) -> Result<Option<Write>, Failure> {
     conversation.close(&publication.covers);
-    conversation.last_post.take_if(|last| *last == publication.id);
-    let Some(id) = post_id(&publication.covers) else { return Ok(None) };
-    let note = if conversation.open.is_empty() && !Draft::is_any_waiting_besides(work, &publication.id).await? {
+    conversation
+        .last_post
+        .take_if(|last| *last == publication.id);
+    let Some(id) = post_id(&publication.covers) else {
+        return Ok(None);
+    };
+    let note = if conversation.open.is_empty()
+        && !Draft::is_any_waiting_besides(work, &publication.id).await?
+    {
         work.locale.post_writes_it_again()
     } else {
-        work.locale.notes_set_aside(publication.covers.len(), KEPT_DAYS)
+        work.locale
+            .notes_set_aside(publication.covers.len(), KEPT_DAYS)
     };
     message.text = std::mem::take(&mut message.text).paragraph(note);
     message.buttons.push(vec![offer(work, &id)]);
-    conversation.removed = Some(Removed { id, at: work.received, by: work.label.clone() });
+    conversation.removed = Some(Removed {
+        id,
+        at: work.received,
+        by: work.label.clone(),
+    });
     Ok(put(work, &publication.covers))
 }
 
 /// Reopens the notes of the post that was just removed, if this request is the very next thing that the owner did.
 pub async fn reopen_if_next(work: &Work<'_>, conversation: &mut Conversation) -> Result<(), Stop> {
-    let Some(removed) = conversation.removed.clone() else { return Ok(()) };
+    let Some(removed) = conversation.removed.clone() else {
+        return Ok(());
+    };
     if !conversation.open.is_empty() || !is_next_after(work, &removed).await? {
         return Ok(());
     }
     if Draft::is_any_waiting_besides(work, &removed.id).await? {
         return Ok(());
     }
-    let Some(aside) = load(work, &removed.id).await? else { return Ok(()) };
+    let Some(aside) = load(work, &removed.id).await? else {
+        return Ok(());
+    };
     conversation.open = aside.covers;
     conversation.removed = None;
-    work.save(vec![conversation.write(work), forget(work, &removed.id)]).await
+    work.save(vec![conversation.write(work), forget(work, &removed.id)])
+        .await
 }
 
 /// The button for these notes, if they are still set aside.
@@ -112,7 +139,10 @@ pub async fn offer_if_kept(work: &Work<'_>, id: &str) -> Result<Option<Button>, 
 
 /// `None` if there are no notes.
 pub fn put(work: &Work, covers: &Covers) -> Option<Write> {
-    let aside = SetAside { covers: covers.clone(), at: work.bot.gate.clock.now() };
+    let aside = SetAside {
+        covers: covers.clone(),
+        at: work.bot.gate.clock.now(),
+    };
     Some(work.put(format!("{PREFIX}{}", post_id(covers)?), &aside))
 }
 
@@ -133,11 +163,18 @@ async fn is_next_after(work: &Work<'_>, removed: &Removed) -> Result<bool, Stop>
     if work.received < removed.at || removed.at + RETENTION < work.received {
         return Ok(false);
     }
-    let jobs = work.store().load_all::<Job<IgnoredAny>>(work.chat, JOB_PREFIX, Scope::All).await?;
+    let jobs = work
+        .store()
+        .load_all::<Job<IgnoredAny>>(work.chat, JOB_PREFIX, Scope::All)
+        .await?;
     let came_between = |job: &Job<IgnoredAny>| {
-        let is_the_bots_own = ROUTINE_LABELS.contains(&job.label.as_str()) || job.label == SCHEDULED_LABEL;
+        let is_the_bots_own =
+            ROUTINE_LABELS.contains(&job.label.as_str()) || job.label == SCHEDULED_LABEL;
         let is_a_second_tap = job.label == removed.by;
-        removed.at < job.received && job.received < work.received && !is_the_bots_own && !is_a_second_tap
+        removed.at < job.received
+            && job.received < work.received
+            && !is_the_bots_own
+            && !is_a_second_tap
     };
     Ok(!jobs.iter().any(|job| came_between(&job.value)))
 }
@@ -145,8 +182,13 @@ async fn is_next_after(work: &Work<'_>, removed: &Removed) -> Result<bool, Stop>
 /// The records of notes that have been aside for too long, and that nothing else needs.
 async fn expired(work: &Work<'_>, conversation: &Conversation) -> Result<Vec<Key>, Stop> {
     let now = work.bot.gate.clock.now();
-    let all = work.store().load_all::<SetAside>(work.chat, PREFIX, Scope::All).await?;
-    let (old, recent): (Vec<_>, Vec<_>) = all.into_iter().partition(|aside| aside.value.at + KEPT < now);
+    let all = work
+        .store()
+        .load_all::<SetAside>(work.chat, PREFIX, Scope::All)
+        .await?;
+    let (old, recent): (Vec<_>, Vec<_>) = all
+        .into_iter()
+        .partition(|aside| aside.value.at + KEPT < now);
     if old.is_empty() {
         return Ok(Vec::new());
     }

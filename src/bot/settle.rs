@@ -10,10 +10,25 @@ use crate::jobs::{JobState, notice_key};
 use crate::store::{Expect, Saved, Write};
 
 /// Stores the job's new state, its effects and its notices together, and only then tells anyone.
-pub async fn settle(work: &Work<'_>, outcome: Outcome, status: Option<i64>) -> Result<Vec<Wake>, Stop> {
-    let Outcome { reply, placement, announcement, mut writes, leftovers, wakes, next } = outcome;
+pub async fn settle(
+    work: &Work<'_>,
+    outcome: Outcome,
+    status: Option<i64>,
+) -> Result<Vec<Wake>, Stop> {
+    let Outcome {
+        reply,
+        placement,
+        announcement,
+        mut writes,
+        leftovers,
+        wakes,
+        next,
+    } = outcome;
     let gate = &work.bot.gate;
-    let (now, event) = (gate.clock.now(), format!("{}.{}", work.id, work.job().await.notices));
+    let (now, event) = (
+        gate.clock.now(),
+        format!("{}.{}", work.id, work.job().await.notices),
+    );
     let parts: Vec<_> = reply.into_iter().flat_map(Outgoing::split).collect();
     let replaces = match placement {
         Placement::Status => status,
@@ -21,22 +36,54 @@ pub async fn settle(work: &Work<'_>, outcome: Outcome, status: Option<i64>) -> R
         Placement::NewMessage => None,
     };
     let replaces = replaces.filter(|_| parts.first().is_some_and(|first| first.document.is_none()));
-    let to_chat = (!parts.is_empty())
-        .then(|| Notice { replaces, ..Notice::new(&work.id, Recipient::Chat(work.place), parts, now, gate.lease) });
-    let to_channel = announcement
-        .map(|news| Notice::new(&work.id, Recipient::Channel(news.channel), news.message.split(), now, gate.lease));
+    let to_chat = (!parts.is_empty()).then(|| Notice {
+        replaces,
+        ..Notice::new(
+            &work.id,
+            Recipient::Chat(work.place),
+            parts,
+            now,
+            gate.lease,
+        )
+    });
+    let to_channel = announcement.map(|news| {
+        Notice::new(
+            &work.id,
+            Recipient::Channel(news.channel),
+            news.message.split(),
+            now,
+            gate.lease,
+        )
+    });
     let mut notices = Vec::new();
     for notice in to_chat.into_iter().chain(to_channel) {
         let record = notice.record(&notice_key(work.chat, &event, notice.recipient.name()), now);
-        notices.push(Saved { key: record.key.clone(), revision: record.revision.clone(), value: notice });
+        notices.push(Saved {
+            key: record.key.clone(),
+            revision: record.revision.clone(),
+            value: notice,
+        });
         writes.push(record.put());
     }
     // An earlier notice that is still being retried would land on top of this one.
-    if let Some(earlier) = work.job().await.notices.checked_sub(1).filter(|_| replaces.is_some()) {
-        let earlier =
-            work.store().load::<Notice>(&notice_key(work.chat, &format!("{}.{earlier}", work.id), "chat")).await?;
-        let outdated =
-            earlier.filter(|earlier| !earlier.value.state.is_settled() && earlier.value.replaces == replaces);
+    if let Some(earlier) = work
+        .job()
+        .await
+        .notices
+        .checked_sub(1)
+        .filter(|_| replaces.is_some())
+    {
+        let earlier = work
+            .store()
+            .load::<Notice>(&notice_key(
+                work.chat,
+                &format!("{}.{earlier}", work.id),
+                "chat",
+            ))
+            .await?;
+        let outdated = earlier.filter(|earlier| {
+            !earlier.value.state.is_settled() && earlier.value.replaces == replaces
+        });
         writes.extend(outdated.map(|earlier| Write::Delete(earlier.key, Expect::Anything)));
     }
     if let Next::Watch(watch) = &next {
@@ -64,7 +111,8 @@ fn advance(job: &mut Job, next: Next, now: jiff::Timestamp) {
         Next::Failed => job.state = JobState::Failed,
         Next::Retry(at) => (job.state, job.not_before) = (JobState::Waiting, at),
         Next::Yield => {
-            (job.state, job.not_before, job.attempts) = (JobState::Waiting, now, job.attempts.saturating_sub(1));
+            (job.state, job.not_before, job.attempts) =
+                (JobState::Waiting, now, job.attempts.saturating_sub(1));
         }
         Next::Again(at, task) => {
             (job.state, job.not_before, job.attempts) = (JobState::Waiting, at, 0);

@@ -31,24 +31,42 @@ pub struct Snapshot {
 impl Bot {
     /// Also brings the text of those of `paths` that exist.
     pub(super) async fn glance(&self, paths: &[String]) -> Result<Glance, Stop> {
-        let head = self.repo.head(&[paths, &[CONFIG_FILE.to_owned()]].concat()).await?;
-        Ok(Glance { config: config(&head)?, head })
+        let head = self
+            .repo
+            .head(&[paths, &[CONFIG_FILE.to_owned()]].concat())
+            .await?;
+        Ok(Glance {
+            config: config(&head)?,
+            head,
+        })
     }
 
     pub(super) async fn snapshot(&self) -> Result<Snapshot, Stop> {
         self.snapshot_at(self.glance(&[]).await?).await
     }
 
-    pub(super) async fn snapshot_at(&self, Glance { head, config }: Glance) -> Result<Snapshot, Stop> {
+    pub(super) async fn snapshot_at(
+        &self,
+        Glance { head, config }: Glance,
+    ) -> Result<Snapshot, Stop> {
         let key = Key::new(self.gate.shared("site"), "settings");
-        let (tree, known) = tokio::try_join!(self.repo.tree(&head.tree), self.gate.store.value(&key))?;
+        let (tree, known) =
+            tokio::try_join!(self.repo.tree(&head.tree), self.gate.store.value(&key))?;
         let mut texts: HashMap<BlobId, String> = known.unwrap_or_default();
         let wanted = setting_ids(&tree);
         if wanted.iter().any(|id| !texts.contains_key(id)) {
             texts = self.repo.texts(&wanted).await?;
             self.remember(Record::new(key, &texts)).await?;
         }
-        Ok(Snapshot { site: Site::new(self.blog.clone(), tree.clone(), config, settings(&tree, &texts))?, head })
+        Ok(Snapshot {
+            site: Site::new(
+                self.blog.clone(),
+                tree.clone(),
+                config,
+                settings(&tree, &texts),
+            )?,
+            head,
+        })
     }
 
     /// The post, with the text of every language and index loaded.
@@ -62,15 +80,32 @@ impl Bot {
     }
 
     pub(super) async fn load_left_behind(&self, site: &mut Site) -> Result<(), Failure> {
-        for record in self.gate.store.load_all(&self.gate.shared("site"), LEFT_BEHIND_PREFIX, Scope::All).await? {
-            site.left_behind.insert(record.key.sort[LEFT_BEHIND_PREFIX.len()..].to_owned(), record.value);
+        for record in self
+            .gate
+            .store
+            .load_all(&self.gate.shared("site"), LEFT_BEHIND_PREFIX, Scope::All)
+            .await?
+        {
+            site.left_behind.insert(
+                record.key.sort[LEFT_BEHIND_PREFIX.len()..].to_owned(),
+                record.value,
+            );
         }
         Ok(())
     }
 
     pub(super) fn remember_left_behind(&self, report: &Report) -> Vec<Write> {
-        let key = |file: &str| Key::new(self.gate.shared("site"), format!("{LEFT_BEHIND_PREFIX}{file}"));
-        report.left_behind.iter().map(|(file, source)| Record::new(key(file), source).put()).collect()
+        let key = |file: &str| {
+            Key::new(
+                self.gate.shared("site"),
+                format!("{LEFT_BEHIND_PREFIX}{file}"),
+            )
+        };
+        report
+            .left_behind
+            .iter()
+            .map(|(file, source)| Record::new(key(file), source).put())
+            .collect()
     }
 
     /// What is too large to keep is simply read again next time.
@@ -88,7 +123,11 @@ impl Bot {
         Ok(site)
     }
 
-    pub(super) async fn load(&self, site: &mut Site, mut wanted: Vec<BlobId>) -> Result<(), Failure> {
+    pub(super) async fn load(
+        &self,
+        site: &mut Site,
+        mut wanted: Vec<BlobId>,
+    ) -> Result<(), Failure> {
         wanted.sort();
         wanted.dedup();
         wanted.retain(|id| !site.texts.contains_key(id));
@@ -113,7 +152,10 @@ pub async fn read_config(repo: &dyn Repo, patience: Duration) -> Config {
 }
 
 /// The site without any help from the store.
-pub async fn open_site(repo: &dyn Repo, blog: &Blog) -> Result<(Head, Result<Site, Problem>), Failure> {
+pub async fn open_site(
+    repo: &dyn Repo,
+    blog: &Blog,
+) -> Result<(Head, Result<Site, Problem>), Failure> {
     let head = repo.head(&[CONFIG_FILE.to_owned()]).await?;
     let tree = repo.tree(&head.tree).await?;
     let settings = settings(&tree, &repo.texts(&setting_ids(&tree)).await?);
@@ -122,9 +164,18 @@ pub async fn open_site(repo: &dyn Repo, blog: &Blog) -> Result<(Head, Result<Sit
 }
 
 fn config(head: &Head) -> Result<Config, Problem> {
-    let config = head.texts.get(CONFIG_FILE).map(|text| Config::parse(text)).transpose()?.unwrap_or_default();
-    match config.sections().into_iter().find(|section| !section.command.parse().is_ok_and(Command::may_name_a_section))
-    {
+    let config = head
+        .texts
+        .get(CONFIG_FILE)
+        .map(|text| Config::parse(text))
+        .transpose()?
+        .unwrap_or_default();
+    match config.sections().into_iter().find(|section| {
+        !section
+            .command
+            .parse()
+            .is_ok_and(Command::may_name_a_section)
+    }) {
         Some(section) => Err(Problem::BadConfig(format!(
             "[sections.{}] needs another command: /{} is the bot's own",
             section.name, section.command
@@ -139,5 +190,7 @@ fn setting_ids(tree: &Tree) -> Vec<BlobId> {
 
 fn settings(tree: &Tree, texts: &HashMap<BlobId, String>) -> BTreeMap<String, String> {
     let files = tree.files().filter(|(path, _)| site::is_site_setting(path));
-    files.filter_map(|(path, file)| Some((path.to_owned(), texts.get(&file.id)?.clone()))).collect()
+    files
+        .filter_map(|(path, file)| Some((path.to_owned(), texts.get(&file.id)?.clone())))
+        .collect()
 }

@@ -25,17 +25,33 @@ pub enum Update {
 
 pub fn channel() -> (Status, UnboundedReceiver<Update>) {
     let (updates, shown) = unbounded_channel();
-    (Status { updates, latest: Mutex::default() }, shown)
+    (
+        Status {
+            updates,
+            latest: Mutex::default(),
+        },
+        shown,
+    )
 }
 
 impl Status {
     /// Every stage is shown, in order.
     pub fn stage(&self, text: String) {
-        self.updates.send(Update::Stage { text, can_cancel: true }).ok();
+        self.updates
+            .send(Update::Stage {
+                text,
+                can_cancel: true,
+            })
+            .ok();
     }
 
     pub fn last_stage(&self, text: String) {
-        self.updates.send(Update::Stage { text, can_cancel: false }).ok();
+        self.updates
+            .send(Update::Stage {
+                text,
+                can_cancel: false,
+            })
+            .ok();
     }
 
     /// Markdown that is shown only if the chat's rate limit allows before newer text comes.
@@ -76,11 +92,16 @@ pub async fn show(work: &Work<'_>, mut updates: UnboundedReceiver<Update>) -> Op
             None => {
                 passing_due = false;
                 let latest = work.status.latest.lock().take();
-                (Styled::from_markdown(&latest.unwrap_or_default()), work.request.is_slow())
+                (
+                    Styled::from_markdown(&latest.unwrap_or_default()),
+                    work.request.is_slow(),
+                )
             }
         };
-        let cancel = (can_cancel && interval.is_some()).then(|| Verb::Cancel.button(&work.locale.cancel(), &work.id));
-        let message = Outgoing::new(text.split().into_iter().next().unwrap_or_default()).row(cancel);
+        let cancel = (can_cancel && interval.is_some())
+            .then(|| Verb::Cancel.button(&work.locale.cancel(), &work.id));
+        let message =
+            Outgoing::new(text.split().into_iter().next().unwrap_or_default()).row(cancel);
         if is_mute || message == shown || message.text.text.is_empty() {
             continue;
         }
@@ -90,7 +111,9 @@ pub async fn show(work: &Work<'_>, mut updates: UnboundedReceiver<Update>) -> Op
         };
         match result {
             Ok(sent) if id.replace(sent).is_none() => {
-                work.save_checkpoint(|checkpoint| checkpoint.status = Some(sent)).await.ok();
+                work.save_checkpoint(|checkpoint| checkpoint.status = Some(sent))
+                    .await
+                    .ok();
             }
             Ok(_) => {}
             // Progress is not worth a second message, or a quarrel with a rate limit.

@@ -78,7 +78,12 @@ pub struct Checkpoint {
 
 impl Task {
     pub fn new(place: Place, locale: Locale, request: Request) -> Self {
-        Self { place, locale, request, checkpoint: Checkpoint::default() }
+        Self {
+            place,
+            locale,
+            request,
+            checkpoint: Checkpoint::default(),
+        }
     }
 
     pub fn into_job(self, id: String, now: Timestamp) -> Job {
@@ -97,8 +102,12 @@ impl Job {
 
 impl Request {
     pub fn command(&self) -> Option<&Command> {
-        let Self::Message(parts) = self else { return None };
-        parts.iter().find_map(|part| Some(&part.invocation.as_ref()?.command))
+        let Self::Message(parts) = self else {
+            return None;
+        };
+        parts
+            .iter()
+            .find_map(|part| Some(&part.invocation.as_ref()?.command))
     }
 
     /// The bot's own errands, which the owner did not ask for and hears of only when there is news.
@@ -109,15 +118,18 @@ impl Request {
     /// Whether it can take long enough to be worth a Cancel button, and a word to those who wait behind it.
     pub fn is_slow(&self) -> bool {
         match self {
-            Self::Message(parts) if self.command().is_none() => parts[0]
-                .message
-                .reply
-                .as_ref()
-                .is_some_and(|reply| !reply.button_data.is_empty() || reply.button_url.is_some()),
+            Self::Message(parts) if self.command().is_none() => {
+                parts[0].message.reply.as_ref().is_some_and(|reply| {
+                    !reply.button_data.is_empty() || reply.button_url.is_some()
+                })
+            }
             Self::Message(_) => self.command().is_some_and(Command::writes_a_post),
             Self::Tap(action) => {
                 use Verb::*;
-                matches!(action.verb, Publish | Mask | AsIs | Translate | Read | Review | Afresh | AddNotes | NewPost)
+                matches!(
+                    action.verb,
+                    Publish | Mask | AsIs | Translate | Read | Review | Afresh | AddNotes | NewPost
+                )
             }
             Self::Scheduled { .. } => true,
             _ => false,
@@ -129,14 +141,18 @@ impl Request {
             Self::Message(_) => self.command().map_or(Lane::Main, Command::lane),
             Self::Tap(action) => action.lane(),
             Self::Edit(_) | Self::Scheduled { .. } => Lane::Main,
-            Self::StaleTap | Self::Oversized | Self::Conflict { .. } | Self::Watch(_) => Lane::Quick,
+            Self::StaleTap | Self::Oversized | Self::Conflict { .. } | Self::Watch(_) => {
+                Lane::Quick
+            }
             Self::Digest => Lane::Bulk,
         }
     }
 
     fn label(&self) -> String {
         match self {
-            Self::Message(_) => self.command().map_or_else(|| "message".into(), |command| format!("/{command}")),
+            Self::Message(_) => self
+                .command()
+                .map_or_else(|| "message".into(), |command| format!("/{command}")),
             Self::Tap(action) => format!("{:?}", action.verb).to_lowercase(),
             Self::Edit(_) => "edit".into(),
             Self::StaleTap | Self::Oversized => "refusal".into(),
@@ -159,10 +175,15 @@ impl Part {
 
     /// The parts as the one message that they were sent as.
     pub fn merge(parts: &[Self]) -> Message {
-        let mut whole = Message { text: parts[0].text().to_owned(), ..parts[0].message.clone() };
+        let mut whole = Message {
+            text: parts[0].text().to_owned(),
+            ..parts[0].message.clone()
+        };
         for part in &parts[1..] {
             whole.text = paste::rejoin(&whole.text, part.text());
-            whole.attachments.extend(part.message.attachments.iter().cloned());
+            whole
+                .attachments
+                .extend(part.message.attachments.iter().cloned());
             whole.skipped.extend(part.message.skipped.iter().cloned());
         }
         whole

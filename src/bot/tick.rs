@@ -28,14 +28,29 @@ impl Bot {
                 .await
                 .inspect_err(|failure| tracing::error!(record = key.sort, cause = %failure.cause, "due record skipped"))
         };
-        let wakes: Vec<_> = stream::iter(due).map(logged).buffer_unordered(AT_ONCE).collect().await;
-        wakes.into_iter().flatten().flatten().collect::<BTreeSet<_>>().into_iter().collect()
+        let wakes: Vec<_> = stream::iter(due)
+            .map(logged)
+            .buffer_unordered(AT_ONCE)
+            .collect()
+            .await;
+        wakes
+            .into_iter()
+            .flatten()
+            .flatten()
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 
     /// The index may lag, so the record itself has the last word.
     async fn attend(&self, key: &Key) -> Result<Option<Wake>, Failure> {
         let now = self.gate.clock.now();
-        let Some(record) = self.gate.store.get(key).await?.filter(|record| record.due.is_some_and(|due| due <= now))
+        let Some(record) = self
+            .gate
+            .store
+            .get(key)
+            .await?
+            .filter(|record| record.due.is_some_and(|due| due <= now))
         else {
             return Ok(None);
         };
@@ -45,6 +60,8 @@ impl Bot {
                 lane: record.decode::<Job<IgnoredAny>>()?.value.lane,
             }));
         }
-        courier::deliver(self, record.decode::<Notice>()?).await.map(|()| None)
+        courier::deliver(self, record.decode::<Notice>()?)
+            .await
+            .map(|()| None)
     }
 }

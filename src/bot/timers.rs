@@ -10,9 +10,15 @@ use jiff::Timestamp;
 const DRAFT_DIGITS_IN_ID: usize = 8;
 
 pub fn set(work: &Work, draft: &Draft, at: Timestamp) -> Write {
-    let request = Request::Scheduled { draft: draft.id.clone(), at };
+    let request = Request::Scheduled {
+        draft: draft.id.clone(),
+        at,
+    };
     let timer = Task::new(work.place, work.locale, request).into_job(timer_id(draft, at), at);
-    timer.starting_at(at).record(work.chat, work.bot.gate.clock.now(), work.bot.gate.lease).put()
+    timer
+        .starting_at(at)
+        .record(work.chat, work.bot.gate.clock.now(), work.bot.gate.lease)
+        .put()
 }
 
 /// `None` if there is no timer, or it is the job that is running.

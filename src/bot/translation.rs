@@ -30,12 +30,19 @@ pub struct Assignment<'a> {
 
 impl Memo {
     pub async fn load(work: &Work<'_>, scope: &str) -> Result<Self, Stop> {
-        let mut memo = Self { memories: Memories::new(), scope: scope.to_owned(), records: Vec::new() };
-        for record in work.store().load_all::<Vec<Learned>>(&partition(work), &format!("{scope}#"), Scope::All).await? {
-            record
-                .value
-                .into_iter()
-                .for_each(|(language, memory)| memo.memories.entry(language).or_default().extend(memory));
+        let mut memo = Self {
+            memories: Memories::new(),
+            scope: scope.to_owned(),
+            records: Vec::new(),
+        };
+        for record in work
+            .store()
+            .load_all::<Vec<Learned>>(&partition(work), &format!("{scope}#"), Scope::All)
+            .await?
+        {
+            record.value.into_iter().for_each(|(language, memory)| {
+                memo.memories.entry(language).or_default().extend(memory)
+            });
             memo.records.push(record.key);
         }
         Ok(memo)
@@ -64,7 +71,12 @@ impl Memo {
         texts: Vec<String>,
     ) -> Result<(), Stop> {
         let (feed, source) = unbounded_channel();
-        feed.send(Source { title: title.to_owned(), texts, is_whole: true }).ok();
+        feed.send(Source {
+            title: title.to_owned(),
+            texts,
+            is_whole: true,
+        })
+        .ok();
         self.translate(work, assignment, source).await
     }
 
@@ -75,11 +87,29 @@ impl Memo {
         assignment: Assignment<'_>,
         source: UnboundedReceiver<Source>,
     ) -> Result<(), Stop> {
-        let Some(model) = usage::model(work).await? else { return Ok(()) };
-        let Assignment { config, from, into, calls_per_minute } = assignment;
-        let translator = Translator { model, meter: &work.meter, config, from, into, calls_per_minute };
+        let Some(model) = usage::model(work).await? else {
+            return Ok(());
+        };
+        let Assignment {
+            config,
+            from,
+            into,
+            calls_per_minute,
+        } = assignment;
+        let translator = Translator {
+            model,
+            meter: &work.meter,
+            config,
+            from,
+            into,
+            calls_per_minute,
+        };
         let (learned, mut unsaved) = unbounded_channel();
-        let Self { memories, scope, records } = self;
+        let Self {
+            memories,
+            scope,
+            records,
+        } = self;
         let translating = async {
             let keep = move |piece: Learned| {
                 if !piece.1.is_empty() {
@@ -112,12 +142,23 @@ impl Memo {
 
 impl<'a> Assignment<'a> {
     pub fn new(work: &Work, config: &'a Config, from: &'a Language, into: &'a [Language]) -> Self {
-        Self { config, from, into, calls_per_minute: work.bot.allowance.translator_calls }
+        Self {
+            config,
+            from,
+            into,
+            calls_per_minute: work.bot.allowance.translator_calls,
+        }
     }
 }
 
 pub fn other_languages(work: &Work, than: &Language) -> Vec<Language> {
-    work.bot.blog.languages.iter().filter(|language| *language != than).cloned().collect()
+    work.bot
+        .blog
+        .languages
+        .iter()
+        .filter(|language| *language != than)
+        .cloned()
+        .collect()
 }
 
 fn partition(work: &Work) -> String {

@@ -31,10 +31,19 @@ impl Turn {
     pub fn new(parts: &[Part]) -> Self {
         let message = Part::merge(parts);
         Self {
-            parts: parts.iter().map(|part| (part.id, part.text().to_owned())).collect(),
+            parts: parts
+                .iter()
+                .map(|part| (part.id, part.text().to_owned()))
+                .collect(),
             forwarded_from: message.forwarded_from,
-            quotes_another: message.reply.as_ref().is_some_and(|reply| reply.is_second_hand),
-            replying_to: message.reply.map(|reply| reply.text).filter(|text| !text.is_empty()),
+            quotes_another: message
+                .reply
+                .as_ref()
+                .is_some_and(|reply| reply.is_second_hand),
+            replying_to: message
+                .reply
+                .map(|reply| reply.text)
+                .filter(|text| !text.is_empty()),
             unread: message.attachments,
             ..Self::default()
         }
@@ -42,12 +51,18 @@ impl Turn {
 
     /// What the owner typed and said.
     pub fn words(&self) -> String {
-        let typed = self.parts.iter().fold(String::new(), |text, (_, part)| paste::rejoin(&text, part));
+        let typed = self
+            .parts
+            .iter()
+            .fold(String::new(), |text, (_, part)| paste::rejoin(&text, part));
         paragraphs([typed].into_iter().chain(self.transcripts.clone()))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.words().is_empty() && self.unread.is_empty() && self.photos.is_empty() && self.files.is_empty()
+        self.words().is_empty()
+            && self.unread.is_empty()
+            && self.photos.is_empty()
+            && self.files.is_empty()
     }
 
     /// Whether it holds words that are not the owner's.
@@ -60,17 +75,31 @@ impl Turn {
     }
 
     pub fn photo_count(&self) -> usize {
-        self.photos.len() + self.unread.iter().filter(|file| file.kind == AttachmentKind::Photo).count()
+        self.photos.len()
+            + self
+                .unread
+                .iter()
+                .filter(|file| file.kind == AttachmentKind::Photo)
+                .count()
     }
 
     /// The owner's own text with files and photos in place, for when no model rewrites it.
     fn as_written(&self, first_photo: usize) -> String {
         let file = |(name, text): &(String, String)| {
-            if name.to_lowercase().ends_with(".md") { text.clone() } else { markdown::fenced("", text) }
+            if name.to_lowercase().ends_with(".md") {
+                text.clone()
+            } else {
+                markdown::fenced("", text)
+            }
         };
         let photos = (first_photo..first_photo + self.photos.len())
             .map(|position| format!("![]({})", photos::placeholder(position)));
-        paragraphs([self.words()].into_iter().chain(self.files.iter().map(file)).chain(photos))
+        paragraphs(
+            [self.words()]
+                .into_iter()
+                .chain(self.files.iter().map(file))
+                .chain(photos),
+        )
     }
 
     fn for_model(&self, first_photo: usize) -> String {
@@ -82,11 +111,21 @@ impl Turn {
             )
         };
         let own = match &self.forwarded_from {
-            Some(author) => quoted(&format!("Forwarded from {author}:"), &self.as_written(first_photo)),
+            Some(author) => quoted(
+                &format!("Forwarded from {author}:"),
+                &self.as_written(first_photo),
+            ),
             None => self.as_written(first_photo),
         };
-        let replying_to = self.replying_to.iter().map(|text| quoted("In reply to:", text));
-        paragraphs(replying_to.chain(self.fetched.iter().map(|(url, text)| quoted(url, text))).chain([own]))
+        let replying_to = self
+            .replying_to
+            .iter()
+            .map(|text| quoted("In reply to:", text));
+        paragraphs(
+            replying_to
+                .chain(self.fetched.iter().map(|(url, text)| quoted(url, text)))
+                .chain([own]),
+        )
     }
 }
 
@@ -94,8 +133,15 @@ impl Turn {
 pub fn dialogue<'a>(turns: impl IntoIterator<Item = &'a Turn>) -> Vec<model::Turn> {
     let (mut dialogue, mut photos) = (Vec::new(), 0);
     for turn in turns {
-        dialogue.push(model::Turn { text: turn.for_model(photos), ..Default::default() });
-        dialogue.extend(turn.answer.clone().map(|text| model::Turn { is_model: true, text, ..Default::default() }));
+        dialogue.push(model::Turn {
+            text: turn.for_model(photos),
+            ..Default::default()
+        });
+        dialogue.extend(turn.answer.clone().map(|text| model::Turn {
+            is_model: true,
+            text,
+            ..Default::default()
+        }));
         photos += turn.photos.len();
     }
     dialogue.retain(|turn| !turn.text.is_empty());
@@ -122,5 +168,8 @@ fn joined(turns: &[Turn], mut next_photo: usize, text_of: fn(&Turn, usize) -> St
 }
 
 fn paragraphs(texts: impl Iterator<Item = String>) -> String {
-    texts.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>().join("\n\n")
+    texts
+        .filter(|text| !text.trim().is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }

@@ -52,24 +52,46 @@ impl Gate {
             _ => None,
         };
         if !self.owners.contains(&incoming.sender) {
-            return Ok(Accepted { reply: reply.or_else(|| stranger_reply(&incoming, locale)), wake: None });
+            return Ok(Accepted {
+                reply: reply.or_else(|| stranger_reply(&incoming, locale)),
+                wake: None,
+            });
         }
-        let (chat, place, update_id) = (self.partition(&incoming.place), incoming.place, incoming.update_id);
+        let (chat, place, update_id) = (
+            self.partition(&incoming.place),
+            incoming.place,
+            incoming.update_id,
+        );
         let mut job = self.job(incoming, locale);
         let mut claim = jobs::claim(&*self.store, &chat, &job, self.lease).await?;
         if let Claim::Conflict = claim {
             tracing::warn!(job = job.id, "conflict: a known id with other content");
             let id = format!("{}-{}", job.id, &job.fingerprint[..8]);
-            job = Task::new(place, locale, Request::Conflict { update_id }).into_job(id, job.received);
+            job = Task::new(place, locale, Request::Conflict { update_id })
+                .into_job(id, job.received);
             claim = jobs::claim(&*self.store, &chat, &job, self.lease).await?;
         }
-        tracing::info!(job = job.id, label = job.label, repeat = !matches!(claim, Claim::New), "claimed");
+        tracing::info!(
+            job = job.id,
+            label = job.label,
+            repeat = !matches!(claim, Claim::New),
+            "claimed"
+        );
         let needs_worker = matches!(claim, Claim::New | Claim::Repeat(JobState::Queued));
-        Ok(Accepted { reply, wake: needs_worker.then_some(Wake { chat, lane: job.lane }) })
+        Ok(Accepted {
+            reply,
+            wake: needs_worker.then_some(Wake {
+                chat,
+                lane: job.lane,
+            }),
+        })
     }
 
     pub fn partition(&self, place: &Place) -> String {
-        let topic = place.topic.map(|topic| format!("#{topic}")).unwrap_or_default();
+        let topic = place
+            .topic
+            .map(|topic| format!("#{topic}"))
+            .unwrap_or_default();
         format!("{}#{}{topic}", self.bot_id, place.chat)
     }
 
@@ -80,22 +102,33 @@ impl Gate {
 
     fn job(&self, incoming: Incoming, locale: Locale) -> Job {
         let now = self.clock.now();
-        let fingerprint = digest([json!([incoming.sender, incoming.message_id, incoming.content]).to_string()]);
+        let fingerprint =
+            digest([json!([incoming.sender, incoming.message_id, incoming.content]).to_string()]);
         let part = |mut message: Message| {
             for text in message.texts_mut() {
                 *text = self.secrets.redact(text);
             }
             // Someone else's words are never a command.
-            let invocation = Invocation::parse(&message.text).filter(|_| message.forwarded_from.is_none());
-            Part { id: incoming.message_id, sender: incoming.sender, invocation, message }
+            let invocation =
+                Invocation::parse(&message.text).filter(|_| message.forwarded_from.is_none());
+            Part {
+                id: incoming.message_id,
+                sender: incoming.sender,
+                invocation,
+                message,
+            }
         };
         let mut status = None;
         let (second, request) = match incoming.content {
-            Content::Message(message) | Content::Edit { message, .. } if message.text.len() > limits::MESSAGE_BYTES => {
+            Content::Message(message) | Content::Edit { message, .. }
+                if message.text.len() > limits::MESSAGE_BYTES =>
+            {
                 (message.sent_at, Request::Oversized)
             }
             Content::Message(message) => (message.sent_at, Request::Message(vec![part(message)])),
-            Content::Edit { edited_at, message } => (edited_at, Request::Edit(Box::new(part(message)))),
+            Content::Edit { edited_at, message } => {
+                (edited_at, Request::Edit(Box::new(part(message))))
+            }
             Content::Tap { data, .. } => {
                 let action = Action::parse(&data);
                 status = action
@@ -103,7 +136,10 @@ impl Gate {
                     .filter(|action| action.replaces_its_message())
                     .map(|_| incoming.message_id)
                     .filter(|id| *id != 0);
-                (now.as_second(), action.map_or(Request::StaleTap, Request::Tap))
+                (
+                    now.as_second(),
+                    action.map_or(Request::StaleTap, Request::Tap),
+                )
             }
         };
         let mut task = Task::new(incoming.place, locale, request);
@@ -118,9 +154,11 @@ impl Gate {
 
 /// `/start` tells a stranger their id and nothing more. That is how a new owner finds theirs.
 fn stranger_reply(incoming: &Incoming, locale: Locale) -> Option<Value> {
-    let Content::Message(message) = &incoming.content else { return None };
-    let is_start =
-        Invocation::parse(&message.text)?.command == Command::Start && incoming.place.chat == incoming.sender;
+    let Content::Message(message) = &incoming.content else {
+        return None;
+    };
+    let is_start = Invocation::parse(&message.text)?.command == Command::Start
+        && incoming.place.chat == incoming.sender;
     is_start.then(
         || json!({ "method": "sendMessage", "chat_id": incoming.place.chat, "text": locale.your_id(incoming.sender) }),
     )

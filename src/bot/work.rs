@@ -38,8 +38,22 @@ pub struct Work<'a> {
 impl<'a> Work<'a> {
     /// `None` for a job that has ended.
     pub(super) fn new(shift: &'a Shift<'a>, job: Saved<Job>, status: Status) -> Option<Self> {
-        let Job { id, lane, label, order, received, cancel_requested, task, .. } = job.value.clone();
-        let Task { place, locale, request, .. } = task?;
+        let Job {
+            id,
+            lane,
+            label,
+            order,
+            received,
+            cancel_requested,
+            task,
+            ..
+        } = job.value.clone();
+        let Task {
+            place,
+            locale,
+            request,
+            ..
+        } = task?;
         Some(Self {
             bot: shift.bot,
             chat: shift.chat,
@@ -67,7 +81,10 @@ impl<'a> Work<'a> {
         Key::new(self.chat, sort)
     }
 
-    pub async fn read<T: DeserializeOwned>(&self, sort: impl Into<String>) -> Result<Option<T>, Failure> {
+    pub async fn read<T: DeserializeOwned>(
+        &self,
+        sort: impl Into<String>,
+    ) -> Result<Option<T>, Failure> {
         self.store().value(&self.key(sort)).await
     }
 
@@ -93,11 +110,17 @@ impl<'a> Work<'a> {
     }
 
     pub async fn checkpoint(&self) -> Checkpoint {
-        self.job().await.task.map(|task| task.checkpoint).unwrap_or_default()
+        self.job()
+            .await
+            .task
+            .map(|task| task.checkpoint)
+            .unwrap_or_default()
     }
 
     pub async fn save_checkpoint(&self, change: impl FnOnce(&mut Checkpoint)) -> Result<(), Stop> {
-        self.update(Vec::new(), |job| job.checkpoint(change)).await.map(drop)
+        self.update(Vec::new(), |job| job.checkpoint(change))
+            .await
+            .map(drop)
     }
 
     /// Fenced by the lease.
@@ -106,7 +129,11 @@ impl<'a> Work<'a> {
     }
 
     /// Changes the job together with `writes`. Fenced by the lease, and by any change to the job such as a cancel.
-    pub async fn update(&self, mut writes: Vec<Write>, change: impl FnOnce(&mut Job)) -> Result<Job, Stop> {
+    pub async fn update(
+        &self,
+        mut writes: Vec<Write>,
+        change: impl FnOnce(&mut Job),
+    ) -> Result<Job, Stop> {
         let mut saved = self.job.lock().await;
         let mut job = saved.value.clone();
         change(&mut job);

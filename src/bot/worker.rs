@@ -27,13 +27,24 @@ impl Bot {
         let gate = &self.gate;
         let mut wakes = Vec::new();
         loop {
-            let Some(lease) =
-                Lease::acquire(gate.store.clone(), gate.clock.clone(), &wake.chat, wake.lane, gate.lease).await?
+            let Some(lease) = Lease::acquire(
+                gate.store.clone(),
+                gate.clock.clone(),
+                &wake.chat,
+                wake.lane,
+                gate.lease,
+            )
+            .await?
             else {
                 self.tell_those_waiting(wake).await?;
                 return Ok(wakes);
             };
-            let shift = Shift { bot: self, chat: &wake.chat, lease, deadline };
+            let shift = Shift {
+                bot: self,
+                chat: &wake.chat,
+                lease,
+                deadline,
+            };
             let drained = shift.lease.keep_during(shift.drain(wake, &mut wakes)).await;
             let released = shift.lease.release().await;
             // A job that arrived just before the release found the lock taken, and its worker has gone.
@@ -68,15 +79,30 @@ impl Bot {
             return Ok(());
         }
         let jobs = self.ready_jobs(wake).await?;
-        let tasks = jobs.iter().filter_map(|job| Some((&job.value, job.value.task.as_ref()?)));
-        for (job, task) in tasks.skip_while(|(_, task)| !task.request.is_slow()).skip(1) {
+        let tasks = jobs
+            .iter()
+            .filter_map(|job| Some((&job.value, job.value.task.as_ref()?)));
+        for (job, task) in tasks
+            .skip_while(|(_, task)| !task.request.is_slow())
+            .skip(1)
+        {
             if job.state == JobState::Queued
                 && (task.request.command().is_some() || matches!(task.request, Request::Tap(_)))
             {
                 let told = vec![Outgoing::new(task.locale.queued_behind_post())];
-                let notice =
-                    Notice::new(&job.id, Recipient::Chat(task.place), told, self.gate.clock.now(), self.gate.lease);
-                courier::send_once(self, notice_key(&wake.chat, &format!("{}.queued", job.id), "chat"), notice).await?;
+                let notice = Notice::new(
+                    &job.id,
+                    Recipient::Chat(task.place),
+                    told,
+                    self.gate.clock.now(),
+                    self.gate.lease,
+                );
+                courier::send_once(
+                    self,
+                    notice_key(&wake.chat, &format!("{}.queued", job.id), "chat"),
+                    notice,
+                )
+                .await?;
             }
         }
         Ok(())
@@ -94,14 +120,22 @@ impl Shift<'_> {
                 return Ok(true);
             }
             for mut job in jobs {
-                if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                if self
+                    .deadline
+                    .is_some_and(|deadline| Instant::now() >= deadline)
+                {
                     return Ok(false);
                 }
                 let id = job.value.id.clone();
-                job.value.checkpoint(|checkpoint| checkpoint.status = checkpoint.status.or(statuses.get(&id).copied()));
+                job.value.checkpoint(|checkpoint| {
+                    checkpoint.status = checkpoint.status.or(statuses.get(&id).copied())
+                });
                 let span = tracing::info_span!("job", job = id, label = job.value.label);
                 match run::run(self, job).instrument(span).await? {
-                    Ran::Settled { wakes: more, took_others } => {
+                    Ran::Settled {
+                        wakes: more,
+                        took_others,
+                    } => {
                         wakes.extend(more.into_iter().filter(|other| other != wake));
                         if took_others {
                             break;

@@ -30,14 +30,18 @@ enum Mark<'a> {
 
 /// The text itself is not escaped: `#`, `-` and `[a](b)` were typed as Markdown.
 pub fn to_markdown(text: &str, entities: &[Entity]) -> String {
-    let mut bytes_at: Vec<_> =
-        text.char_indices().flat_map(|(at, letter)| std::iter::repeat_n(at, letter.len_utf16())).collect();
+    let mut bytes_at: Vec<_> = text
+        .char_indices()
+        .flat_map(|(at, letter)| std::iter::repeat_n(at, letter.len_utf16()))
+        .collect();
     bytes_at.push(text.len());
     let byte = |unit: usize| bytes_at[unit.min(bytes_at.len() - 1)];
     let mut marks: Vec<(Mark, Range<usize>)> = Vec::new();
     for entity in entities {
         let span = byte(entity.offset)..byte(entity.offset.saturating_add(entity.length));
-        let Some(mark) = mark(entity, text, &span) else { continue };
+        let Some(mark) = mark(entity, text, &span) else {
+            continue;
+        };
         // Apps split one run wherever another starts inside it.
         match marks.iter_mut().rfind(|(other, last)| {
             *other == mark
@@ -70,18 +74,27 @@ fn mark<'a>(entity: &'a Entity, text: &str, span: &Range<usize>) -> Option<Mark<
 /// A bare `__init__` arrives as italics. A name that is also an English word counts only where it stands in code.
 fn is_python_name(text: &str, span: &Range<usize>) -> bool {
     let (before, word, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
-    let is_called =
-        after.starts_with('(') || [".py", " import ", " = ", " == "].iter().any(|code| after.starts_with(code));
+    let is_called = after.starts_with('(')
+        || [".py", " import ", " = ", " == "]
+            .iter()
+            .any(|code| after.starts_with(code));
     let is_member = before.ends_with("def ")
-        || before.strip_suffix('.').is_some_and(|owner| owner.ends_with(|last: char| last.is_ascii_alphanumeric()));
+        || before
+            .strip_suffix('.')
+            .is_some_and(|owner| owner.ends_with(|last: char| last.is_ascii_alphanumeric()));
     let is_compared = before.trim_end_matches(['"', '\'']).ends_with("== ");
     let is_only_pythons = ["init", "pycache", "repr", "getitem", "getattr"].contains(&word);
-    word.bytes().all(|letter| letter.is_ascii_lowercase()) && (is_called || is_member || is_compared || is_only_pythons)
+    word.bytes().all(|letter| letter.is_ascii_lowercase())
+        && (is_called || is_member || is_compared || is_only_pythons)
 }
 
 fn render(text: &str, within: Range<usize>, marks: &[(Mark, Range<usize>)]) -> String {
     let clip = |(mark, span): &(_, Range<usize>)| {
-        Some((*mark, span.start.max(within.start)..span.end.min(within.end))).filter(|(_, span)| !span.is_empty())
+        Some((
+            *mark,
+            span.start.max(within.start)..span.end.min(within.end),
+        ))
+        .filter(|(_, span)| !span.is_empty())
     };
     let mut marks: Vec<_> = marks.iter().filter_map(clip).collect();
     let rank = |(mark, span): &(Mark, Range<usize>)| {
@@ -92,29 +105,62 @@ fn render(text: &str, within: Range<usize>, marks: &[(Mark, Range<usize>)]) -> S
             std::cmp::Reverse(span.len()),
         )
     };
-    let Some(outermost) = (0..marks.len()).min_by_key(|&position| (rank(&marks[position]), marks[position].0)) else {
+    let Some(outermost) =
+        (0..marks.len()).min_by_key(|&position| (rank(&marks[position]), marks[position].0))
+    else {
         return text[within].to_owned();
     };
     let (mark, span) = marks.remove(outermost);
-    let (before, after) = (render(text, within.start..span.start, &marks), render(text, span.end..within.end, &marks));
-    let inner =
-        || render(text, span.clone(), &marks.iter().filter(|(other, _)| *other != mark).cloned().collect::<Vec<_>>());
+    let (before, after) = (
+        render(text, within.start..span.start, &marks),
+        render(text, span.end..within.end, &marks),
+    );
+    let inner = || {
+        render(
+            text,
+            span.clone(),
+            &marks
+                .iter()
+                .filter(|(other, _)| *other != mark)
+                .cloned()
+                .collect::<Vec<_>>(),
+        )
+    };
     let (middle, gap) = match mark {
         Mark::Quote => (quoted(&inner()), "\n\n"),
-        Mark::Fence(language) => (fenced(&language.replace(['`', '\n'], ""), &text[span.clone()]), "\n"),
+        Mark::Fence(language) => (
+            fenced(&language.replace(['`', '\n'], ""), &text[span.clone()]),
+            "\n",
+        ),
         Mark::Link(url) => (each_line(&inner(), |line| link(line, url)), ""),
-        Mark::Emphasis(marker) => (each_line(&inner(), |line| format!("{marker}{line}{marker}")), ""),
+        Mark::Emphasis(marker) => (
+            each_line(&inner(), |line| format!("{marker}{line}{marker}")),
+            "",
+        ),
         Mark::Code => (code_span(&text[span.clone()]), ""),
     };
-    let lead = if gap.is_empty() || before.is_empty() || before.ends_with('\n') { "" } else { "\n" };
-    let trail =
-        if after.is_empty() { "" } else { &gap[(after.len() - after.trim_start_matches('\n').len()).min(gap.len())..] };
+    let lead = if gap.is_empty() || before.is_empty() || before.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
+    let trail = if after.is_empty() {
+        ""
+    } else {
+        &gap[(after.len() - after.trim_start_matches('\n').len()).min(gap.len())..]
+    };
     format!("{before}{lead}{middle}{trail}{after}")
 }
 
 pub(super) fn quoted(text: &str) -> String {
     text.lines()
-        .map(|line| if line.is_empty() { ">".into() } else { format!("> {line}") })
+        .map(|line| {
+            if line.is_empty() {
+                ">".into()
+            } else {
+                format!("> {line}")
+            }
+        })
         .collect::<Vec<_>>()
         .join("\n")
 }
@@ -125,13 +171,25 @@ pub(super) fn each_line(text: &str, wrap: impl Fn(&str) -> String) -> String {
         let is_marker = |word: &&str| {
             matches!(*word, "-" | "*")
                 || word.bytes().all(|byte| byte == b'#')
-                || word.strip_suffix('.').is_some_and(|number| number.parse::<u8>().is_ok())
+                || word
+                    .strip_suffix('.')
+                    .is_some_and(|number| number.parse::<u8>().is_ok())
         };
-        let marker = line.trim().split_once(' ').map(|(first, _)| first).filter(is_marker).unwrap_or_default();
+        let marker = line
+            .trim()
+            .split_once(' ')
+            .map(|(first, _)| first)
+            .filter(is_marker)
+            .unwrap_or_default();
         let words = line.trim_start()[marker.len()..].trim_start();
         match words.trim_end() {
             "" => line.to_owned(),
-            core => format!("{}{}{}", &line[..line.len() - words.len()], wrap(core), &words[core.len()..]),
+            core => format!(
+                "{}{}{}",
+                &line[..line.len() - words.len()],
+                wrap(core),
+                &words[core.len()..]
+            ),
         }
     };
     text.split_inclusive('\n').map(line).collect()

@@ -75,17 +75,32 @@ pub struct Reply {
 impl Attachment {
     /// `None` for a kind of file that the bot cannot read.
     pub fn file(file_id: String, name: String, media_type: String, size: usize) -> Option<Self> {
-        let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
-        let kind = match (extension.as_str(), media_type.split_once('/').unwrap_or_default()) {
-            ("jpg" | "jpeg" | "png" | "webp" | "gif", _) | (_, ("image", "jpeg" | "png" | "webp" | "gif")) => {
-                AttachmentKind::Photo
-            }
-            ("md" | "markdown" | "mdown" | "txt" | "log" | "eml" | "json" | "yaml" | "yml" | "toml", _)
+        let extension = name
+            .rsplit_once('.')
+            .map(|(_, extension)| extension.to_lowercase())
+            .unwrap_or_default();
+        let kind = match (
+            extension.as_str(),
+            media_type.split_once('/').unwrap_or_default(),
+        ) {
+            ("jpg" | "jpeg" | "png" | "webp" | "gif", _)
+            | (_, ("image", "jpeg" | "png" | "webp" | "gif")) => AttachmentKind::Photo,
+            (
+                "md" | "markdown" | "mdown" | "txt" | "log" | "eml" | "json" | "yaml" | "yml"
+                | "toml",
+                _,
+            )
             | (_, ("text", _)) => AttachmentKind::Text,
             ("ogg" | "oga" | "mp3" | "m4a" | "wav", _) | (_, ("audio", _)) => AttachmentKind::Voice,
             _ => return None,
         };
-        Some(Self { kind, file_id, name, media_type, size })
+        Some(Self {
+            kind,
+            file_id,
+            name,
+            media_type,
+            size,
+        })
     }
 }
 
@@ -114,6 +129,8 @@ impl Message {
     }
 
     pub fn attached(&self, kind: AttachmentKind) -> impl Iterator<Item = &Attachment> {
-        self.attachments.iter().filter(move |attachment| attachment.kind == kind)
+        self.attachments
+            .iter()
+            .filter(move |attachment| attachment.kind == kind)
     }
 }

@@ -35,11 +35,15 @@ pub struct Document {
 
 impl Outgoing {
     pub fn new(text: impl Into<Styled>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     pub fn row(mut self, buttons: impl IntoIterator<Item = Button>) -> Self {
-        self.buttons.extend(Some(Vec::from_iter(buttons)).filter(|row| !row.is_empty()));
+        self.buttons
+            .extend(Some(Vec::from_iter(buttons)).filter(|row| !row.is_empty()));
         self
     }
 
@@ -64,7 +68,10 @@ impl Button {
 
     /// `None` for an address that Telegram would refuse.
     pub fn open(label: String, url: &str) -> Option<Self> {
-        is_web_address(url).then(|| Self::Open { label, url: url.to_owned() })
+        is_web_address(url).then(|| Self::Open {
+            label,
+            url: url.to_owned(),
+        })
     }
 }
 

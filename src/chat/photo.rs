@@ -18,12 +18,18 @@ pub fn prepare(file: &[u8]) -> Result<Image, ImageError> {
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
     let mut decoder = reader.into_decoder()?;
     if decoder.total_bytes() > limits::PHOTO_PIXELS * 3 {
-        return Err(ImageError::Limits(LimitError::from_kind(LimitErrorKind::DimensionError)));
+        return Err(ImageError::Limits(LimitError::from_kind(
+            LimitErrorKind::DimensionError,
+        )));
     }
     let orientation = decoder.orientation()?;
     let mut picture = DynamicImage::from_decoder(decoder)?;
     // A long screenshot would become unreadable if its height were held to the same limit.
-    let tallest = if picture.height() > picture.width() * 3 { picture.height() } else { LONGEST_SIDE };
+    let tallest = if picture.height() > picture.width() * 3 {
+        picture.height()
+    } else {
+        LONGEST_SIDE
+    };
     if picture.width() > LONGEST_SIDE || picture.height() > tallest {
         picture = picture.thumbnail(LONGEST_SIDE, tallest);
     }
@@ -32,10 +38,18 @@ pub fn prepare(file: &[u8]) -> Result<Image, ImageError> {
     if !is_jpeg {
         picture.write_to(Cursor::new(&mut bytes), ImageFormat::Png)?;
         if bytes.len() <= PNG_BYTES || picture.to_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX) {
-            return Ok(Image { bytes: bytes.into(), extension: "png" });
+            return Ok(Image {
+                bytes: bytes.into(),
+                extension: "png",
+            });
         }
         bytes.clear();
     }
-    picture.into_rgb8().write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
-    Ok(Image { bytes: bytes.into(), extension: "jpg" })
+    picture
+        .into_rgb8()
+        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
+    Ok(Image {
+        bytes: bytes.into(),
+        extension: "jpg",
+    })
 }

@@ -30,24 +30,39 @@ pub enum Style {
 
 impl<T: Into<String>> From<T> for Styled {
     fn from(text: T) -> Self {
-        Self { text: text.into(), spans: Vec::new() }
+        Self {
+            text: text.into(),
+            spans: Vec::new(),
+        }
     }
 }
 
 impl Styled {
     pub fn new(text: impl Into<String>, style: Style) -> Self {
         let text = text.into();
-        Self { spans: vec![(0..text.len(), style)], text }
+        Self {
+            spans: vec![(0..text.len(), style)],
+            text,
+        }
     }
 
     /// Telegram refuses a message that links to anything but a public web address.
     pub fn link(text: impl Into<String>, url: &str) -> Self {
-        if is_web_address(url) { Self::new(text, Style::Link(url.to_owned())) } else { Self::from(text) }
+        if is_web_address(url) {
+            Self::new(text, Style::Link(url.to_owned()))
+        } else {
+            Self::from(text)
+        }
     }
 
     pub fn then(mut self, other: impl Into<Self>) -> Self {
         let (other, shift) = (other.into(), self.text.len());
-        self.spans.extend(other.spans.into_iter().map(|(span, style)| (span.start + shift..span.end + shift, style)));
+        self.spans.extend(
+            other
+                .spans
+                .into_iter()
+                .map(|(span, style)| (span.start + shift..span.end + shift, style)),
+        );
         self.text.push_str(&other.text);
         self
     }
@@ -61,7 +76,11 @@ impl Styled {
     }
 
     fn separated(self, gap: &str, other: Self) -> Self {
-        if self.text.is_empty() || other.text.is_empty() { self.then(other) } else { self.then(gap).then(other) }
+        if self.text.is_empty() || other.text.is_empty() {
+            self.then(other)
+        } else {
+            self.then(gap).then(other)
+        }
     }
 
     /// Parts that each fit one message. Only white space at a cut is lost.
@@ -76,12 +95,29 @@ impl Styled {
                 units += letter.len_utf16();
                 units > MESSAGE_UNITS
             });
-            let too_styled = starts.get(starts.partition_point(|at| *at <= start) + MESSAGE_SPANS).map(|at| at - start);
-            let end = too_long.map(|(at, _)| at).into_iter().chain(too_styled).min().map_or(rest.len(), |limit| {
-                let cut = |gap: &str| rest[..limit].rfind(gap).filter(|at| *at > limit / 2).map(|at| at + gap.len());
-                cut("\n\n").or_else(|| cut("\n")).or_else(|| cut(" ")).unwrap_or(limit)
-            });
-            parts.extend(Some(self.slice(start..start + end)).filter(|part| !part.text.trim().is_empty()));
+            let too_styled = starts
+                .get(starts.partition_point(|at| *at <= start) + MESSAGE_SPANS)
+                .map(|at| at - start);
+            let end = too_long
+                .map(|(at, _)| at)
+                .into_iter()
+                .chain(too_styled)
+                .min()
+                .map_or(rest.len(), |limit| {
+                    let cut = |gap: &str| {
+                        rest[..limit]
+                            .rfind(gap)
+                            .filter(|at| *at > limit / 2)
+                            .map(|at| at + gap.len())
+                    };
+                    cut("\n\n")
+                        .or_else(|| cut("\n"))
+                        .or_else(|| cut(" "))
+                        .unwrap_or(limit)
+                });
+            parts.extend(
+                Some(self.slice(start..start + end)).filter(|part| !part.text.trim().is_empty()),
+            );
             start += end;
         }
         parts
@@ -92,11 +128,15 @@ impl Styled {
             let (start, end) = (span.start.max(within.start), span.end.min(within.end));
             (start < end).then(|| (start - within.start..end - within.start, style.clone()))
         };
-        Self { text: self.text[within.clone()].to_owned(), spans: self.spans.iter().filter_map(clip).collect() }
+        Self {
+            text: self.text[within.clone()].to_owned(),
+            spans: self.spans.iter().filter_map(clip).collect(),
+        }
     }
 }
 
 pub(super) fn is_web_address(url: &str) -> bool {
-    url::Url::parse(url)
-        .is_ok_and(|url| url.scheme().starts_with("http") && url.host_str().is_some_and(|host| host.contains('.')))
+    url::Url::parse(url).is_ok_and(|url| {
+        url.scheme().starts_with("http") && url.host_str().is_some_and(|host| host.contains('.'))
+    })
 }

@@ -22,7 +22,10 @@ struct Screen {
 
 impl Terminal {
     pub fn new(downloads: PathBuf) -> Self {
-        Self { downloads, screen: Mutex::default() }
+        Self {
+            downloads,
+            screen: Mutex::default(),
+        }
     }
 
     /// What a typed line means, and for a tap, the message that it belongs to.
@@ -32,26 +35,54 @@ impl Terminal {
         let screen = self.screen.lock();
         let (id, shown) = screen.choices.clone().unwrap_or_default();
         let data: Vec<_> = choices(&shown).map(|(_, data)| data.to_owned()).collect();
-        if let Some(data) = line.trim().parse::<usize>().ok().and_then(|number| data.get(number.checked_sub(1)?)) {
-            return (Some(id), Content::Tap { query_id: String::new(), data: data.clone() });
+        if let Some(data) = line
+            .trim()
+            .parse::<usize>()
+            .ok()
+            .and_then(|number| data.get(number.checked_sub(1)?))
+        {
+            return (
+                Some(id),
+                Content::Tap {
+                    query_id: String::new(),
+                    data: data.clone(),
+                },
+            );
         }
-        let mut message = Message { sent_at, text: line.to_owned(), ..Message::default() };
+        let mut message = Message {
+            sent_at,
+            text: line.to_owned(),
+            ..Message::default()
+        };
         if let Some(text) = line.strip_prefix("> ").filter(|_| screen.choices.is_some()) {
-            let button_url = shown
-                .buttons
-                .iter()
-                .flatten()
-                .find_map(|button| if let Button::Open { url, .. } = button { Some(url.clone()) } else { None });
-            message.reply =
-                Some(Reply { text: shown.text.text.clone(), button_data: data, button_url, ..Reply::default() });
+            let button_url = shown.buttons.iter().flatten().find_map(|button| {
+                if let Button::Open { url, .. } = button {
+                    Some(url.clone())
+                } else {
+                    None
+                }
+            });
+            message.reply = Some(Reply {
+                text: shown.text.text.clone(),
+                button_data: data,
+                button_url,
+                ..Reply::default()
+            });
             message.text = text.to_owned();
         }
-        if let Some((text, path)) =
-            message.text.clone().rsplit_once('@').or_else(|| line.strip_prefix("/write ").map(|path| ("/write", path)))
+        if let Some((text, path)) = message
+            .text
+            .clone()
+            .rsplit_once('@')
+            .or_else(|| line.strip_prefix("/write ").map(|path| ("/write", path)))
             && let Ok(path) = Path::new(path.trim()).canonicalize()
             && let Some(file) = path.metadata().ok().filter(|file| file.is_file())
         {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let name = path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
             match Attachment::file(
                 path.to_string_lossy().into_owned(),
                 name.clone(),
@@ -75,18 +106,27 @@ impl Terminal {
                 .map_err(failure)?;
             lines.push(format!("  {}", path.display()));
         }
-        lines
-            .extend(choices(message).enumerate().map(|(position, (label, _))| format!("  [{}] {label}", position + 1)));
+        lines.extend(
+            choices(message)
+                .enumerate()
+                .map(|(position, (label, _))| format!("  [{}] {label}", position + 1)),
+        );
         // A model's answer must not be able to drive the terminal.
-        let printable =
-            lines.join("\n").replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), "");
+        let printable = lines.join("\n").replace(
+            |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'),
+            "",
+        );
         writeln!(std::io::stdout(), "{printable}\n").map_err(failure)?;
         let mut screen = self.screen.lock();
         screen.last_id += 1;
         let id = id.unwrap_or(screen.last_id);
         if !message.buttons.is_empty() {
             screen.choices = Some((id, message.clone()));
-        } else if screen.choices.as_ref().is_some_and(|(shown, _)| *shown == id) {
+        } else if screen
+            .choices
+            .as_ref()
+            .is_some_and(|(shown, _)| *shown == id)
+        {
             screen.choices = None;
         }
         Ok(id)
@@ -99,7 +139,12 @@ impl Chat for Terminal {
         self.show(None, message)
     }
 
-    async fn edit(&self, _: &Recipient, message_id: i64, message: &Outgoing) -> Result<(), Failure> {
+    async fn edit(
+        &self,
+        _: &Recipient,
+        message_id: i64,
+        message: &Outgoing,
+    ) -> Result<(), Failure> {
         self.show(Some(message_id), message).map(drop)
     }
 
@@ -117,10 +162,14 @@ impl Chat for Terminal {
 }
 
 fn choices(message: &Outgoing) -> impl Iterator<Item = (&str, &str)> {
-    message.buttons.iter().flatten().filter_map(|button| match button {
-        Button::Tap { label, data } => Some((label.as_str(), data.as_str())),
-        Button::Open { .. } => None,
-    })
+    message
+        .buttons
+        .iter()
+        .flatten()
+        .filter_map(|button| match button {
+            Button::Tap { label, data } => Some((label.as_str(), data.as_str())),
+            Button::Open { .. } => None,
+        })
 }
 
 fn failure(error: std::io::Error) -> Failure {

@@ -35,7 +35,9 @@ pub struct Job<T> {
 }
 
 /// Each lane of a chat has its own lock, so that no lane waits behind another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Lane {
@@ -103,7 +105,11 @@ impl<T: Serialize> Job<T> {
     }
 
     pub fn starting_at(self, not_before: Timestamp) -> Self {
-        Self { not_before, state: JobState::Waiting, ..self }
+        Self {
+            not_before,
+            state: JobState::Waiting,
+            ..self
+        }
     }
 
     pub fn is_ready(&self, now: Timestamp) -> bool {
@@ -127,7 +133,11 @@ impl<T: Serialize> Job<T> {
             JobState::Failed | JobState::Done | JobState::Cancelled => None,
         };
         let expires = self.state.is_finished().then(|| now + RETENTION);
-        Record { due, expires, ..Record::new(job_key(chat, &self.id), self) }
+        Record {
+            due,
+            expires,
+            ..Record::new(job_key(chat, &self.id), self)
+        }
     }
 }
 
@@ -145,17 +155,34 @@ pub async fn claim<T: Serialize>(
     if job.id.trim().is_empty() {
         return Err(Service::Store.failed(Cause::Rejected, "a request needs an id"));
     }
-    let Some(existing) = store.insert(job.record(chat, job.received, lease)).await? else { return Ok(Claim::New) };
+    let Some(existing) = store.insert(job.record(chat, job.received, lease)).await? else {
+        return Ok(Claim::New);
+    };
     let existing = existing.decode::<Job<serde::de::IgnoredAny>>()?.value;
-    Ok(if existing.fingerprint == job.fingerprint { Claim::Repeat(existing.state) } else { Claim::Conflict })
+    Ok(if existing.fingerprint == job.fingerprint {
+        Claim::Repeat(existing.state)
+    } else {
+        Claim::Conflict
+    })
 }
 
 /// The chat's unfinished jobs in running order. One that cannot be read is left alone and blocks no other.
-pub async fn open_jobs<T: DeserializeOwned>(store: &dyn Store, chat: &str) -> Result<Vec<Saved<Job<T>>>, Failure> {
-    let records = store.list(chat, starting_with(JOB_PREFIX), Scope::Open).await?;
-    let readable =
-        |record: Record| record.decode::<Job<T>>().inspect_err(|failure| tracing::error!(%failure, "job skipped")).ok();
+pub async fn open_jobs<T: DeserializeOwned>(
+    store: &dyn Store,
+    chat: &str,
+) -> Result<Vec<Saved<Job<T>>>, Failure> {
+    let records = store
+        .list(chat, starting_with(JOB_PREFIX), Scope::Open)
+        .await?;
+    let readable = |record: Record| {
+        record
+            .decode::<Job<T>>()
+            .inspect_err(|failure| tracing::error!(%failure, "job skipped"))
+            .ok()
+    };
     let mut jobs: Vec<_> = records.into_iter().filter_map(readable).collect();
-    jobs.sort_by(|a, b| (&a.value.order, a.value.received).cmp(&(&b.value.order, b.value.received)));
+    jobs.sort_by(|a, b| {
+        (&a.value.order, a.value.received).cmp(&(&b.value.order, b.value.received))
+    });
     Ok(jobs)
 }

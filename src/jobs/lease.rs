@@ -40,10 +40,15 @@ impl Lease {
             one_at_a_time: Default::default(),
             lost: Default::default(),
         };
-        let Some(held) = lease.store.insert(lease.record()).await? else { return Ok(Some(lease)) };
+        let Some(held) = lease.store.insert(lease.record()).await? else {
+            return Ok(Some(lease));
+        };
         let held = held.decode::<Timestamp>()?;
         let taken = held.value <= lease.clock.now()
-            && lease.store.write(vec![Write::Put(lease.record(), held.unchanged())]).await?;
+            && lease
+                .store
+                .write(vec![Write::Put(lease.record(), held.unchanged())])
+                .await?;
         Ok(taken.then_some(lease))
     }
 
@@ -70,7 +75,14 @@ impl Lease {
         loop {
             tokio::time::sleep(self.length / 3).await;
             let _turn = self.one_at_a_time.lock().await;
-            match self.store.write(vec![Write::Put(self.record(), Expect::Revision(self.owner.clone()))]).await {
+            match self
+                .store
+                .write(vec![Write::Put(
+                    self.record(),
+                    Expect::Revision(self.owner.clone()),
+                )])
+                .await
+            {
                 Ok(true) => {}
                 Ok(false) => return,
                 Err(failure) => tracing::warn!(cause = %failure.cause, "lease not renewed"),
@@ -82,19 +94,36 @@ impl Lease {
     pub async fn write(&self, mut writes: Vec<Write>) -> Result<(), WriteError> {
         writes.push(Write::Check(self.key.clone(), self.owner.clone()));
         let _turn = self.one_at_a_time.lock().await;
-        if self.store.write(writes).await? { Ok(()) } else { Err(WriteError::Overtaken) }
+        if self.store.write(writes).await? {
+            Ok(())
+        } else {
+            Err(WriteError::Overtaken)
+        }
     }
 
     pub async fn is_held(&self) -> Result<bool, Failure> {
-        Ok(self.store.get(&self.key).await?.is_some_and(|lock| lock.revision == self.owner))
+        Ok(self
+            .store
+            .get(&self.key)
+            .await?
+            .is_some_and(|lock| lock.revision == self.owner))
     }
 
     /// Leaves another owner's lock alone. If this fails, the lease simply runs out.
     pub async fn release(&self) -> Result<(), Failure> {
-        self.store.write(vec![Write::Delete(self.key.clone(), Expect::Revision(self.owner.clone()))]).await.map(drop)
+        self.store
+            .write(vec![Write::Delete(
+                self.key.clone(),
+                Expect::Revision(self.owner.clone()),
+            )])
+            .await
+            .map(drop)
     }
 
     fn record(&self) -> Record {
-        Record { revision: self.owner.clone(), ..Record::new(self.key.clone(), &self.clock.after(self.length)) }
+        Record {
+            revision: self.owner.clone(),
+            ..Record::new(self.key.clone(), &self.clock.after(self.length))
+        }
     }
 }

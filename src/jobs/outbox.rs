@@ -89,7 +89,11 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
 
     pub fn record(&self, key: &Key, now: Timestamp) -> Record {
         let expires = self.state.is_settled().then(|| now + RETENTION);
-        Record { due: self.retry_at, expires, ..Record::new(key.clone(), self) }
+        Record {
+            due: self.retry_at,
+            expires,
+            ..Record::new(key.clone(), self)
+        }
     }
 
     /// Sends what is left of the notice. Of several callers, one sends and the others return.
@@ -108,7 +112,10 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
         saved.value.attempts += 1;
         while saved.value.parts_sent < saved.value.parts.len() {
             let notice = &mut saved.value;
-            (notice.state, notice.retry_at) = (NoticeState::Unknown, notice.next_edit().map(|_| clock.after(grace)));
+            (notice.state, notice.retry_at) = (
+                NoticeState::Unknown,
+                notice.next_edit().map(|_| clock.after(grace)),
+            );
             if !Self::save(&mut saved, store, clock).await? {
                 return Ok(());
             }
@@ -136,14 +143,23 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
             return Some(Duration::ZERO);
         }
         let unanswered = failure.cause == Cause::NoAnswer;
-        let again = failure.is_passing() && (is_edit || !unanswered) && self.attempts < MAX_ATTEMPTS;
+        let again =
+            failure.is_passing() && (is_edit || !unanswered) && self.attempts < MAX_ATTEMPTS;
         let wait = again.then(|| failure.delay(self.attempts));
-        self.state = if unanswered { NoticeState::Unknown } else { NoticeState::Failed };
+        self.state = if unanswered {
+            NoticeState::Unknown
+        } else {
+            NoticeState::Failed
+        };
         self.retry_at = wait.map(|wait| clock.after(wait));
         wait
     }
 
-    pub async fn save(saved: &mut Saved<Self>, store: &dyn Store, clock: &Clock) -> Result<bool, Failure> {
+    pub async fn save(
+        saved: &mut Saved<Self>,
+        store: &dyn Store,
+        clock: &Clock,
+    ) -> Result<bool, Failure> {
         let record = saved.value.record(&saved.key, clock.now());
         swap(store, saved, record).await
     }

@@ -36,7 +36,10 @@ pub struct Charge<'a> {
 
 /// A rough count that errs neither way for Korean, Japanese or English.
 pub fn estimate_tokens(text: &str) -> usize {
-    text.chars().map(|letter| if letter.is_ascii() { 2 } else { 5 }).sum::<usize>().div_ceil(7)
+    text.chars()
+        .map(|letter| if letter.is_ascii() { 2 } else { 5 })
+        .sum::<usize>()
+        .div_ceil(7)
 }
 
 impl Tally {
@@ -67,12 +70,19 @@ impl Meter {
         std::mem::take(&mut self.account().usage)
     }
 
-    pub(super) fn reserve(&self, model: &str, input: usize, output: usize) -> Result<Charge<'_>, Failure> {
+    pub(super) fn reserve(
+        &self,
+        model: &str,
+        input: usize,
+        output: usize,
+    ) -> Result<Charge<'_>, Failure> {
         let reserved = (input + output) as i64;
         if let Some(left) = &mut self.account().allowance {
             if *left < reserved {
-                return Err(Service::Model
-                    .failed(Cause::OverBudget, format!("{} tokens left, about {reserved} needed", (*left).max(0))));
+                return Err(Service::Model.failed(
+                    Cause::OverBudget,
+                    format!("{} tokens left, about {reserved} needed", (*left).max(0)),
+                ));
             }
             *left -= reserved;
         }
@@ -80,7 +90,10 @@ impl Meter {
             meter: self,
             model: model.to_owned(),
             reserved,
-            tally: Tally { input: input as u64, ..Tally::default() },
+            tally: Tally {
+                input: input as u64,
+                ..Tally::default()
+            },
             is_reported: false,
         })
     }
@@ -97,7 +110,11 @@ impl Charge<'_> {
 
     /// An estimate stands in until the server reports, which a broken stream never does.
     pub fn received(&mut self, text: &str) {
-        self.tally.output += if self.is_reported { 0 } else { estimate_tokens(text) as u64 };
+        self.tally.output += if self.is_reported {
+            0
+        } else {
+            estimate_tokens(text) as u64
+        };
     }
 
     pub fn reported(&mut self, input: u64, output: u64) {
@@ -115,7 +132,11 @@ impl Drop for Charge<'_> {
         let spent = (self.tally.tokens() * self.tally.calls) as i64;
         account.allowance = account.allowance.map(|left| left + self.reserved - spent);
         if self.tally.calls > 0 {
-            account.usage.entry(std::mem::take(&mut self.model)).or_default().add(self.tally);
+            account
+                .usage
+                .entry(std::mem::take(&mut self.model))
+                .or_default()
+                .add(self.tally);
         }
     }
 }

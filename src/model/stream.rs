@@ -28,13 +28,25 @@ pub async fn read(
     charge.accepted();
     let content_type = response.headers().get(http::header::CONTENT_TYPE);
     if content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json")) {
-        progress.take(&response.json().await.map_err(|error| Service::Model.unreachable(error))?, charge)?;
+        progress.take(
+            &response
+                .json()
+                .await
+                .map_err(|error| Service::Model.unreachable(error))?,
+            charge,
+        )?;
     } else {
-        let mut events = response.bytes_stream().map(|bytes| bytes.map_err(reqwest::Error::without_url)).eventsource();
+        let mut events = response
+            .bytes_stream()
+            .map(|bytes| bytes.map_err(reqwest::Error::without_url))
+            .eventsource();
         while let Some(event) = events.next().await {
             match event {
                 Ok(event) if event.data == "[DONE]" => break,
-                Ok(event) => progress.take(&serde_json::from_str(&event.data).unwrap_or_default(), charge)?,
+                Ok(event) => progress.take(
+                    &serde_json::from_str(&event.data).unwrap_or_default(),
+                    charge,
+                )?,
                 Err(_) if progress.ending.is_some() => break,
                 Err(error) => return Err(Service::Model.failed(Cause::NoAnswer, error)),
             }
@@ -45,8 +57,13 @@ pub async fn read(
             listener(progress.answer());
         }
     }
-    let ending = progress.ending.ok_or_else(|| Service::Model.failed(Cause::NoAnswer, "the reply broke off"))?;
-    Ok(Reply { text: progress.answer().to_owned(), ending })
+    let ending = progress
+        .ending
+        .ok_or_else(|| Service::Model.failed(Cause::NoAnswer, "the reply broke off"))?;
+    Ok(Reply {
+        text: progress.answer().to_owned(),
+        ending,
+    })
 }
 
 impl Progress {
@@ -55,20 +72,33 @@ impl Progress {
             return Err(errors::from_error(None, error, None));
         }
         let choice = &chunk["choices"][0];
-        let piece = choice["delta"]["content"].as_str().or(choice["message"]["content"].as_str()).unwrap_or_default();
+        let piece = choice["delta"]["content"]
+            .as_str()
+            .or(choice["message"]["content"].as_str())
+            .unwrap_or_default();
         self.text.push_str(piece);
         charge.received(piece);
         // Some providers repeat a running total in every chunk, so the last one stands.
-        if let (Some(input), Some(output)) =
-            (chunk["usage"]["prompt_tokens"].as_u64(), chunk["usage"]["completion_tokens"].as_u64())
-        {
-            let with_thinking = chunk["usage"]["total_tokens"].as_u64().unwrap_or_default().saturating_sub(input);
+        if let (Some(input), Some(output)) = (
+            chunk["usage"]["prompt_tokens"].as_u64(),
+            chunk["usage"]["completion_tokens"].as_u64(),
+        ) {
+            let with_thinking = chunk["usage"]["total_tokens"]
+                .as_u64()
+                .unwrap_or_default()
+                .saturating_sub(input);
             charge.reported(input, output.max(with_thinking));
         }
-        self.ending = match choice["finish_reason"].as_str().map(str::to_lowercase).as_deref() {
+        self.ending = match choice["finish_reason"]
+            .as_str()
+            .map(str::to_lowercase)
+            .as_deref()
+        {
             None | Some("") => self.ending,
             Some("stop") => Some(Ending::Complete),
-            Some(reason) if reason.starts_with("content_filter") || reason == "refusal" => Some(Ending::Filtered),
+            Some(reason) if reason.starts_with("content_filter") || reason == "refusal" => {
+                Some(Ending::Filtered)
+            }
             Some(_) => Some(Ending::CutOff),
         };
         Ok(())

@@ -6,8 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::multipart::{Form, Part};
 use serde_json::json;
 
-const INSTRUCTION: &str =
-    "Transcribe this recording word for word, in the language spoken. Reply with the transcript alone.";
+const INSTRUCTION: &str = "Transcribe this recording word for word, in the language spoken. Reply with the transcript alone.";
 /// Telegram's voice notes take about 4 KB a second, and Gemini counts 32 tokens a second.
 const BYTES_PER_TOKEN: usize = 125;
 
@@ -20,8 +19,16 @@ impl Model {
         meter: &Meter,
     ) -> Result<String, Failure> {
         let model = &self.settings.voice;
-        let mut charge = meter.reserve(model, audio.len() / BYTES_PER_TOKEN, audio.len() / BYTES_PER_TOKEN / 4)?;
-        let media_type = if media_type.is_empty() { "audio/ogg" } else { media_type };
+        let mut charge = meter.reserve(
+            model,
+            audio.len() / BYTES_PER_TOKEN,
+            audio.len() / BYTES_PER_TOKEN / 4,
+        )?;
+        let media_type = if media_type.is_empty() {
+            "audio/ogg"
+        } else {
+            media_type
+        };
         // Gemini's OpenAI-compatible layer refuses OGG, which its own API accepts.
         let Some(gemini) = ModelSettings::gemini_api(&self.settings.api) else {
             let file = Part::bytes(audio)
@@ -43,7 +50,10 @@ impl Model {
         let request = self
             .http
             .post(format!("{gemini}/models/{model}:generateContent"))
-            .header("x-goog-api-key", self.settings.key.as_deref().unwrap_or_default());
+            .header(
+                "x-goog-api-key",
+                self.settings.key.as_deref().unwrap_or_default(),
+            );
         let reply = self
             .json(
                 request
@@ -52,15 +62,29 @@ impl Model {
             .await?;
         let count = |name: &str| reply["usageMetadata"][name].as_u64().unwrap_or_default();
         charge.accepted();
-        charge.reported(count("promptTokenCount"), count("totalTokenCount").saturating_sub(count("promptTokenCount")));
+        charge.reported(
+            count("promptTokenCount"),
+            count("totalTokenCount").saturating_sub(count("promptTokenCount")),
+        );
         let candidate = &reply["candidates"][0];
-        let spoken =
-            candidate["content"]["parts"].as_array().into_iter().flatten().filter(|part| part["thought"] != true);
+        let spoken = candidate["content"]["parts"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|part| part["thought"] != true);
         let text: String = spoken.filter_map(|part| part["text"].as_str()).collect();
         match candidate["finishReason"].as_str() {
             Some("STOP") => Ok(text.trim().to_owned()),
-            Some("MAX_TOKENS") => Reply { text, ending: Ending::CutOff }.whole(),
-            _ => Reply { text, ending: Ending::Filtered }.whole(),
+            Some("MAX_TOKENS") => Reply {
+                text,
+                ending: Ending::CutOff,
+            }
+            .whole(),
+            _ => Reply {
+                text,
+                ending: Ending::Filtered,
+            }
+            .whole(),
         }
     }
 }

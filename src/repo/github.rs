@@ -59,36 +59,53 @@ struct ListedFile {
 
 impl GitHub {
     pub fn new(settings: &GitHubSettings) -> Self {
-        Self { api: Api::new(settings), branch: settings.branch.clone(), last_tree: Mutex::default() }
+        Self {
+            api: Api::new(settings),
+            branch: settings.branch.clone(),
+            last_tree: Mutex::default(),
+        }
     }
 
     /// Whether the token's user may push, and the kinds of rule that are active on the branch.
     pub async fn write_access(&self, branch: &str) -> Result<(bool, Vec<String>), Failure> {
         let repository: Value = self.api.get("").await?;
-        let rules: Vec<Value> =
-            self.api.get(&format!("/rules/branches/{}", api::encode(branch))).await.unwrap_or_default();
-        Ok((repository["permissions"]["push"] != false, rules.iter().map(|rule| text(&rule["type"])).collect()))
+        let rules: Vec<Value> = self
+            .api
+            .get(&format!("/rules/branches/{}", api::encode(branch)))
+            .await
+            .unwrap_or_default();
+        Ok((
+            repository["permissions"]["push"] != false,
+            rules.iter().map(|rule| text(&rule["type"])).collect(),
+        ))
     }
 
     /// GitHub cuts a listing off at 100,000 entries or 7 MB, so a tree that large is read a folder at a time.
     async fn list(&self, tree_id: &str) -> Result<Tree, Failure> {
         let (mut files, mut folders) = (Vec::new(), vec![(String::new(), tree_id.to_owned())]);
         while let Some((folder, id)) = folders.pop() {
-            let mut listing: Listing = self.api.get(&format!("/git/trees/{id}?recursive=1")).await?;
+            let mut listing: Listing = self
+                .api
+                .get(&format!("/git/trees/{id}?recursive=1"))
+                .await?;
             let is_whole = !listing.truncated;
             if !is_whole {
                 listing = self.api.get(&format!("/git/trees/{id}")).await?;
             }
             if listing.truncated {
-                return Err(
-                    Service::GitHub.failed(Cause::TooLarge, format!("the folder {folder} has too many files to list"))
-                );
+                return Err(Service::GitHub.failed(
+                    Cause::TooLarge,
+                    format!("the folder {folder} has too many files to list"),
+                ));
             }
             for entry in listing.tree {
                 match entry.kind.as_str() {
                     "blob" => {
-                        let file =
-                            File { id: entry.sha, size: entry.size, is_executable: entry.mode == EXECUTABLE_MODE };
+                        let file = File {
+                            id: entry.sha,
+                            size: entry.size,
+                            is_executable: entry.mode == EXECUTABLE_MODE,
+                        };
                         files.push((join(&[&folder, &entry.path]), file));
                     }
                     "tree" if !is_whole => folders.push((join(&[&folder, &entry.path]), entry.sha)),
@@ -101,9 +118,21 @@ impl GitHub {
 
     async fn read_batch(&self, ids: Vec<BlobId>) -> Result<Vec<(BlobId, String)>, Failure> {
         let field = |(position, id): (usize, &BlobId)| {
-            format!("f{position}: object(oid: {}) {{ ... on Blob {{ text }} }}", json!(id))
+            format!(
+                "f{position}: object(oid: {}) {{ ... on Blob {{ text }} }}",
+                json!(id)
+            )
         };
-        let mut blobs = self.api.query(&ids.iter().enumerate().map(field).collect::<Vec<_>>().join(" ")).await?;
+        let mut blobs = self
+            .api
+            .query(
+                &ids.iter()
+                    .enumerate()
+                    .map(field)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
+            .await?;
         let mut texts = Vec::new();
         for (position, id) in ids.into_iter().enumerate() {
             let text = match blobs[format!("f{position}")].take() {
@@ -113,8 +142,11 @@ impl GitHub {
                 _ => {
                     let blob: Value = self.api.get(&format!("/git/blobs/{id}")).await?;
                     let bytes = BASE64_STANDARD.decode(text(&blob["content"]).replace('\n', ""));
-                    String::from_utf8_lossy(&bytes.map_err(|error| Service::GitHub.failed(Cause::Unavailable, error))?)
-                        .into_owned()
+                    String::from_utf8_lossy(
+                        &bytes
+                            .map_err(|error| Service::GitHub.failed(Cause::Unavailable, error))?,
+                    )
+                    .into_owned()
                 }
             };
             texts.push((id, text));
@@ -136,18 +168,33 @@ impl GitHub {
     }
 
     async fn create(&self, route: &str, object: Value) -> Result<String, Failure> {
-        Ok(text(&self.api.send::<Value>(Method::POST, route, Some(object)).await?["sha"]))
+        Ok(text(
+            &self
+                .api
+                .send::<Value>(Method::POST, route, Some(object))
+                .await?["sha"],
+        ))
     }
 
     /// Reads pages until one is short.
     async fn commit_pages(&self, route: &str, most_pages: usize) -> Result<Vec<Commit>, Failure> {
         let mut commits = Vec::new();
         for page in 1..=most_pages {
-            let reply: Value = self.api.get(&format!("{route}per_page={PAGE_SIZE}&page={page}")).await?;
-            let listed = reply.get("commits").unwrap_or(&reply).as_array().map(Vec::as_slice).unwrap_or_default();
+            let reply: Value = self
+                .api
+                .get(&format!("{route}per_page={PAGE_SIZE}&page={page}"))
+                .await?;
+            let listed = reply
+                .get("commits")
+                .unwrap_or(&reply)
+                .as_array()
+                .map(Vec::as_slice)
+                .unwrap_or_default();
             commits.extend(listed.iter().map(|outer| commit(outer, &outer["commit"])));
             if listed.len() < PAGE_SIZE
-                || reply["total_commits"].as_u64().is_some_and(|total| commits.len() as u64 >= total)
+                || reply["total_commits"]
+                    .as_u64()
+                    .is_some_and(|total| commits.len() as u64 >= total)
             {
                 break;
             }
@@ -160,7 +207,13 @@ impl GitHub {
 impl Repo for GitHub {
     async fn head(&self, paths: &[String]) -> Result<Head, Failure> {
         let (selector, revision) = match &self.branch {
-            Some(branch) => (format!("ref(qualifiedName: {})", json!(format!("refs/heads/{branch}"))), branch.as_str()),
+            Some(branch) => (
+                format!(
+                    "ref(qualifiedName: {})",
+                    json!(format!("refs/heads/{branch}"))
+                ),
+                branch.as_str(),
+            ),
             None => ("defaultBranchRef".to_owned(), "HEAD"),
         };
         let file = |(position, path)| {
@@ -169,7 +222,12 @@ impl Repo for GitHub {
                 json!(format!("{revision}:{path}"))
             )
         };
-        let files = paths.iter().enumerate().map(file).collect::<Vec<_>>().join(" ");
+        let files = paths
+            .iter()
+            .enumerate()
+            .map(file)
+            .collect::<Vec<_>>()
+            .join(" ");
         let found = self
             .api
             .query(&format!(
@@ -178,11 +236,18 @@ impl Repo for GitHub {
             .await?;
         let tip = &found["branch"]["target"];
         if tip.is_null() {
-            let cause = if found["isEmpty"] == true { Cause::EmptyRepository } else { Cause::NotFound };
+            let cause = if found["isEmpty"] == true {
+                Cause::EmptyRepository
+            } else {
+                Cause::NotFound
+            };
             return Err(Service::GitHub.failed(cause, format!("no branch {revision}")));
         }
         let texts = paths.iter().enumerate().filter_map(|(position, path)| {
-            Some((path.clone(), found[format!("f{position}")]["text"].as_str()?.to_owned()))
+            Some((
+                path.clone(),
+                found[format!("f{position}")]["text"].as_str()?.to_owned(),
+            ))
         });
         Ok(Head {
             branch: text(&found["branch"]["name"]),
@@ -203,25 +268,55 @@ impl Repo for GitHub {
     }
 
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure> {
-        let batches: Vec<_> = ids.chunks(BLOBS_PER_QUERY).map(|batch| self.read_batch(batch.to_vec())).collect();
-        Ok(stream::iter(batches).buffer_unordered(REQUESTS_AT_ONCE).try_concat().await?.into_iter().collect())
+        let batches: Vec<_> = ids
+            .chunks(BLOBS_PER_QUERY)
+            .map(|batch| self.read_batch(batch.to_vec()))
+            .collect();
+        Ok(stream::iter(batches)
+            .buffer_unordered(REQUESTS_AT_ONCE)
+            .try_concat()
+            .await?
+            .into_iter()
+            .collect())
     }
 
     async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
-        let entries: Vec<_> =
-            new.changes.iter().map(|(path, change)| self.entry(path, change, new.mode(path))).collect();
-        let entries: Vec<_> = stream::iter(entries).buffer_unordered(REQUESTS_AT_ONCE).try_collect().await?;
+        let entries: Vec<_> = new
+            .changes
+            .iter()
+            .map(|(path, change)| self.entry(path, change, new.mode(path)))
+            .collect();
+        let entries: Vec<_> = stream::iter(entries)
+            .buffer_unordered(REQUESTS_AT_ONCE)
+            .try_collect()
+            .await?;
         let mut tree = parent.tree.clone();
         for batch in entries.chunks(ENTRIES_PER_TREE) {
-            tree = self.create("/git/trees", json!({ "base_tree": tree, "tree": batch })).await?;
+            tree = self
+                .create("/git/trees", json!({ "base_tree": tree, "tree": batch }))
+                .await?;
         }
         let commit = self
-            .create("/git/commits", json!({ "message": new.message, "tree": tree, "parents": [parent.commit] }))
+            .create(
+                "/git/commits",
+                json!({ "message": new.message, "tree": tree, "parents": [parent.commit] }),
+            )
             .await?;
         let route = format!("/git/refs/heads/{}", api::encode(&parent.branch));
-        match self.api.send::<Value>(Method::PATCH, &route, Some(json!({ "sha": commit, "force": false }))).await {
+        match self
+            .api
+            .send::<Value>(
+                Method::PATCH,
+                &route,
+                Some(json!({ "sha": commit, "force": false })),
+            )
+            .await
+        {
             Ok(_) => Ok(Some(commit)),
-            Err(failure) if regex!("(?i)fast.forward|cannot be updated|but expected").is_match(&failure.detail) => {
+            Err(failure)
+                if regex!("(?i)fast.forward|cannot be updated|but expected")
+                    .is_match(&failure.detail) =>
+            {
                 Ok(None)
             }
             Err(failure) => Err(failure),
@@ -229,17 +324,25 @@ impl Repo for GitHub {
     }
 
     async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
-        match self.commit_pages(&format!("/compare/{base}...{head}?"), usize::MAX).await {
+        match self
+            .commit_pages(&format!("/compare/{base}...{head}?"), usize::MAX)
+            .await
+        {
             // History was rewritten and the base is gone, so recent commits are all there is to search.
             Err(failure) if failure.cause == Cause::NotFound => {
-                self.commit_pages(&format!("/commits?sha={head}&"), 10).await
+                self.commit_pages(&format!("/commits?sha={head}&"), 10)
+                    .await
             }
             commits => commits,
         }
     }
 
     async fn find_commit(&self, id: &str) -> Result<Option<Commit>, Failure> {
-        match self.api.get::<Value>(&format!("/git/commits/{}", api::encode(id))).await {
+        match self
+            .api
+            .get::<Value>(&format!("/git/commits/{}", api::encode(id)))
+            .await
+        {
             Ok(found) => Ok(Some(commit(&found, &found))),
             Err(failure) if failure.cause == Cause::NotFound => Ok(None),
             Err(failure) => Err(failure),
@@ -247,7 +350,13 @@ impl Repo for GitHub {
     }
 
     async fn build(&self, commit: &str) -> Result<Build, Failure> {
-        match self.api.get::<runs::Runs>(&format!("/actions/runs?head_sha={commit}&per_page={PAGE_SIZE}")).await {
+        match self
+            .api
+            .get::<runs::Runs>(&format!(
+                "/actions/runs?head_sha={commit}&per_page={PAGE_SIZE}"
+            ))
+            .await
+        {
             Ok(runs) => Ok(runs.verdict()),
             Err(failure) if failure.is_passing() => Err(failure),
             Err(_) => Ok(Build::Unknowable),
@@ -261,7 +370,12 @@ impl Repo for GitHub {
 
 fn commit(outer: &Value, inner: &Value) -> Commit {
     let parent = outer["parents"][0]["sha"].as_str().map(str::to_owned);
-    Commit { id: text(&outer["sha"]), tree: text(&inner["tree"]["sha"]), parent, message: text(&inner["message"]) }
+    Commit {
+        id: text(&outer["sha"]),
+        tree: text(&inner["tree"]["sha"]),
+        parent,
+        message: text(&inner["message"]),
+    }
 }
 
 fn text(value: &Value) -> String {

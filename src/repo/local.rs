@@ -24,21 +24,38 @@ pub struct LocalGit {
 
 impl LocalGit {
     pub fn new(folder: &Path, branch: Option<String>) -> Self {
-        Self { folder: folder.to_owned(), branch }
+        Self {
+            folder: folder.to_owned(),
+            branch,
+        }
     }
 
     /// Makes a repository whose first commit holds the files that are in the folder.
     pub async fn create(folder: &Path, message: &str) -> Result<(), Failure> {
         let repo = Self::new(folder, None);
-        repo.read(&["init", "--quiet", "--initial-branch=main"]).await?;
+        repo.read(&["init", "--quiet", "--initial-branch=main"])
+            .await?;
         repo.read(&["add", "--all"]).await?;
-        run(repo.as_author(&["commit", "--quiet", "--no-gpg-sign", "--message", message]).await, b"").await.map(drop)
+        run(
+            repo.as_author(&["commit", "--quiet", "--no-gpg-sign", "--message", message])
+                .await,
+            b"",
+        )
+        .await
+        .map(drop)
     }
 
     fn git(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
-        command.arg("-C").arg(&self.folder).args(arguments).env("LC_ALL", "C");
-        command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+        command
+            .arg("-C")
+            .arg(&self.folder)
+            .args(arguments)
+            .env("LC_ALL", "C");
+        command
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_WORK_TREE")
+            .env_remove("GIT_INDEX_FILE");
         command
     }
 
@@ -46,9 +63,18 @@ impl LocalGit {
     async fn as_author(&self, arguments: &[&str]) -> Command {
         match self.read(&["var", "GIT_COMMITTER_IDENT"]).await {
             Ok(_) => self.git(arguments),
-            Err(_) => {
-                self.git(&[&["-c", "user.name=oncepress", "-c", "user.email=oncepress@localhost"], arguments].concat())
-            }
+            Err(_) => self.git(
+                &[
+                    &[
+                        "-c",
+                        "user.name=oncepress",
+                        "-c",
+                        "user.email=oncepress@localhost",
+                    ],
+                    arguments,
+                ]
+                .concat(),
+            ),
         }
     }
 
@@ -67,7 +93,11 @@ impl LocalGit {
     /// The content of each object, in order.
     async fn objects(&self, names: &[String]) -> Result<Vec<Option<String>>, Failure> {
         let request: String = names.iter().map(|name| format!("{name}\n")).collect();
-        let output = run(self.git(&["cat-file", "--batch=%(objectsize)"]), request.as_bytes()).await?;
+        let output = run(
+            self.git(&["cat-file", "--batch=%(objectsize)"]),
+            request.as_bytes(),
+        )
+        .await?;
         let mut rest = output.as_slice();
         let mut next = || {
             let (header, after) = rest.split_at(rest.iter().position(|byte| *byte == b'\n')? + 1);
@@ -81,7 +111,8 @@ impl LocalGit {
 
     /// Builds the tree in an index of its own, which leaves the owner's staged work alone.
     async fn write_tree(&self, parent: &Head, new: &NewCommit) -> Result<String, Failure> {
-        let scratch = tempfile::tempdir().map_err(|error| Service::Git.failed(Cause::Rejected, error))?;
+        let scratch =
+            tempfile::tempdir().map_err(|error| Service::Git.failed(Cause::Rejected, error))?;
         let aside = |arguments: &[&str]| {
             let mut command = self.git(arguments);
             command.env("GIT_INDEX_FILE", scratch.path().join("index"));
@@ -100,17 +131,38 @@ impl LocalGit {
             entries.push_str(&format!("{entry}\t{path}\0"));
         }
         run(aside(&["read-tree", &parent.tree]), b"").await?;
-        run(aside(&["update-index", "-z", "--index-info"]), entries.as_bytes()).await?;
+        run(
+            aside(&["update-index", "-z", "--index-info"]),
+            entries.as_bytes(),
+        )
+        .await?;
         run(aside(&["write-tree"]), b"").await.map(line)
     }
 
     async fn log(&self, arguments: &[&str]) -> Result<Vec<Commit>, Failure> {
-        let log =
-            self.read(&[&["log", "-z", "--no-show-signature", COMMIT_FORMAT], arguments, &["--"]].concat()).await?;
+        let log = self
+            .read(
+                &[
+                    &["log", "-z", "--no-show-signature", COMMIT_FORMAT],
+                    arguments,
+                    &["--"],
+                ]
+                .concat(),
+            )
+            .await?;
         let commit = |entry: &str| {
-            let [id, tree, parents, message] =
-                entry.splitn(4, '\n').map(str::to_owned).collect::<Vec<_>>().try_into().ok()?;
-            Some(Commit { id, tree, parent: parents.split_whitespace().next().map(str::to_owned), message })
+            let [id, tree, parents, message] = entry
+                .splitn(4, '\n')
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+                .try_into()
+                .ok()?;
+            Some(Commit {
+                id,
+                tree,
+                parent: parents.split_whitespace().next().map(str::to_owned),
+                message,
+            })
         };
         Ok(log.split('\0').filter_map(commit).collect())
     }
@@ -123,45 +175,104 @@ impl Repo for LocalGit {
             Some(branch) => branch.clone(),
             None => self.default_branch().await?,
         };
-        let tip =
-            self.read(&["for-each-ref", "--format=%(objectname) %(tree)", &format!("refs/heads/{branch}")]).await?;
-        let (commit, tree) = tip
-            .split_once(' ')
-            .ok_or_else(|| Service::Git.failed(Cause::EmptyRepository, format!("{branch} has no commit")))?;
-        let texts = self.objects(&paths.iter().map(|path| format!("{commit}:{path}")).collect::<Vec<_>>()).await?;
-        let texts = paths.iter().zip(texts).filter_map(|(path, text)| Some((path.clone(), text?))).collect();
-        Ok(Head { branch, commit: commit.to_owned(), tree: tree.to_owned(), texts })
+        let tip = self
+            .read(&[
+                "for-each-ref",
+                "--format=%(objectname) %(tree)",
+                &format!("refs/heads/{branch}"),
+            ])
+            .await?;
+        let (commit, tree) = tip.split_once(' ').ok_or_else(|| {
+            Service::Git.failed(Cause::EmptyRepository, format!("{branch} has no commit"))
+        })?;
+        let texts = self
+            .objects(
+                &paths
+                    .iter()
+                    .map(|path| format!("{commit}:{path}"))
+                    .collect::<Vec<_>>(),
+            )
+            .await?;
+        let texts = paths
+            .iter()
+            .zip(texts)
+            .filter_map(|(path, text)| Some((path.clone(), text?)))
+            .collect();
+        Ok(Head {
+            branch,
+            commit: commit.to_owned(),
+            tree: tree.to_owned(),
+            texts,
+        })
     }
 
     async fn tree(&self, tree_id: &str) -> Result<Arc<Tree>, Failure> {
-        let listing = self.read(&["ls-tree", "-r", "-z", "--long", "--full-tree", tree_id]).await?;
+        let listing = self
+            .read(&["ls-tree", "-r", "-z", "--long", "--full-tree", tree_id])
+            .await?;
         let file = |entry: &str| {
             let (about, path) = entry.split_once('\t')?;
-            let [mode, _, id, size] = about.split_whitespace().collect::<Vec<_>>().try_into().ok()?;
+            let [mode, _, id, size] = about
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .try_into()
+                .ok()?;
             Some((
                 path.to_owned(),
-                File { id: id.to_owned(), size: size.parse().ok()?, is_executable: mode == EXECUTABLE_MODE },
+                File {
+                    id: id.to_owned(),
+                    size: size.parse().ok()?,
+                    is_executable: mode == EXECUTABLE_MODE,
+                },
             ))
         };
         Ok(Arc::new(listing.split('\0').filter_map(file).collect()))
     }
 
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure> {
-        Ok(ids.iter().zip(self.objects(ids).await?).filter_map(|(id, text)| Some((id.clone(), text?))).collect())
+        Ok(ids
+            .iter()
+            .zip(self.objects(ids).await?)
+            .filter_map(|(id, text)| Some((id.clone(), text?)))
+            .collect())
     }
 
     async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
         self.require_settled(&parent.branch).await?;
         let tree = self.write_tree(parent, new).await?;
         let commit = line(
-            run(self.as_author(&["commit-tree", &tree, "-p", &parent.commit]).await, new.message.as_bytes()).await?,
+            run(
+                self.as_author(&["commit-tree", &tree, "-p", &parent.commit])
+                    .await,
+                new.message.as_bytes(),
+            )
+            .await?,
         );
         let is_bare = self.is_bare().await?;
         // A merge moves the files with the branch, and stops rather than touch an uncommitted edit.
-        let moved = if self.checked_out().await.is_ok_and(|branch| branch == parent.branch) && !is_bare {
-            self.read(&["merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", &commit]).await
+        let moved = if self
+            .checked_out()
+            .await
+            .is_ok_and(|branch| branch == parent.branch)
+            && !is_bare
+        {
+            self.read(&[
+                "merge",
+                "--quiet",
+                "--ff-only",
+                "--no-autostash",
+                "--no-overwrite-ignore",
+                &commit,
+            ])
+            .await
         } else {
-            self.read(&["update-ref", &format!("refs/heads/{}", parent.branch), &commit, &parent.commit]).await
+            self.read(&[
+                "update-ref",
+                &format!("refs/heads/{}", parent.branch),
+                &commit,
+                &parent.commit,
+            ])
+            .await
         };
         match moved {
             Ok(_) => Ok(Some(commit)),
@@ -171,11 +282,15 @@ impl Repo for LocalGit {
     }
 
     async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
-        self.log(&["--ignore-missing", head, &format!("^{base}")]).await
+        self.log(&["--ignore-missing", head, &format!("^{base}")])
+            .await
     }
 
     async fn find_commit(&self, id: &str) -> Result<Option<Commit>, Failure> {
-        Ok(self.log(&["-1", "--ignore-missing", "--end-of-options", id]).await?.pop())
+        Ok(self
+            .log(&["-1", "--ignore-missing", "--end-of-options", id])
+            .await?
+            .pop())
     }
 
     async fn build(&self, _: &str) -> Result<Build, Failure> {
@@ -189,7 +304,11 @@ impl Repo for LocalGit {
 
 async fn run(mut command: Command, input: &[u8]) -> Result<Vec<u8>, Failure> {
     let exchange = async {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
         let stdin = child.stdin.take();
         let feed = async move {
             if let Some(mut stdin) = stdin {
@@ -202,13 +321,17 @@ async fn run(mut command: Command, input: &[u8]) -> Result<Vec<u8>, Failure> {
     let output = tokio::time::timeout(TIMEOUT, exchange)
         .await
         .map_err(|elapsed| Service::Git.failed(Cause::NoAnswer, elapsed))?;
-    let output = output.map_err(|error| Service::Git.failed(Cause::Rejected, format!("cannot run git: {error}")))?;
+    let output = output.map_err(|error| {
+        Service::Git.failed(Cause::Rejected, format!("cannot run git: {error}"))
+    })?;
     if output.status.success() {
         return Ok(output.stdout);
     }
     let complaint = line(output.stderr);
     let cause = match () {
-        () if complaint.contains("would be overwritten") || complaint.contains("would be removed") => {
+        () if complaint.contains("would be overwritten")
+            || complaint.contains("would be removed") =>
+        {
             Cause::UncommittedEdits
         }
         () if complaint.contains(".lock") => Cause::Unavailable,
@@ -218,5 +341,7 @@ async fn run(mut command: Command, input: &[u8]) -> Result<Vec<u8>, Failure> {
 }
 
 fn line(output: Vec<u8>) -> String {
-    String::from_utf8_lossy(&output).trim_end_matches('\n').to_owned()
+    String::from_utf8_lossy(&output)
+        .trim_end_matches('\n')
+        .to_owned()
 }

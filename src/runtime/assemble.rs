@@ -13,11 +13,23 @@ use std::sync::Arc;
 
 pub fn gate(settings: &Settings, store: Arc<dyn Store>) -> Result<Gate, SettingError> {
     let (bot_id, owners) = (settings.telegram()?.bot_id, settings.owners()?);
-    Ok(Gate { bot_id, owners, store, clock: Clock::system(), lease: settings.lease()?, secrets: settings.secrets() })
+    Ok(Gate {
+        bot_id,
+        owners,
+        store,
+        clock: Clock::system(),
+        lease: settings.lease()?,
+        secrets: settings.secrets(),
+    })
 }
 
 pub fn bot(settings: &Settings, gate: Gate) -> Result<Bot, SettingError> {
-    bot_with(settings, gate, Arc::new(telegram(settings)?), repo(&settings.repo()?))
+    bot_with(
+        settings,
+        gate,
+        Arc::new(telegram(settings)?),
+        repo(&settings.repo()?),
+    )
 }
 
 pub fn bot_with(
@@ -41,17 +53,26 @@ pub fn bot_with(
 
 /// Finds every mistake that [`gate`] and [`bot`] would, without building a client.
 pub fn validate(settings: &Settings) -> Result<(), SettingError> {
-    let _ = (settings.telegram()?, settings.owners()?, settings.lease()?, settings.repo()?);
+    let _ = (
+        settings.telegram()?,
+        settings.owners()?,
+        settings.lease()?,
+        settings.repo()?,
+    );
     let _ = (settings.blog()?, settings.model()?, settings.allowance()?);
     Ok(())
 }
 
 pub fn telegram(settings: &Settings) -> Result<Telegram, SettingError> {
-    settings.telegram().map(|telegram| Telegram::new(&telegram.api, &telegram.token))
+    settings
+        .telegram()
+        .map(|telegram| Telegram::new(&telegram.api, &telegram.token))
 }
 
 pub fn model(settings: &Settings) -> Result<Option<Model>, SettingError> {
-    Ok(settings.model()?.map(|model| Model::new(model, settings.secrets())))
+    Ok(settings
+        .model()?
+        .map(|model| Model::new(model, settings.secrets())))
 }
 
 pub fn repo(settings: &RepoSettings) -> Arc<dyn Repo> {

@@ -13,25 +13,41 @@ use std::time::Duration;
 
 /// For the command line, which finds its region and credentials wherever the AWS CLI would.
 pub async fn discovered() -> SdkConfig {
-    aws_config::defaults(BehaviorVersion::latest()).http_client(http()).timeout_config(timeouts()).load().await
+    aws_config::defaults(BehaviorVersion::latest())
+        .http_client(http())
+        .timeout_config(timeouts())
+        .load()
+        .await
 }
 
 /// For the function, whose region and credentials are always in its environment. Leaving out the search through
 /// profiles, SSO and instance metadata keeps three more clients out of each cold start.
-pub fn within_lambda(settings: &Settings) -> Result<(Arc<dyn Store>, aws_sdk_lambda::Client), SettingError> {
+pub fn within_lambda(
+    settings: &Settings,
+) -> Result<(Arc<dyn Store>, aws_sdk_lambda::Client), SettingError> {
     let (region, http) = (Region::new(settings.aws_region()?), http());
     let config = |own_endpoint| {
         let mut config = SdkConfig::builder()
             .behavior_version(BehaviorVersion::latest())
             .region(region.clone())
-            .credentials_provider(SharedCredentialsProvider::new(EnvironmentVariableCredentialsProvider::new()))
+            .credentials_provider(SharedCredentialsProvider::new(
+                EnvironmentVariableCredentialsProvider::new(),
+            ))
             .http_client(http.clone())
             .timeout_config(timeouts());
-        config.set_endpoint_url(settings.get(own_endpoint).or(settings.get("AWS_ENDPOINT_URL")).map(str::to_owned));
+        config.set_endpoint_url(
+            settings
+                .get(own_endpoint)
+                .or(settings.get("AWS_ENDPOINT_URL"))
+                .map(str::to_owned),
+        );
         config.build()
     };
     let store = table(&config("AWS_ENDPOINT_URL_DYNAMODB"), settings.table()?);
-    Ok((store, aws_sdk_lambda::Client::new(&config("AWS_ENDPOINT_URL_LAMBDA"))))
+    Ok((
+        store,
+        aws_sdk_lambda::Client::new(&config("AWS_ENDPOINT_URL_LAMBDA")),
+    ))
 }
 
 pub fn table(config: &SdkConfig, name: String) -> Arc<dyn Store> {
@@ -45,15 +61,26 @@ pub async fn lambda() -> aws_sdk_lambda::Client {
 /// The settings that a deployed function runs with. The template names the function after its stack.
 pub async fn deployed_settings(stack: &str) -> anyhow::Result<Settings> {
     let lambda = lambda().await;
-    let function = lambda.get_function_configuration().function_name(stack).send().await;
+    let function = lambda
+        .get_function_configuration()
+        .function_name(stack)
+        .send()
+        .await;
     let function = function.with_context(|| {
         format!("cannot read the function \"{stack}\"; check the stack's name, the region and your AWS credentials")
     })?;
-    Ok(function.environment.and_then(|environment| environment.variables).into_iter().flatten().collect())
+    Ok(function
+        .environment
+        .and_then(|environment| environment.variables)
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 fn http() -> SharedHttpClient {
-    aws_smithy_http_client::Builder::new().tls_provider(Provider::Rustls(CryptoMode::Ring)).build_https()
+    aws_smithy_http_client::Builder::new()
+        .tls_provider(Provider::Rustls(CryptoMode::Ring))
+        .build_https()
 }
 
 /// The SDK's own are minutes long.

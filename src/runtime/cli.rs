@@ -34,7 +34,12 @@ struct Cli {
     #[arg(long, global = true, value_name = "NAME")]
     stack: Option<String>,
     /// The SQLite store, used unless a table is named
-    #[arg(long, global = true, value_name = "FILE", default_value = "oncepress.sqlite")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "FILE",
+        default_value = "oncepress.sqlite"
+    )]
     db: PathBuf,
 }
 
@@ -97,22 +102,37 @@ pub async fn run() -> ExitCode {
         Ok(settings) => (cli.execute(&settings).await, settings.secrets()),
         Err(error) => (Err(error), Default::default()),
     };
-    let Err(error) = result else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
+    if error
+        .downcast_ref::<std::io::Error>()
+        .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     eprintln!("error: {}", secrets.redact(&explain(&error)));
-    if error.is::<SettingError>() { USAGE_ERROR.into() } else { ExitCode::FAILURE }
+    if error.is::<SettingError>() {
+        USAGE_ERROR.into()
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 impl Cli {
     async fn settings(&self) -> anyhow::Result<Settings> {
         if let Some(stack) = self.stack() {
-            return Ok(aws::deployed_settings(stack).await?.or(Settings::from_environment()));
+            return Ok(aws::deployed_settings(stack)
+                .await?
+                .or(Settings::from_environment()));
         }
-        let is_read =
-            !matches!(self.command, Command::Init { .. }) && (self.env_file.is_some() || self.env_file().exists());
-        let from_file = if is_read { read_env_file(self.env_file())? } else { Settings::default() };
+        let is_read = !matches!(self.command, Command::Init { .. })
+            && (self.env_file.is_some() || self.env_file().exists());
+        let from_file = if is_read {
+            read_env_file(self.env_file())?
+        } else {
+            Settings::default()
+        };
         Ok(Settings::from_environment().or(from_file))
     }
 
@@ -135,39 +155,63 @@ impl Cli {
                 match json {
                     true => say(serde_json::to_string_pretty(&checks)?)?,
                     false => checks.iter().try_for_each(|check| {
-                        say(format!("{:<4}  {:<12}  {}", check.verdict, check.name, check.detail))
+                        say(format!(
+                            "{:<4}  {:<12}  {}",
+                            check.verdict, check.name, check.detail
+                        ))
                     })?,
                 }
-                ensure!(checks.iter().all(|check| check.verdict != Verdict::Fail), "some checks failed");
+                ensure!(
+                    checks.iter().all(|check| check.verdict != Verdict::Fail),
+                    "some checks failed"
+                );
                 Ok(())
             }
-            Command::Jobs { action: Some(action), id: Some(id), .. } => {
-                jobs_command::act(&*self.store(settings).await?, *action, id).await
+            Command::Jobs {
+                action: Some(action),
+                id: Some(id),
+                ..
+            } => jobs_command::act(&*self.store(settings).await?, *action, id).await,
+            Command::Jobs { json, .. } => {
+                jobs_command::list(&*self.store(settings).await?, *json).await
             }
-            Command::Jobs { json, .. } => jobs_command::list(&*self.store(settings).await?, *json).await,
-            Command::Webhook(Webhook::Set { url }) => {
-                register::webhook(settings, url).await.and_then(|()| say("The webhook and the command menu are set."))
-            }
+            Command::Webhook(Webhook::Set { url }) => register::webhook(settings, url)
+                .await
+                .and_then(|()| say("The webhook and the command menu are set.")),
             Command::Webhook(Webhook::Delete) => {
                 assemble::telegram(settings)?.delete_webhook(false).await?;
                 say("The webhook is removed.")
             }
-            Command::Pause => pause::pause(self.stack().unwrap_or_default(), &*self.store(settings).await?).await,
+            Command::Pause => {
+                pause::pause(
+                    self.stack().unwrap_or_default(),
+                    &*self.store(settings).await?,
+                )
+                .await
+            }
             Command::Resume { drop_pending } => {
-                pause::resume(self.stack().unwrap_or_default(), settings, &*self.store(settings).await?, *drop_pending)
-                    .await
+                pause::resume(
+                    self.stack().unwrap_or_default(),
+                    settings,
+                    &*self.store(settings).await?,
+                    *drop_pending,
+                )
+                .await
             }
         }
     }
 
     fn stack(&self) -> Option<&str> {
-        self.stack
-            .as_deref()
-            .or(matches!(self.command, Command::Pause | Command::Resume { .. }).then_some(DEFAULT_STACK))
+        self.stack.as_deref().or(
+            matches!(self.command, Command::Pause | Command::Resume { .. })
+                .then_some(DEFAULT_STACK),
+        )
     }
 
     fn env_file(&self) -> &Path {
-        self.env_file.as_deref().unwrap_or(Path::new(DEFAULT_ENV_FILE))
+        self.env_file
+            .as_deref()
+            .unwrap_or(Path::new(DEFAULT_ENV_FILE))
     }
 
     async fn store(&self, settings: &Settings) -> anyhow::Result<Arc<dyn Store>> {
@@ -184,9 +228,17 @@ impl Cli {
 
     /// Shows that a store could be made where `serve` would make it, and leaves none.
     fn scratch_store(&self) -> anyhow::Result<Arc<dyn Store>> {
-        let folder = self.db.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        tempfile::tempfile_in(folder)
-            .with_context(|| format!("cannot create {}; choose another place with --db", self.db.display()))?;
+        let folder = self
+            .db
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        tempfile::tempfile_in(folder).with_context(|| {
+            format!(
+                "cannot create {}; choose another place with --db",
+                self.db.display()
+            )
+        })?;
         Ok(Arc::new(Sqlite::open(Path::new(":memory:"))?))
     }
 }

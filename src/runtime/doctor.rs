@@ -16,8 +16,14 @@ use serde::Serialize;
 use std::sync::Arc;
 
 /// Rules that refuse a direct, unsigned push unless the token's user may bypass them.
-const BLOCKING_RULES: [&str; 6] =
-    ["pull_request", "required_status_checks", "required_signatures", "required_deployments", "merge_queue", "update"];
+const BLOCKING_RULES: [&str; 6] = [
+    "pull_request",
+    "required_status_checks",
+    "required_signatures",
+    "required_deployments",
+    "merge_queue",
+    "update",
+];
 
 #[derive(Serialize)]
 pub struct Check {
@@ -40,23 +46,51 @@ pub enum Verdict {
 
 impl Check {
     fn of(name: &'static str, result: anyhow::Result<String>) -> Self {
-        let is_passing = result.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(Failure::is_passing));
-        let (verdict, detail) =
-            result.map_or_else(|error| (Verdict::Fail, explain(&error)), |detail| (Verdict::Ok, detail));
-        Self { name, verdict, detail, is_passing }
+        let is_passing = result
+            .as_ref()
+            .is_err_and(|error| error.downcast_ref().is_some_and(Failure::is_passing));
+        let (verdict, detail) = result.map_or_else(
+            |error| (Verdict::Fail, explain(&error)),
+            |detail| (Verdict::Ok, detail),
+        );
+        Self {
+            name,
+            verdict,
+            detail,
+            is_passing,
+        }
     }
 
     fn warning(name: &'static str, detail: String) -> Self {
-        Self { name, verdict: Verdict::Warn, detail, is_passing: false }
+        Self {
+            name,
+            verdict: Verdict::Warn,
+            detail,
+            is_passing: false,
+        }
     }
 }
 
 pub async fn examine(settings: &Settings, store: anyhow::Result<Arc<dyn Store>>) -> Vec<Check> {
-    let (bot, webhook, repository, models) =
-        tokio::join!(bot(settings), webhook(settings), repository(settings), models(settings));
-    let store = async { Ok(format!("{} records are due", store?.due(jiff::Timestamp::now()).await?.len())) }.await;
-    let valid =
-        Check::of("settings", assemble::validate(settings).map(|()| "all are well formed".into()).map_err(Into::into));
+    let (bot, webhook, repository, models) = tokio::join!(
+        bot(settings),
+        webhook(settings),
+        repository(settings),
+        models(settings)
+    );
+    let store = async {
+        Ok(format!(
+            "{} records are due",
+            store?.due(jiff::Timestamp::now()).await?.len()
+        ))
+    }
+    .await;
+    let valid = Check::of(
+        "settings",
+        assemble::validate(settings)
+            .map(|()| "all are well formed".into())
+            .map_err(Into::into),
+    );
     let mut checks: Vec<_> = [valid, bot, owners(settings), webhook]
         .into_iter()
         .chain(repository)
@@ -70,7 +104,16 @@ pub async fn examine(settings: &Settings, store: anyhow::Result<Arc<dyn Store>>)
 }
 
 pub async fn bot(settings: &Settings) -> Check {
-    Check::of("telegram", async { Ok(format!("@{}", assemble::telegram(settings)?.username().await?)) }.await)
+    Check::of(
+        "telegram",
+        async {
+            Ok(format!(
+                "@{}",
+                assemble::telegram(settings)?.username().await?
+            ))
+        }
+        .await,
+    )
 }
 
 fn owners(settings: &Settings) -> Check {
@@ -90,19 +133,26 @@ async fn webhook(settings: &Settings) -> Check {
         let cure = "If the function is paused, run `oncepress resume`. After a 401, run `oncepress webhook set URL`.";
         Ok(match (info.url, info.last_error_message) {
             (None, _) if settings.get("TABLE_NAME").is_some() => {
-                bail!("No webhook is set. Run `oncepress webhook set URL` with the stack's WebhookUrl.")
+                bail!(
+                    "No webhook is set. Run `oncepress webhook set URL` with the stack's WebhookUrl."
+                )
             }
             (None, _) => Check::of("webhook", Ok("none, so `oncepress serve` can poll".into())),
             (Some(_), Some(error)) if pending > 0 => {
                 bail!("{pending} updates are waiting, and the last error was \"{error}\". {cure}")
             }
-            (Some(url), Some(error)) => {
-                Check::warning("webhook", format!("{url} has no backlog, but its last error was \"{error}\"."))
+            (Some(url), Some(error)) => Check::warning(
+                "webhook",
+                format!("{url} has no backlog, but its last error was \"{error}\"."),
+            ),
+            (Some(url), None) => {
+                Check::of("webhook", Ok(format!("{url}, {pending} updates waiting")))
             }
-            (Some(url), None) => Check::of("webhook", Ok(format!("{url}, {pending} updates waiting"))),
         })
     };
-    checked.await.unwrap_or_else(|error| Check::of("webhook", Err(error)))
+    checked
+        .await
+        .unwrap_or_else(|error| Check::of("webhook", Err(error)))
 }
 
 /// Access first, then the branch's rules and the layout.
@@ -123,24 +173,34 @@ pub async fn repository(settings: &Settings) -> Vec<Check> {
         } else {
             Check::warning(
                 "branch rules",
-                Locale::English.failure(&Service::GitHub.failed(Cause::ProtectedBranch, rules.join(", "))),
+                Locale::English
+                    .failure(&Service::GitHub.failed(Cause::ProtectedBranch, rules.join(", "))),
             )
         };
-        let layout = site.map(|site| describe(&site)).map_err(|problem| anyhow!(Locale::English.problem(&problem)));
+        let layout = site
+            .map(|site| describe(&site))
+            .map_err(|problem| anyhow!(Locale::English.problem(&problem)));
         Ok(vec![
-            Check::of("repository", Ok(format!("{} is at {:.7}", head.branch, head.commit))),
+            Check::of(
+                "repository",
+                Ok(format!("{} is at {:.7}", head.branch, head.commit)),
+            ),
             rules,
             Check::of("layout", layout),
         ])
     };
-    checked.await.unwrap_or_else(|error| vec![Check::of("repository", Err(error))])
+    checked
+        .await
+        .unwrap_or_else(|error| vec![Check::of("repository", Err(error))])
 }
 
 fn describe(site: &Site) -> String {
     let layout = &site.layout;
     let section = |section: &Section| {
-        let places: Vec<_> =
-            layout.shelves_of(&section.name).map(|shelf| format!("{}/*{}.md", shelf.folder, shelf.suffix)).collect();
+        let places: Vec<_> = layout
+            .shelves_of(&section.name)
+            .map(|shelf| format!("{}/*{}.md", shelf.folder, shelf.suffix))
+            .collect();
         format!("/{} writes {}", section.command, places.join(", "))
     };
     let sections: Vec<_> = layout.sections.iter().map(section).collect();
@@ -156,9 +216,13 @@ fn describe(site: &Site) -> String {
 /// Costs no quota.
 pub async fn model_key(settings: &Settings) -> Check {
     let checked = async {
-        let Some(model) = assemble::model(settings)? else { return Ok("none".into()) };
+        let Some(model) = assemble::model(settings)? else {
+            return Ok("none".into());
+        };
         match model.available().await {
-            Err(failure) if failure.cause == Cause::BadCredentials || failure.is_passing() => Err(failure.into()),
+            Err(failure) if failure.cause == Cause::BadCredentials || failure.is_passing() => {
+                Err(failure.into())
+            }
             _ => Ok("the key is accepted".into()),
         }
     };
@@ -178,20 +242,35 @@ async fn models(settings: &Settings) -> Vec<Check> {
     };
     let listed = model.available().await.unwrap_or_default();
     let mut checks = Vec::new();
-    for (name, role) in [("writer", Role::Writer), ("translator", Role::Translator), ("chat model", Role::Chat)] {
+    for (name, role) in [
+        ("writer", Role::Writer),
+        ("translator", Role::Translator),
+        ("chat model", Role::Chat),
+    ] {
         // A call would spend scarce quota, so only a model that the server does not list is asked.
         let probe = Prompt {
             role,
             system: "Reply with OK.".into(),
-            turns: vec![Turn { text: "OK?".into(), ..Turn::default() }],
+            turns: vec![Turn {
+                text: "OK?".into(),
+                ..Turn::default()
+            }],
             expected_tokens: 1,
         };
         let result = if listed.iter().any(|listed| listed == model.name(role)) {
             Ok("is offered")
         } else {
-            model.complete(&probe, &Meter::default(), &mut |_| {}).await.map(|_| "answers")
+            model
+                .complete(&probe, &Meter::default(), &mut |_| {})
+                .await
+                .map(|_| "answers")
         };
-        checks.push(Check::of(name, result.map(|how| format!("{} {how}", model.name(role))).map_err(Into::into)));
+        checks.push(Check::of(
+            name,
+            result
+                .map(|how| format!("{} {how}", model.name(role)))
+                .map_err(Into::into),
+        ));
     }
     checks
 }

@@ -18,8 +18,10 @@ pub async fn list(store: &(dyn Store + 'static), as_json: bool) -> anyhow::Resul
     if views.is_empty() {
         return say("No jobs.");
     }
-    for (_, job) in
-        views.iter().enumerate().filter(|(position, job)| *position < FINISHED_SHOWN || job.needs_attention())
+    for (_, job) in views
+        .iter()
+        .enumerate()
+        .filter(|(position, job)| *position < FINISHED_SHOWN || job.needs_attention())
     {
         say(format!(
             "{}  {:<18} {:<10} {}, attempts: {}",
@@ -30,7 +32,10 @@ pub async fn list(store: &(dyn Store + 'static), as_json: bool) -> anyhow::Resul
             job.attempts
         ))?;
         for notice in &job.notices {
-            say(format!("    notice {}: {}, attempts: {}", notice.id, notice.state, notice.attempts))?;
+            say(format!(
+                "    notice {}: {}, attempts: {}",
+                notice.id, notice.state, notice.attempts
+            ))?;
         }
     }
     Ok(())
@@ -54,5 +59,8 @@ pub async fn act(store: &(dyn Store + 'static), control: Control, id: &str) -> a
 }
 
 async fn views(store: &dyn Store) -> anyhow::Result<Vec<JobView>> {
-    Ok(overview(store.scan(JOB_PREFIX).await?, store.scan(NOTICE_PREFIX).await?)?)
+    Ok(overview(
+        store.scan(JOB_PREFIX).await?,
+        store.scan(NOTICE_PREFIX).await?,
+    )?)
 }

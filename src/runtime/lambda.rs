@@ -67,8 +67,14 @@ pub async fn run() -> Result<(), Error> {
 }
 
 impl Function {
-    async fn handle(&self, LambdaEvent { payload, context }: LambdaEvent<Box<RawValue>>) -> Result<Value, Error> {
-        let left = context.deadline().duration_since(SystemTime::now()).unwrap_or_default();
+    async fn handle(
+        &self,
+        LambdaEvent { payload, context }: LambdaEvent<Box<RawValue>>,
+    ) -> Result<Value, Error> {
+        let left = context
+            .deadline()
+            .duration_since(SystemTime::now())
+            .unwrap_or_default();
         let call = Call {
             function: self,
             name: &context.env_config.function_name,
@@ -76,7 +82,10 @@ impl Function {
         };
         let envelope: Envelope = serde_json::from_str(payload.get())?;
         if envelope.request_context.is_some() {
-            return Ok(serde_json::to_value(call.webhook(lambda_http::request::from_str(payload.get())?).await)?);
+            return Ok(serde_json::to_value(
+                call.webhook(lambda_http::request::from_str(payload.get())?)
+                    .await,
+            )?);
         }
         if envelope.v.is_some_and(|version| version > FORMAT_VERSION) {
             return Err("an event from a newer version".into());
@@ -84,22 +93,35 @@ impl Function {
         // Lambda logs a returned error, so it holds no detail.
         let brief = |failure: Failure| format!("{}: {}", failure.service, failure.cause);
         let wakes = match serde_json::from_str(payload.get())? {
-            Internal::Work { wake, .. } => self.bot().work(&wake, Some(call.deadline)).await.map_err(brief)?,
+            Internal::Work { wake, .. } => self
+                .bot()
+                .work(&wake, Some(call.deadline))
+                .await
+                .map_err(brief)?,
             Internal::Tick => match self.gate.due().await.map_err(brief)? {
                 idle if idle.is_empty() => Vec::new(),
                 due => self.bot().tick(due).await,
             },
         };
-        let handovers = wakes
+        let handovers = wakes.into_iter().map(|wake| async {
+            if call.invoke(&wake).await.is_ok() {
+                Ok(())
+            } else {
+                call.work_inline(wake).await
+            }
+        });
+        futures::future::join_all(handovers)
+            .await
             .into_iter()
-            .map(|wake| async { if call.invoke(&wake).await.is_ok() { Ok(()) } else { call.work_inline(wake).await } });
-        futures::future::join_all(handovers).await.into_iter().collect::<Result<(), _>>().map_err(brief)?;
+            .collect::<Result<(), _>>()
+            .map_err(brief)?;
         Ok(Value::Null)
     }
 
     fn bot(&self) -> &Bot {
         self.bot.get_or_init(|| {
-            assemble::bot(&self.settings, self.gate.clone()).expect("the settings were validated at start-up")
+            assemble::bot(&self.settings, self.gate.clone())
+                .expect("the settings were validated at start-up")
         })
     }
 }
@@ -113,7 +135,10 @@ struct Call<'a> {
 
 impl Call<'_> {
     async fn webhook(&self, request: lambda_http::Request) -> ApiGatewayV2httpResponse {
-        let secret = request.headers().get(SECRET_HEADER).map_or(&[][..], |value| value.as_bytes());
+        let secret = request
+            .headers()
+            .get(SECRET_HEADER)
+            .map_or(&[][..], |value| value.as_bytes());
         if !bool::from(secret.ct_eq(self.function.webhook_secret.as_bytes())) {
             return response(401, None);
         }
@@ -139,19 +164,44 @@ impl Call<'_> {
     }
 
     async fn invoke(&self, wake: &Wake) -> Result<(), Failure> {
-        let event = serde_json::to_vec(&Internal::Work { v: FORMAT_VERSION, wake: wake.clone() }).unwrap_or_default();
-        let request = self.function.lambda.invoke().function_name(self.name).invocation_type(InvocationType::Event);
-        request.payload(event.into()).send().await.map(drop).map_err(|error| {
-            let status = error.raw_response().map(|response| response.status().as_u16());
-            tracing::warn!(status, "worker not invoked");
-            Service::Lambda
-                .failed(if matches!(status, Some(400..429)) { Cause::NoAccess } else { Cause::Unavailable }, "")
+        let event = serde_json::to_vec(&Internal::Work {
+            v: FORMAT_VERSION,
+            wake: wake.clone(),
         })
+        .unwrap_or_default();
+        let request = self
+            .function
+            .lambda
+            .invoke()
+            .function_name(self.name)
+            .invocation_type(InvocationType::Event);
+        request
+            .payload(event.into())
+            .send()
+            .await
+            .map(drop)
+            .map_err(|error| {
+                let status = error
+                    .raw_response()
+                    .map(|response| response.status().as_u16());
+                tracing::warn!(status, "worker not invoked");
+                Service::Lambda.failed(
+                    if matches!(status, Some(400..429)) {
+                        Cause::NoAccess
+                    } else {
+                        Cause::Unavailable
+                    },
+                    "",
+                )
+            })
     }
 
     /// Under the same claim and lock as any worker.
     async fn work_inline(&self, wake: Wake) -> Result<(), Failure> {
-        self.function.bot().work_through(wake, Some(self.deadline)).await
+        self.function
+            .bot()
+            .work_through(wake, Some(self.deadline))
+            .await
     }
 }
 
@@ -159,7 +209,10 @@ fn response(status: i64, reply: Option<Value>) -> ApiGatewayV2httpResponse {
     let mut response = ApiGatewayV2httpResponse::default();
     response.status_code = status;
     if let Some(reply) = reply {
-        response.headers.insert(http::header::CONTENT_TYPE, http::HeaderValue::from_static("application/json"));
+        response.headers.insert(
+            http::header::CONTENT_TYPE,
+            http::HeaderValue::from_static("application/json"),
+        );
         response.body = Some(reply.to_string().into());
     }
     response

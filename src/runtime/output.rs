@@ -6,7 +6,10 @@ use std::io::Write;
 
 /// A service's failure comes with its cure.
 pub fn explain(error: &anyhow::Error) -> String {
-    error.downcast_ref::<Failure>().map_or_else(|| format!("{error:#}"), |failure| Locale::English.failure(failure))
+    error.downcast_ref::<Failure>().map_or_else(
+        || format!("{error:#}"),
+        |failure| Locale::English.failure(failure),
+    )
 }
 
 /// Unlike `println!`, it does not panic when the reader has gone.

@@ -28,7 +28,9 @@ pub async fn pause(function: &str, store: &(dyn Store + 'static)) -> anyhow::Res
         "Paused. No new invocation starts; one that is running goes on to its end. Telegram keeps updates for 24 hours.",
     )?;
     if before != Some(0) {
-        store.write(vec![Record::new(reservation(), &before).put()]).await?;
+        store
+            .write(vec![Record::new(reservation(), &before).put()])
+            .await?;
     }
     Ok(())
 }
@@ -43,11 +45,18 @@ pub async fn resume(
         let telegram = assemble::telegram(settings)?;
         let info = telegram.webhook_info().await?;
         match &info.url {
-            Some(url) => telegram.set_webhook(url, &settings.telegram()?.webhook_secret, true).await?,
+            Some(url) => {
+                telegram
+                    .set_webhook(url, &settings.telegram()?.webhook_secret, true)
+                    .await?
+            }
             None => telegram.delete_webhook(true).await?,
         }
         let jobs = control::drop_unstarted(store, &Clock::system()).await?;
-        say(format!("Discarded {} pending updates and {jobs} unstarted jobs.", info.pending_update_count))?;
+        say(format!(
+            "Discarded {} pending updates and {jobs} unstarted jobs.",
+            info.pending_update_count
+        ))?;
     }
     let lambda = aws::lambda().await;
     if let Some(reserved) = store.value::<Option<i32>>(&reservation()).await?.flatten() {
@@ -58,7 +67,11 @@ pub async fn resume(
             .send()
             .await?;
     } else {
-        lambda.delete_function_concurrency().function_name(function).send().await?;
+        lambda
+            .delete_function_concurrency()
+            .function_name(function)
+            .send()
+            .await?;
     }
     say("Resumed.")
 }

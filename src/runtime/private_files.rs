@@ -26,24 +26,38 @@ const PARAMETERS: [(&str, &str); 12] = [
 ];
 
 pub fn open_sqlite(path: &Path) -> anyhow::Result<Arc<dyn Store>> {
-    private_file().append(true).open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    private_file()
+        .append(true)
+        .open(path)
+        .with_context(|| format!("cannot open {}", path.display()))?;
     Ok(Arc::new(Sqlite::open(path)?))
 }
 
 pub fn read_env_file(path: &Path) -> anyhow::Result<Settings> {
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     // The parser's own error quotes the line, which may hold a secret.
-    let pairs: Result<Settings, _> = dotenvy::from_read_iter(encoding_rs::UTF_8.decode(&bytes).0.as_bytes()).collect();
+    let pairs: Result<Settings, _> =
+        dotenvy::from_read_iter(encoding_rs::UTF_8.decode(&bytes).0.as_bytes()).collect();
     pairs.ok().with_context(|| {
-        format!("{} has a line that is not NAME=value; put quotes around a value with spaces", path.display())
+        format!(
+            "{} has a line that is not NAME=value; put quotes around a value with spaces",
+            path.display()
+        )
     })
 }
 
 pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> anyhow::Result<()> {
-    let given = || PARAMETERS.iter().filter_map(|(name, parameter)| Some((name, parameter, settings.get(name)?)));
-    let env: String = given().map(|(name, _, value)| format!("{name}='{}'\n", value.replace('\'', r"'\''"))).collect();
-    let overrides: Vec<_> =
-        given().map(|(_, parameter, value)| format!("{parameter}={}", serde_json::Value::from(value))).collect();
+    let given = || {
+        PARAMETERS
+            .iter()
+            .filter_map(|(name, parameter)| Some((name, parameter, settings.get(name)?)))
+    };
+    let env: String = given()
+        .map(|(name, _, value)| format!("{name}='{}'\n", value.replace('\'', r"'\''")))
+        .collect();
+    let overrides: Vec<_> = given()
+        .map(|(_, parameter, value)| format!("{parameter}={}", serde_json::Value::from(value)))
+        .collect();
     let sam = toml::toml! {
         version = 0.1
         [default.deploy.parameters]
@@ -54,14 +68,22 @@ pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> a
     };
     let ignore_file = env_file.with_file_name(".gitignore");
     let ignored = std::fs::read_to_string(&ignore_file).unwrap_or_default();
-    let names = [&env_file.file_name().unwrap_or_default().to_string_lossy(), SAM_FILE, "oncepress.sqlite*"];
+    let names = [
+        &env_file.file_name().unwrap_or_default().to_string_lossy(),
+        SAM_FILE,
+        "oncepress.sqlite*",
+    ];
     let missing: String = names
         .iter()
         .filter(|name| !ignored.lines().any(|line| line == **name))
         .map(|name| format!("{name}\n"))
         .collect();
     if !missing.is_empty() {
-        let gap = if ignored.is_empty() || ignored.ends_with('\n') { "" } else { "\n" };
+        let gap = if ignored.is_empty() || ignored.ends_with('\n') {
+            ""
+        } else {
+            "\n"
+        };
         OpenOptions::new()
             .create(true)
             .append(true)

@@ -14,7 +14,10 @@ use url::Url;
 const REPOSITORY_PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn webhook(settings: &Settings, url: &Url) -> anyhow::Result<()> {
-    let (telegram, secret) = (assemble::telegram(settings)?, settings.telegram()?.webhook_secret);
+    let (telegram, secret) = (
+        assemble::telegram(settings)?,
+        settings.telegram()?.webhook_secret,
+    );
     patiently(|| telegram.set_webhook(url, &secret, false)).await?;
     Ok(menu(settings, &telegram).await?)
 }
@@ -32,6 +35,10 @@ pub async fn menu(settings: &Settings, telegram: &Telegram) -> Result<(), Failur
 }
 
 /// Telegram refuses a second `setWebhook` within a second.
-pub async fn patiently<T, F: Future<Output = Result<T, Failure>>>(call: impl FnMut() -> F) -> Result<T, Failure> {
-    call.retry(backon::ExponentialBuilder::new().with_max_times(2)).when(Failure::is_passing).await
+pub async fn patiently<T, F: Future<Output = Result<T, Failure>>>(
+    call: impl FnMut() -> F,
+) -> Result<T, Failure> {
+    call.retry(backon::ExponentialBuilder::new().with_max_times(2))
+        .when(Failure::is_passing)
+        .await
 }

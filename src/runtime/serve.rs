@@ -50,7 +50,11 @@ async fn poll(bot: &Arc<Bot>, telegram: &Arc<Telegram>) -> anyhow::Result<()> {
 }
 
 /// The offset passes an update only once its claim is durable.
-async fn poll_once(bot: &Arc<Bot>, telegram: &Arc<Telegram>, offset: &mut Option<i64>) -> Result<(), Failure> {
+async fn poll_once(
+    bot: &Arc<Bot>,
+    telegram: &Arc<Telegram>,
+    offset: &mut Option<i64>,
+) -> Result<(), Failure> {
     let updates = telegram.updates(*offset, POLL).await?;
     // All before it is confirmed by now, and after an idle week the next id may be a lower one.
     *offset = None;
@@ -62,9 +66,11 @@ async fn poll_once(bot: &Arc<Bot>, telegram: &Arc<Telegram>, offset: &mut Option
         }
         if let Some(reply) = accepted.reply {
             let telegram = telegram.clone();
-            tokio::spawn(
-                async move { telegram.call_method(reply["method"].as_str().unwrap_or_default(), &reply).await },
-            );
+            tokio::spawn(async move {
+                telegram
+                    .call_method(reply["method"].as_str().unwrap_or_default(), &reply)
+                    .await
+            });
         }
     }
     Ok(())
@@ -73,7 +79,11 @@ async fn poll_once(bot: &Arc<Bot>, telegram: &Arc<Telegram>, offset: &mut Option
 async fn tick(bot: &Arc<Bot>) {
     loop {
         match bot.gate.due().await {
-            Ok(due) => bot.tick(due).await.into_iter().for_each(|wake| start_worker(bot, wake)),
+            Ok(due) => bot
+                .tick(due)
+                .await
+                .into_iter()
+                .for_each(|wake| start_worker(bot, wake)),
             Err(failure) => tracing::error!(cause = %failure.cause, "tick failed"),
         }
         tokio::time::sleep(TICK.min(bot.gate.lease / 2)).await;

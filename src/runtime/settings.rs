@@ -50,13 +50,18 @@ pub struct TelegramSettings {
 #[derive(Clone)]
 pub enum RepoSettings {
     GitHub(GitHubSettings),
-    Local { folder: PathBuf, branch: Option<String> },
+    Local {
+        folder: PathBuf,
+        branch: Option<String>,
+    },
 }
 
 impl<K: Into<String>, V: Into<String>> FromIterator<(K, V)> for Settings {
     /// A later value replaces an earlier one, and a blank value is no value.
     fn from_iter<I: IntoIterator<Item = (K, V)>>(pairs: I) -> Self {
-        let pairs = pairs.into_iter().map(|(name, value)| (name.into(), value.into().trim().to_owned()));
+        let pairs = pairs
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into().trim().to_owned()));
         Self(pairs.filter(|(_, value)| !value.is_empty()).collect())
     }
 }
@@ -88,7 +93,8 @@ impl Settings {
             "Send /newbot to @BotFather in Telegram; the token looks like 123456:ABC-def.",
             |token| {
                 let (id, rest) = token.split_once(':')?;
-                (id.parse::<u64>().is_ok() && is_url_safe(rest)).then(|| (id.to_owned(), token.to_owned()))
+                (id.parse::<u64>().is_ok() && is_url_safe(rest))
+                    .then(|| (id.to_owned(), token.to_owned()))
             },
         )?;
         let secret = self.optional(
@@ -96,8 +102,9 @@ impl Settings {
             "Use 1 to 256 of A-Z, a-z, 0-9, _ and -, or leave it unset.",
             |secret| (secret.len() <= 256 && is_url_safe(secret)).then(|| secret.to_owned()),
         )?;
-        let webhook_secret =
-            secret.unwrap_or_else(|| hex::encode(Sha256::digest(format!("oncepress webhook secret:{token}"))));
+        let webhook_secret = secret.unwrap_or_else(|| {
+            hex::encode(Sha256::digest(format!("oncepress webhook secret:{token}")))
+        });
         Ok(TelegramSettings {
             api: self.address("TELEGRAM_API_URL", "https://api.telegram.org")?,
             token,
@@ -107,29 +114,37 @@ impl Settings {
     }
 
     pub fn owners(&self) -> Result<Vec<i64>, SettingError> {
-        let help = "Give numeric user ids, separated by commas. Send /start to the bot to learn yours.";
+        let help =
+            "Give numeric user ids, separated by commas. Send /start to the bot to learn yours.";
         Ok(self
             .optional("TELEGRAM_OWNER_IDS", help, |ids| {
-                items(ids).map(|id| id.parse().ok().filter(|id| *id > 0)).collect()
+                items(ids)
+                    .map(|id| id.parse().ok().filter(|id| *id > 0))
+                    .collect()
             })?
             .unwrap_or_default())
     }
 
     pub fn repo(&self) -> Result<RepoSettings, SettingError> {
-        let branch =
-            self.optional("BLOG_BRANCH", "Give a branch's name, or leave it unset for the default branch.", |name| {
+        let branch = self.optional(
+            "BLOG_BRANCH",
+            "Give a branch's name, or leave it unset for the default branch.",
+            |name| {
                 (!name.contains([' ', ':', '~', '^', '?', '*', '[', '\\', '\n'])
                     && !name.contains("..")
                     && !name.starts_with('-'))
                 .then(|| name.to_owned())
-            })?;
+            },
+        )?;
         let help = "Give the blog's repository as owner/name, or a local clone as a path that starts with / or ./";
         if let Some(folder) = self
             .get("BLOG_REPO")
             .filter(|repo| repo.starts_with(['/', '.']) || std::path::Path::new(repo).is_absolute())
         {
             return self
-                .required("BLOG_REPO", help, |_| PathBuf::from(folder).canonicalize().ok())
+                .required("BLOG_REPO", help, |_| {
+                    PathBuf::from(folder).canonicalize().ok()
+                })
                 .map(|folder| RepoSettings::Local { folder, branch });
         }
         let (owner, name) = self.required("BLOG_REPO", help, |repo| {
@@ -138,8 +153,12 @@ impl Settings {
                 .trim_start_matches("git@")
                 .trim_start_matches("github.com")
                 .trim_start_matches([':', '/']);
-            let (owner, name) = repo.trim_end_matches('/').trim_end_matches(".git").split_once('/')?;
-            (is_url_safe(owner) && is_url_safe(&name.replace('.', ""))).then(|| (owner.to_owned(), name.to_owned()))
+            let (owner, name) = repo
+                .trim_end_matches('/')
+                .trim_end_matches(".git")
+                .split_once('/')?;
+            (is_url_safe(owner) && is_url_safe(&name.replace('.', "")))
+                .then(|| (owner.to_owned(), name.to_owned()))
         })?;
         let help = "Make a fine-grained token at https://github.com/settings/personal-access-tokens with Contents (read and write) and Actions (read).";
         let token = self.required("GITHUB_TOKEN", help, header_safe)?;
@@ -155,19 +174,27 @@ impl Settings {
     pub fn blog(&self) -> Result<Blog, SettingError> {
         let parse_languages = |tags: &str| {
             let languages: Vec<_> = items(tags).map(Language::parse).collect::<Option<_>>()?;
-            let distinct = languages.iter().collect::<std::collections::BTreeSet<_>>().len();
-            (distinct == languages.len() && (1..=limits::LANGUAGES).contains(&distinct)).then_some(languages)
+            let distinct = languages
+                .iter()
+                .collect::<std::collections::BTreeSet<_>>()
+                .len();
+            (distinct == languages.len() && (1..=limits::LANGUAGES).contains(&distinct))
+                .then_some(languages)
         };
         let languages = self.optional(
             "BLOG_LANGUAGES",
             "Give one to ten different BCP 47 tags, the source first, such as ko,en,ja.",
             parse_languages,
         )?;
-        let zone = self.optional("BLOG_TIMEZONE", "Give an IANA zone such as Asia/Seoul.", |name| {
-            jiff::tz::TimeZone::get(name).ok()
-        })?;
+        let zone = self.optional(
+            "BLOG_TIMEZONE",
+            "Give an IANA zone such as Asia/Seoul.",
+            |name| jiff::tz::TimeZone::get(name).ok(),
+        )?;
         Ok(Blog {
-            languages: languages.or_else(|| parse_languages("ko,en,ja")).unwrap_or_default(),
+            languages: languages
+                .or_else(|| parse_languages("ko,en,ja"))
+                .unwrap_or_default(),
             zone: zone.unwrap_or(jiff::tz::TimeZone::UTC),
             url: self.optional(
                 "BLOG_URL",
@@ -179,30 +206,42 @@ impl Settings {
 
     /// `None` when neither a key nor a server is given.
     pub fn model(&self) -> Result<Option<ModelSettings>, SettingError> {
-        let key_help =
-            "Get a Gemini key at https://aistudio.google.com/apikey, or set MODEL_API_URL to another server.";
+        let key_help = "Get a Gemini key at https://aistudio.google.com/apikey, or set MODEL_API_URL to another server.";
         // A guided deploy cannot take a blank secret.
-        let key = self.optional("MODEL_API_KEY", key_help, header_safe)?.filter(|key| key != "none");
+        let key = self
+            .optional("MODEL_API_KEY", key_help, header_safe)?
+            .filter(|key| key != "none");
         if key.is_none() && self.get("MODEL_API_URL").is_none() {
             return Ok(None);
         }
         let api = self.address("MODEL_API_URL", GEMINI)?;
         let named = |name, default: &str| self.get(name).unwrap_or(default).to_owned();
         let (writer, helper, voice) = match ModelSettings::gemini_api(&api) {
-            Some(_) => (named("MODEL_WRITER", GEMINI_WRITER), GEMINI_HELPER.to_owned(), GEMINI_HELPER),
+            Some(_) => (
+                named("MODEL_WRITER", GEMINI_WRITER),
+                GEMINI_HELPER.to_owned(),
+                GEMINI_HELPER,
+            ),
             None => {
-                let writer =
-                    self.required("MODEL_WRITER", "Name one of the models that MODEL_API_URL serves.", |name| {
-                        Some(name.to_owned())
-                    })?;
+                let writer = self.required(
+                    "MODEL_WRITER",
+                    "Name one of the models that MODEL_API_URL serves.",
+                    |name| Some(name.to_owned()),
+                )?;
                 (writer.clone(), writer, "whisper-1")
             }
         };
-        let body_help = r#"Give a JSON object to add to each request, such as {"reasoning_effort":"low"}."#;
+        let body_help =
+            r#"Give a JSON object to add to each request, such as {"reasoning_effort":"low"}."#;
         let extra_headers = self.optional(
             "MODEL_EXTRA_HEADERS",
             r#"Give a JSON object of headers, such as {"anthropic-workspace-id":"..."}."#,
-            |json| http::HeaderMap::try_from(&serde_json::from_str::<HashMap<String, String>>(json).ok()?).ok(),
+            |json| {
+                http::HeaderMap::try_from(
+                    &serde_json::from_str::<HashMap<String, String>>(json).ok()?,
+                )
+                .ok()
+            },
         )?;
         Ok(Some(ModelSettings {
             api,
@@ -212,7 +251,9 @@ impl Settings {
             chat: named("MODEL_CHAT", &helper),
             voice: named("MODEL_VOICE", voice),
             extra_body: self
-                .optional("MODEL_EXTRA_BODY", body_help, |json| serde_json::from_str(json).ok())?
+                .optional("MODEL_EXTRA_BODY", body_help, |json| {
+                    serde_json::from_str(json).ok()
+                })?
                 .unwrap_or_default(),
             extra_headers: extra_headers.unwrap_or_default(),
         }))
@@ -221,53 +262,87 @@ impl Settings {
     pub fn allowance(&self) -> Result<Allowance, SettingError> {
         let price = |entry: &str| {
             let (model, prices) = entry.rsplit_once('=')?;
-            let dollars = |text: &str| text.parse().ok().filter(|dollars: &f64| (0.0..1e6).contains(dollars));
+            let dollars = |text: &str| {
+                text.parse()
+                    .ok()
+                    .filter(|dollars: &f64| (0.0..1e6).contains(dollars))
+            };
             prices.split_once('/').and_then(|(input, output)| {
-                Some((model.to_owned(), Price { input: dollars(input)?, output: dollars(output)? }))
+                Some((
+                    model.to_owned(),
+                    Price {
+                        input: dollars(input)?,
+                        output: dollars(output)?,
+                    },
+                ))
             })
         };
-        let prices_help =
-            "Give dollars for a million tokens in and out, such as gemini-3.8-flash=1.5/7.5,other=0.3/2.5.";
+        let prices_help = "Give dollars for a million tokens in and out, such as gemini-3.8-flash=1.5/7.5,other=0.3/2.5.";
         Ok(Allowance {
-            translator_calls: self.count("MODEL_TRANSLATOR_CALLS")?.map_or(TRANSLATOR_CALLS, |calls| calls as usize),
+            translator_calls: self
+                .count("MODEL_TRANSLATOR_CALLS")?
+                .map_or(TRANSLATOR_CALLS, |calls| calls as usize),
             monthly_tokens: self.count("MODEL_MONTHLY_TOKENS")?.map(u64::from),
             prices: self
-                .optional("MODEL_PRICES", prices_help, |list| items(list).map(price).collect())?
+                .optional("MODEL_PRICES", prices_help, |list| {
+                    items(list).map(price).collect()
+                })?
                 .unwrap_or_default(),
         })
     }
 
     pub fn lease(&self) -> Result<Duration, SettingError> {
-        Ok(Duration::from_secs(self.count("LEASE_SECONDS")?.unwrap_or(30).into()))
+        Ok(Duration::from_secs(
+            self.count("LEASE_SECONDS")?.unwrap_or(30).into(),
+        ))
     }
 
     pub fn table(&self) -> Result<String, SettingError> {
-        self.required("TABLE_NAME", "It is the DynamoDB table that template.yaml declares.", |name| {
-            Some(name.to_owned())
-        })
+        self.required(
+            "TABLE_NAME",
+            "It is the DynamoDB table that template.yaml declares.",
+            |name| Some(name.to_owned()),
+        )
     }
 
     pub fn aws_region(&self) -> Result<String, SettingError> {
-        self.required("AWS_REGION", "Lambda sets it to the function's region.", |name| Some(name.to_owned()))
+        self.required(
+            "AWS_REGION",
+            "Lambda sets it to the function's region.",
+            |name| Some(name.to_owned()),
+        )
     }
 
     pub fn secrets(&self) -> Secrets {
-        let whole = SECRET_NAMES.iter().filter_map(|name| self.get(name)).map(str::to_owned);
-        let derived = self
-            .telegram()
-            .into_iter()
-            .flat_map(|telegram| [telegram.token[telegram.bot_id.len() + 1..].to_owned(), telegram.webhook_secret]);
+        let whole = SECRET_NAMES
+            .iter()
+            .filter_map(|name| self.get(name))
+            .map(str::to_owned);
+        let derived = self.telegram().into_iter().flat_map(|telegram| {
+            [
+                telegram.token[telegram.bot_id.len() + 1..].to_owned(),
+                telegram.webhook_secret,
+            ]
+        });
         Secrets::new(whole.chain(derived))
     }
 
     fn count(&self, name: &'static str) -> Result<Option<u32>, SettingError> {
         self.optional(name, "Give a whole number above zero.", |number| {
-            number.replace(['_', ','], "").parse().ok().filter(|number| *number > 0)
+            number
+                .replace(['_', ','], "")
+                .parse()
+                .ok()
+                .filter(|number| *number > 0)
         })
     }
 
     fn address(&self, name: &'static str, default: &str) -> Result<Url, SettingError> {
-        let given = self.optional(name, "Give an address that starts with https:// or http://.", web_address)?;
+        let given = self.optional(
+            name,
+            "Give an address that starts with https:// or http://.",
+            web_address,
+        )?;
         Ok(given.unwrap_or_else(|| default.parse().expect("a valid default")))
     }
 
@@ -277,7 +352,11 @@ impl Settings {
         help: &'static str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, SettingError> {
-        self.optional(name, help, parse)?.ok_or(SettingError { name, is_missing: true, help })
+        self.optional(name, help, parse)?.ok_or(SettingError {
+            name,
+            is_missing: true,
+            help,
+        })
     }
 
     fn optional<T>(
@@ -286,7 +365,15 @@ impl Settings {
         help: &'static str,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>, SettingError> {
-        self.get(name).map(|value| parse(value).ok_or(SettingError { name, is_missing: false, help })).transpose()
+        self.get(name)
+            .map(|value| {
+                parse(value).ok_or(SettingError {
+                    name,
+                    is_missing: false,
+                    help,
+                })
+            })
+            .transpose()
     }
 }
 
@@ -295,13 +382,21 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_url_safe(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    !text.is_empty()
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 fn header_safe(token: &str) -> Option<String> {
-    token.bytes().all(|byte| byte.is_ascii_graphic()).then(|| token.to_owned())
+    token
+        .bytes()
+        .all(|byte| byte.is_ascii_graphic())
+        .then(|| token.to_owned())
 }
 
 fn web_address(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
 }

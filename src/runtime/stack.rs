@@ -32,9 +32,17 @@ pub struct Request {
 
 pub async fn answer(environment: &Settings, request: Request) -> Result<(), lambda_runtime::Error> {
     let properties = &request.resource_properties;
-    let text = |name: &str| properties.get(name).and_then(|value| value.as_str()).unwrap_or_default();
+    let text = |name: &str| {
+        properties
+            .get(name)
+            .and_then(|value| value.as_str())
+            .unwrap_or_default()
+    };
     // The properties name the bot that this request is about, which for a delete may no longer be the environment's.
-    let own = [("TELEGRAM_BOT_TOKEN", text("TelegramBotToken")), ("TELEGRAM_API_URL", text("TelegramApiUrl"))];
+    let own = [
+        ("TELEGRAM_BOT_TOKEN", text("TelegramBotToken")),
+        ("TELEGRAM_API_URL", text("TelegramApiUrl")),
+    ];
     let settings = Settings::from_iter(own).or(environment.clone());
     // The id stands for the properties, so a request to return to the ones that it was made with is a rollback.
     let id = digest([json!(properties).to_string()]);
@@ -50,11 +58,24 @@ pub async fn answer(environment: &Settings, request: Request) -> Result<(), lamb
     };
     let result = tokio::time::timeout(PATIENCE, work)
         .await
-        .unwrap_or_else(|_| Err(anyhow::anyhow!("Telegram, GitHub or the model did not answer in time")));
-    let reason = result.err().map(|error| settings.secrets().redact(&explain(&error)));
+        .unwrap_or_else(|_| {
+            Err(anyhow::anyhow!(
+                "Telegram, GitHub or the model did not answer in time"
+            ))
+        });
+    let reason = result
+        .err()
+        .map(|error| settings.secrets().redact(&explain(&error)));
     let has_failed = reason.is_some() && request.request_type != "Delete" && !is_rollback;
-    tracing::info!(request = request.request_type, has_failed, reason, "webhook resource");
-    let kept_id = request.physical_resource_id.filter(|_| has_failed || request.request_type == "Delete");
+    tracing::info!(
+        request = request.request_type,
+        has_failed,
+        reason,
+        "webhook resource"
+    );
+    let kept_id = request
+        .physical_resource_id
+        .filter(|_| has_failed || request.request_type == "Delete");
     let response = json!({
         "Status": if has_failed { "FAILED" } else { "SUCCESS" },
         "Reason": reason.unwrap_or_default().chars().take(1000).collect::<String>(),
@@ -63,8 +84,16 @@ pub async fn answer(environment: &Settings, request: Request) -> Result<(), lamb
         "RequestId": request.request_id,
         "LogicalResourceId": request.logical_resource_id,
     });
-    let http = reqwest::Client::builder().timeout(Duration::from_secs(4)).build()?;
-    let put = || async { http.put(&request.response_url).body(response.to_string()).send().await?.error_for_status() };
+    let http = reqwest::Client::builder()
+        .timeout(Duration::from_secs(4))
+        .build()?;
+    let put = || async {
+        http.put(&request.response_url)
+            .body(response.to_string())
+            .send()
+            .await?
+            .error_for_status()
+    };
     put.retry(backon::ConstantBuilder::new().with_max_times(3))
         .await
         .map(drop)
@@ -73,12 +102,19 @@ pub async fn answer(environment: &Settings, request: Request) -> Result<(), lamb
 
 async fn check_and_register(settings: &Settings, url: &Url) -> anyhow::Result<()> {
     assemble::validate(settings)?;
-    let (bot, repository, model) =
-        tokio::join!(doctor::bot(settings), doctor::repository(settings), doctor::model_key(settings));
+    let (bot, repository, model) = tokio::join!(
+        doctor::bot(settings),
+        doctor::repository(settings),
+        doctor::model_key(settings)
+    );
     // A site that is not recognised yet, or a service that is down, is no reason to refuse the deploy.
-    let checks = [bot, model].into_iter().chain(repository.into_iter().take(1));
-    let reasons: Vec<_> =
-        checks.filter(|check| check.verdict == Verdict::Fail && !check.is_passing).map(|check| check.detail).collect();
+    let checks = [bot, model]
+        .into_iter()
+        .chain(repository.into_iter().take(1));
+    let reasons: Vec<_> = checks
+        .filter(|check| check.verdict == Verdict::Fail && !check.is_passing)
+        .map(|check| check.detail)
+        .collect();
     if !reasons.is_empty() {
         bail!("{}", reasons.join(" "));
     }
@@ -87,7 +123,12 @@ async fn check_and_register(settings: &Settings, url: &Url) -> anyhow::Result<()
 
 async fn unregister(settings: &Settings, own: &Url) -> anyhow::Result<()> {
     let telegram = assemble::telegram(settings)?;
-    if register::patiently(|| telegram.webhook_info()).await?.url.as_ref() == Some(own) {
+    if register::patiently(|| telegram.webhook_info())
+        .await?
+        .url
+        .as_ref()
+        == Some(own)
+    {
         register::patiently(|| telegram.delete_webhook(false)).await?;
     }
     Ok(())

@@ -21,7 +21,10 @@ const TICK: Duration = Duration::from_secs(1);
 
 pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let zone = jiff::tz::TimeZone::system();
-    let defaults = [("BLOG_URL", "http://localhost:5173"), ("BLOG_TIMEZONE", zone.iana_name().unwrap_or("UTC"))];
+    let defaults = [
+        ("BLOG_URL", "http://localhost:5173"),
+        ("BLOG_TIMEZONE", zone.iana_name().unwrap_or("UTC")),
+    ];
     let settings = settings.clone().or(Settings::from_iter(defaults));
     let (blog, has_model) = (dir.join("blog"), settings.model()?.is_some());
     if !blog.join(".git").exists() {
@@ -38,7 +41,12 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
         lease: LEASE,
         secrets: settings.secrets(),
     };
-    let bot = assemble::bot_with(&settings, gate, terminal.clone(), Arc::new(LocalGit::new(&blog, None)))?;
+    let bot = assemble::bot_with(
+        &settings,
+        gate,
+        terminal.clone(),
+        Arc::new(LocalGit::new(&blog, None)),
+    )?;
     say(if has_model {
         "Tell me something, then type /post."
     } else {
@@ -46,16 +54,31 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     })?;
     say("A number picks a choice, /help lists the commands, and Ctrl-D ends.\n")?;
 
-    let language = ["LC_ALL", "LC_MESSAGES", "LANG"].iter().find_map(|name| settings.get(name)).map(str::to_owned);
+    let language = ["LC_ALL", "LC_MESSAGES", "LANG"]
+        .iter()
+        .find_map(|name| settings.get(name))
+        .map(str::to_owned);
     let (mut keyboard, mut last_id) = (Keyboard::new(), 0);
     run_due(&bot).await?;
     while let Some(line) = keyboard.next_message(&bot).await? {
         let now = bot.gate.clock.now().as_microsecond();
         last_id = now.max(last_id + 1);
         let (tapped, content) = terminal.interpret(&line, last_id / 1_000_000);
-        let (place, message_id) = (Place { chat: OWNER, topic: None }, tapped.unwrap_or(last_id % 1_000_000));
-        let incoming =
-            Incoming { update_id: last_id, place, sender: OWNER, language: language.clone(), message_id, content };
+        let (place, message_id) = (
+            Place {
+                chat: OWNER,
+                topic: None,
+            },
+            tapped.unwrap_or(last_id % 1_000_000),
+        );
+        let incoming = Incoming {
+            update_id: last_id,
+            place,
+            sender: OWNER,
+            language: language.clone(),
+            message_id,
+            content,
+        };
         if let Some(wake) = bot.gate.accept(incoming).await?.wake {
             finish(&bot, wake).await?;
         }
@@ -87,7 +110,10 @@ struct Keyboard {
 
 impl Keyboard {
     fn new() -> Self {
-        Self { lines: BufReader::new(tokio::io::stdin()).split(b'\n'), is_terminal: std::io::stdin().is_terminal() }
+        Self {
+            lines: BufReader::new(tokio::io::stdin()).split(b'\n'),
+            is_terminal: std::io::stdin().is_terminal(),
+        }
     }
 
     /// A line that ends in a backslash goes on in the next. The bot ticks while it waits.
@@ -95,8 +121,12 @@ impl Keyboard {
         let mut message = String::new();
         loop {
             if self.is_terminal {
-                write!(std::io::stdout(), "{}", if message.is_empty() { "you> " } else { "...  " })
-                    .and_then(|()| std::io::stdout().flush())?;
+                write!(
+                    std::io::stdout(),
+                    "{}",
+                    if message.is_empty() { "you> " } else { "...  " }
+                )
+                .and_then(|()| std::io::stdout().flush())?;
             }
             let line = loop {
                 match tokio::time::timeout(TICK, self.lines.next_segment()).await {
@@ -104,8 +134,11 @@ impl Keyboard {
                     Err(_) => run_due(bot).await?,
                 }
             };
-            let Some(line) = line else { return Ok(Some(message).filter(|unfinished| !unfinished.trim().is_empty())) };
-            let line = String::from_utf8(line).map_err(|_| anyhow::anyhow!("the input is not UTF-8"))?;
+            let Some(line) = line else {
+                return Ok(Some(message).filter(|unfinished| !unfinished.trim().is_empty()));
+            };
+            let line =
+                String::from_utf8(line).map_err(|_| anyhow::anyhow!("the input is not UTF-8"))?;
             message.push_str(line.trim_start_matches('\u{feff}').trim_end_matches('\r'));
             if message.ends_with('\\') {
                 message.replace_range(message.len() - 1.., "\n");

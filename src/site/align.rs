@@ -16,12 +16,17 @@ pub fn match_block_for_block(source: &[&str], translation: &[&str]) -> bool {
     if source.len() != translation.len() {
         return false;
     }
-    let anywhere: HashSet<_> = translation.iter().flat_map(|block| landmarks(block)).collect();
+    let anywhere: HashSet<_> = translation
+        .iter()
+        .flat_map(|block| landmarks(block))
+        .collect();
     let (source_shares, translation_shares) = (shares(source), shares(translation));
     for position in 0..source.len() {
         let (ours, theirs) = (source[position], translation[position]);
         let here = landmarks(theirs);
-        let has_moved = landmarks(ours).iter().any(|landmark| !here.contains(landmark) && anywhere.contains(landmark));
+        let has_moved = landmarks(ours)
+            .iter()
+            .any(|landmark| !here.contains(landmark) && anywhere.contains(landmark));
         let ratio = source_shares[position] / translation_shares[position];
         let is_out_of_proportion = ratio.max(1.0 / ratio) > WIDEST_RATIO;
         if kind(ours) != kind(theirs) || has_moved || is_out_of_proportion {
@@ -40,12 +45,18 @@ fn kind(block: &str) -> Option<TagEnd> {
 
 /// What translation leaves alone: code, addresses, and numbers too long to be spelled out.
 fn landmarks(block: &str) -> HashSet<&str> {
-    regex!(r"`[^`]+`|https?://[!-(*-~]+|[0-9]{2,}").find_iter(block).map(|found| found.as_str()).collect()
+    regex!(r"`[^`]+`|https?://[!-(*-~]+|[0-9]{2,}")
+        .find_iter(block)
+        .map(|found| found.as_str())
+        .collect()
 }
 
 /// Each block's length, as a multiple of the average.
 fn shares(blocks: &[&str]) -> Vec<f32> {
-    let lengths: Vec<_> = blocks.iter().map(|block| block.len() as f32 + SLACK_BYTES).collect();
+    let lengths: Vec<_> = blocks
+        .iter()
+        .map(|block| block.len() as f32 + SLACK_BYTES)
+        .collect();
     let average = lengths.iter().sum::<f32>() / lengths.len() as f32;
     lengths.iter().map(|length| length / average).collect()
 }
@@ -60,13 +71,25 @@ mod tests {
         let long_note = "A long note for readers abroad. ".repeat(9);
         let cases: [(&[&str], bool); 5] = [
             (&["## A clue", "I used `flock`.", "And so I waited."], true),
-            (&["## A clue", "A note.", "I used `flock`.", "And so I waited."], false),
+            (
+                &[
+                    "## A clue",
+                    "A note.",
+                    "I used `flock`.",
+                    "And so I waited.",
+                ],
+                false,
+            ),
             (&["## A clue", "A note on this.", "I used `flock`."], false),
             (&["A note.", "I used `flock`.", "And so I waited."], false),
             (&["## A clue", "I used `flock`.", &long_note], false),
         ];
         for (translation, expected) in cases {
-            assert_eq!(match_block_for_block(&source, translation), expected, "{translation:?}");
+            assert_eq!(
+                match_block_for_block(&source, translation),
+                expected,
+                "{translation:?}"
+            );
         }
     }
 }

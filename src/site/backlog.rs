@@ -41,8 +41,11 @@ impl Backlog {
 
     /// Stands for the words that would be replaced.
     pub fn consent(&self) -> String {
-        let shown: Vec<_> =
-            self.replacing.iter().map(|(page, words)| format!("{}\n{}", page.path, words.join("\n"))).collect();
+        let shown: Vec<_> = self
+            .replacing
+            .iter()
+            .map(|(page, words)| format!("{}\n{}", page.path, words.join("\n")))
+            .collect();
         blob_id(shown.join("\n\n").as_bytes())[..CONSENT_DIGITS].to_owned()
     }
 
@@ -58,7 +61,11 @@ impl Backlog {
 
     /// Of the pages that it may not.
     pub fn languages_left(&self, consent: &str) -> Vec<Language> {
-        let mut languages: Vec<_> = self.for_review.iter().map(|page| page.language.clone()).collect();
+        let mut languages: Vec<_> = self
+            .for_review
+            .iter()
+            .map(|page| page.language.clone())
+            .collect();
         if consent != self.consent() {
             languages.extend(self.replacing.iter().map(|(page, _)| page.language.clone()));
         }

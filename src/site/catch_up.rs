@@ -44,7 +44,11 @@ pub enum Effect {
 pub fn owed(site: &Site) -> Vec<Owed> {
     let layout = &site.layout;
     let mut owed = Vec::new();
-    for post in site.posts().iter().filter(|post| post.id.extension != ".mdx") {
+    for post in site
+        .posts()
+        .iter()
+        .filter(|post| post.id.extension != ".mdx")
+    {
         let origin = post.origin(site);
         for shelf in layout
             .shelves_of(&post.id.section)
@@ -53,7 +57,9 @@ pub fn owed(site: &Site) -> Vec<Owed> {
             let existing = post.version(&shelf.language);
             let shown = existing.filter(|version| !version.is_hidden(site));
             let made_from = shown.and_then(|version| site.translated_from(&version.path));
-            let stale_since = made_from.filter(|blob| site.tree.id(&origin.path) != Some(blob)).cloned();
+            let stale_since = made_from
+                .filter(|blob| site.tree.id(&origin.path) != Some(blob))
+                .cloned();
             if existing.is_none() || stale_since.is_some() {
                 let (source, source_language) = (origin.path.clone(), origin.language.clone());
                 let (path, language) = (shelf.path(&post.id), shelf.language.clone());
@@ -70,8 +76,14 @@ pub fn owed(site: &Site) -> Vec<Owed> {
         }
     }
     // Last, so that their rows can link to the posts above.
-    for shelf in layout.shelves.iter().filter(|shelf| !site.tree.has_folder(&shelf.folder)) {
-        let Some(first) = layout.shelves_of(&shelf.section).next() else { continue };
+    for shelf in layout
+        .shelves
+        .iter()
+        .filter(|shelf| !site.tree.has_folder(&shelf.folder))
+    {
+        let Some(first) = layout.shelves_of(&shelf.section).next() else {
+            continue;
+        };
         let (source, path) = (layout.index_path(first), layout.index_path(shelf));
         if site.tree.has(&source) && !site.tree.has(&path) {
             let (source_language, language) = (first.language.clone(), shelf.language.clone());
@@ -104,7 +116,9 @@ impl Owed {
         if self.stale_since.is_none() {
             return Effect::Harmless;
         }
-        let Some((old, new, page)) = self.sides(site) else { return Effect::NeedsReview };
+        let Some((old, new, page)) = self.sides(site) else {
+            return Effect::NeedsReview;
+        };
         let patch = Patch::between(&old, &new, site.layout.dialect);
         if Stamp::read(&page.front).is_none() || !patch.fits(&page) {
             return Effect::NeedsReview;
@@ -120,7 +134,10 @@ impl Owed {
     /// The source's title, and what must be translated. `None` if the source cannot be read.
     pub fn translatable(&self, site: &Site) -> Option<(String, Vec<String>)> {
         let (old, new, _) = self.sides(site)?;
-        Some((new.title.clone(), Patch::between(&old, &new, site.layout.dialect).translatable()))
+        Some((
+            new.title.clone(),
+            Patch::between(&old, &new, site.layout.dialect).translatable(),
+        ))
     }
 
     /// The source as it was, the source as it is, and the page to bring up to date.
@@ -128,9 +145,17 @@ impl Owed {
         let parse = |text: &str| Page::parse(text, site.layout.generator());
         let new = parse(site.text(&self.source)?);
         if let Some(blob) = &self.stale_since {
-            return Some((parse(site.texts.get(blob)?), new, parse(site.text(&self.path)?)));
+            return Some((
+                parse(site.texts.get(blob)?),
+                new,
+                parse(site.text(&self.path)?),
+            ));
         }
-        let mut blank = Page { body: String::new(), margins: None, ..new.clone() };
+        let mut blank = Page {
+            body: String::new(),
+            margins: None,
+            ..new.clone()
+        };
         // Two pages cannot share an address.
         for key in ["url", "permalink", "aliases", "redirect_from"] {
             blank.front.remove(key);
@@ -139,7 +164,11 @@ impl Owed {
             blank.front.set("lang", &self.language.tag().into());
         }
         Stamp::remove(&mut blank.front);
-        if let Some((post, shelf)) = self.post.as_ref().zip(site.layout.shelf(&self.section, &self.language)) {
+        if let Some((post, shelf)) = self
+            .post
+            .as_ref()
+            .zip(site.layout.shelf(&self.section, &self.language))
+        {
             site.pin_address(&mut blank, post, shelf);
         }
         Some((Page::default(), new, blank))
@@ -150,7 +179,13 @@ impl Owed {
 pub fn wanted_for_links(site: &Site, owed: &[Owed]) -> Vec<BlobId> {
     let routes = Routes::current(site);
     owed.iter()
-        .flat_map(|page| relink::wanted_for_anchors(&routes, &page.source, site.text(&page.source).unwrap_or_default()))
+        .flat_map(|page| {
+            relink::wanted_for_anchors(
+                &routes,
+                &page.source,
+                site.text(&page.source).unwrap_or_default(),
+            )
+        })
         .collect()
 }
 
@@ -160,16 +195,24 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
     let nothing = Memory::new();
     let memory = |page: &Owed| memories.get(&page.language).unwrap_or(&nothing);
     let is_complete = |page: &&Owed| {
-        page.translatable(site).is_some_and(|(_, texts)| texts.iter().all(|text| memory(page).contains_key(text)))
+        page.translatable(site)
+            .is_some_and(|(_, texts)| texts.iter().all(|text| memory(page).contains_key(text)))
     };
     let (ready, mut incomplete): (Vec<_>, Vec<_>) = owed.iter().partition(is_complete);
     // Until it is written, each new page has its source's front matter, which is all that its address depends on.
-    let stand_in = |page: &&Owed| Some((page.path.clone(), Change::Text(page.sides(site)?.2.front.render())));
+    let stand_in = |page: &&Owed| {
+        Some((
+            page.path.clone(),
+            Change::Text(page.sides(site)?.2.front.render()),
+        ))
+    };
     let afterwards = ready.iter().filter_map(stand_in).collect();
     let routes = Routes::new(site, &afterwards);
     let mut plan = Plan::default();
     for owed in ready {
-        let Some((old, new, before)) = owed.sides(site) else { continue };
+        let Some((old, new, before)) = owed.sides(site) else {
+            continue;
+        };
         let to = Destination {
             routes: &routes,
             origin: &owed.source,
@@ -188,12 +231,17 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
             let is_untouched = owed.stale_since.is_none() || before.is_untouched_translation();
             page.stamp(&owed.source_language, blob, is_untouched);
         }
-        if plan.write_edited_page(site, &owed.language, &owed.path, &page).is_err() {
+        if plan
+            .write_edited_page(site, &owed.language, &owed.path, &page)
+            .is_err()
+        {
             incomplete.push(owed);
             continue;
         }
         match (&owed.post, site.layout.shelf(&owed.section, &owed.language)) {
-            (Some(post), _) if owed.stale_since.is_some() => update_row(site, &mut plan, post, &to, &before, &page),
+            (Some(post), _) if owed.stale_since.is_some() => {
+                update_row(site, &mut plan, post, &to, &before, &page)
+            }
             (Some(post), Some(shelf)) => {
                 let place = choose_place(&routes, &owed.section, |index| index.place_of(post));
                 let date = new
@@ -202,14 +250,25 @@ pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime
                     .as_ref()
                     .and_then(|date| dates::parse(date, now.time_zone()).ok())
                     .unwrap_or_else(|| now.clone());
-                add_row(&routes, &mut plan, shelf, post, place.as_ref(), &page.article(dialect), &date);
+                add_row(
+                    &routes,
+                    &mut plan,
+                    shelf,
+                    post,
+                    place.as_ref(),
+                    &page.article(dialect),
+                    &date,
+                );
             }
             _ => {}
         }
     }
     release_images(site, &mut plan, |image| photos::is_upload(site, image));
     plan.report.urls.truncate(limits::LANGUAGES);
-    plan.report.missing = incomplete.iter().map(|page| page.language.clone()).collect();
+    plan.report.missing = incomplete
+        .iter()
+        .map(|page| page.language.clone())
+        .collect();
     plan.report.missing.sort();
     plan.report.missing.dedup();
     plan

@@ -55,27 +55,47 @@ impl Facts {
     pub fn of(text: &str, origin: Option<&str>) -> Self {
         let (front, body) = FrontMatter::split(text).unwrap_or((None, text));
         let front = front.unwrap_or_default();
-        let host = origin.and_then(|origin| origin.split_once("://")).map(|(_, host)| host);
-        let is_ours = |target: &str| !target.contains("://") || host.is_some_and(|host| target.contains(host));
-        let targets =
-            links::find(body).into_iter().filter(|link| is_ours(&link.target) && !link.target.starts_with('#'));
+        let host = origin
+            .and_then(|origin| origin.split_once("://"))
+            .map(|(_, host)| host);
+        let is_ours = |target: &str| {
+            !target.contains("://") || host.is_some_and(|host| target.contains(host))
+        };
+        let targets = links::find(body)
+            .into_iter()
+            .filter(|link| is_ours(&link.target) && !link.target.starts_with('#'));
         let flagged = |key: &&str| front.value(key) == Some((*key == "draft").into());
         Self {
-            title: (front.text_among(TITLE_KEYS).or_else(|| Some(article::leading_heading(body)?.0)))
-                .unwrap_or_default(),
+            title: (front
+                .text_among(TITLE_KEYS)
+                .or_else(|| Some(article::leading_heading(body)?.0)))
+            .unwrap_or_default(),
             date: front.text_among(DATE_KEYS),
             slug: front.text("slug"),
             url: front.text_among(&["url", "permalink"]),
             categories: match front.value("categories") {
-                Some(serde_json::Value::String(words)) => words.split_whitespace().map(str::to_owned).collect(),
-                _ => front.key_among(&["categories", "category"]).map(|key| front.list(key)).unwrap_or_default(),
+                Some(serde_json::Value::String(words)) => {
+                    words.split_whitespace().map(str::to_owned).collect()
+                }
+                _ => front
+                    .key_among(&["categories", "category"])
+                    .map(|key| front.list(key))
+                    .unwrap_or_default(),
             },
-            hiding_keys: ["draft", "published"].into_iter().filter(flagged).map(str::to_owned).collect(),
+            hiding_keys: ["draft", "published"]
+                .into_iter()
+                .filter(flagged)
+                .map(str::to_owned)
+                .collect(),
             stamp: Stamp::read(&front),
             links: targets
-                .map(
-                    |link| if link.form == Form::Template { format!("{TEMPLATE}{}", link.target) } else { link.target },
-                )
+                .map(|link| {
+                    if link.form == Form::Template {
+                        format!("{TEMPLATE}{}", link.target)
+                    } else {
+                        link.target
+                    }
+                })
                 .collect(),
             mentions: mentions(text).filter(|target| is_ours(target)).collect(),
             covers: covers(&text[..text.len() - body.len()]),
@@ -89,22 +109,39 @@ impl Facts {
 }
 
 fn mentions(text: &str) -> impl Iterator<Item = String> {
-    let mention =
-        regex!(r#"(?m)^[ -]*link: *["']?([^"'\n]+)|@include: *(\S+?\.md)|^<<< *(\S+\.md)|(?:^|[^:]\s)(https?://\S+)"#);
-    mention
-        .captures_iter(text)
-        .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str().trim().to_owned()))
+    let mention = regex!(
+        r#"(?m)^[ -]*link: *["']?([^"'\n]+)|@include: *(\S+?\.md)|^<<< *(\S+\.md)|(?:^|[^:]\s)(https?://\S+)"#
+    );
+    mention.captures_iter(text).filter_map(|found| {
+        Some(
+            found
+                .iter()
+                .skip(1)
+                .flatten()
+                .next()?
+                .as_str()
+                .trim()
+                .to_owned(),
+        )
+    })
 }
 
 fn covers(front_matter: &str) -> BTreeSet<String> {
-    let image = regex!(r#"(?im)[:=-] +["']?([^\s"':][^"':\n]*\.(?:png|jpe?g|gif|webp|avif|svg))\b"#);
-    image.captures_iter(front_matter).map(|found| found[1].to_owned()).collect()
+    let image =
+        regex!(r#"(?im)[:=-] +["']?([^\s"':][^"':\n]*\.(?:png|jpe?g|gif|webp|avif|svg))\b"#);
+    image
+        .captures_iter(front_matter)
+        .map(|found| found[1].to_owned())
+        .collect()
 }
 
 impl Site {
     /// Pages, hidden posts, and whatever else might use an image: templates, styles, scripts and data, a theme's too.
     pub fn fact_sources(&self) -> impl Iterator<Item = (&str, &BlobId)> {
-        let sources = self.tree.files().filter(|(path, file)| is_fact_source(path, file.size));
+        let sources = self
+            .tree
+            .files()
+            .filter(|(path, file)| is_fact_source(path, file.size));
         sources.map(|(path, file)| (path, &file.id))
     }
 }
@@ -123,5 +160,8 @@ fn is_fact_source(path: &str, size: u64) -> bool {
             | ya?ml | toml | json[c5]? | webmanifest | xml | csv | txt | rst | adoc | org | ipynb )$"
     );
     let is_lock_file = regex!(r"[.-]lock\.|^lock\.").is_match(file_name(path));
-    size <= SOURCE_FILE_BYTES && source.is_match(path) && !is_lock_file && !is_in(&["_site", "dist"])
+    size <= SOURCE_FILE_BYTES
+        && source.is_match(path)
+        && !is_lock_file
+        && !is_in(&["_site", "dist"])
 }

@@ -13,8 +13,15 @@ use serde_json::Value;
 
 pub const TITLE_KEYS: &[&str] = &["title"];
 pub const DESCRIPTION_KEYS: &[&str] = &["description", "summary", "excerpt"];
-pub const DATE_KEYS: &[&str] =
-    &["date", "pubDate", "pubDatetime", "publishDate", "publishedAt", "created", "createdAt"];
+pub const DATE_KEYS: &[&str] = &[
+    "date",
+    "pubDate",
+    "pubDatetime",
+    "publishDate",
+    "publishedAt",
+    "created",
+    "createdAt",
+];
 pub const TAG_KEYS: &[&str] = &["tags", "tag", "keywords"];
 
 #[derive(Debug, Clone, Default)]
@@ -33,10 +40,17 @@ impl FrontMatter {
     pub fn split(text: &str) -> Result<(Option<Self>, &str), Problem> {
         // Phone keyboards turn three hyphens into dashes.
         let opening = regex!(r"\A\u{feff}?\s*(-{3,}|\+{3}|[—–]-?|-[—–])[ \t\u{a0}]*\r?\n");
-        let Some(opening) = opening.captures(text) else { return Ok((None, text)) };
-        let format = if &opening[1] == "+++" { Format::Toml } else { Format::Yaml };
+        let Some(opening) = opening.captures(text) else {
+            return Ok((None, text));
+        };
+        let format = if &opening[1] == "+++" {
+            Format::Toml
+        } else {
+            Format::Yaml
+        };
         let rest = &text[opening[0].len()..];
-        if !regex!(r#"\A(\s*#.*\n)*\s*(["']?[\w.-]+["']?[ \t]*[:：=]|---|\+\+\+)"#).is_match(rest) {
+        if !regex!(r#"\A(\s*#.*\n)*\s*(["']?[\w.-]+["']?[ \t]*[:：=]|---|\+\+\+)"#).is_match(rest)
+        {
             return Ok((None, text));
         }
         let closing = regex!(r"(?m)^ ?(-{3,}|\+{3}|\.{3}|[—–]-?|-[—–])[ \t\u{a0}]*(\r?\n|\z)");
@@ -45,7 +59,8 @@ impl FrontMatter {
         let front = Self {
             format,
             fences: Some((opening[0].to_owned(), closing.as_str().to_owned())),
-            entries: grammar::entries(source, format).unwrap_or_else(|| typed::entries(source, format)),
+            entries: grammar::entries(source, format)
+                .unwrap_or_else(|| typed::entries(source, format)),
             as_read: source.to_owned(),
             edited: Vec::new(),
         };
@@ -60,12 +75,17 @@ impl FrontMatter {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
-        self.entries.iter().map(|entry| entry.key.as_str()).filter(|key| !key.is_empty())
+        self.entries
+            .iter()
+            .map(|entry| entry.key.as_str())
+            .filter(|key| !key.is_empty())
     }
 
     /// The first of `names` that is present, as it is spelled here.
     pub fn key_among(&self, names: &[&str]) -> Option<&str> {
-        names.iter().find_map(|name| self.keys().find(|key| key.eq_ignore_ascii_case(name)))
+        names
+            .iter()
+            .find_map(|name| self.keys().find(|key| key.eq_ignore_ascii_case(name)))
     }
 
     /// A value that is not valid YAML is taken as the text that was typed.
@@ -97,17 +117,27 @@ impl FrontMatter {
             Some(Value::Array(items)) => items.iter().map(item_text).collect(),
             _ => {
                 let text = self.text(key).unwrap_or_default();
-                regex!(r"[,，、;]|(^|\s)[#-]").split(&text).map(str::to_owned).collect()
+                regex!(r"[,，、;]|(^|\s)[#-]")
+                    .split(&text)
+                    .map(str::to_owned)
+                    .collect()
             }
         };
         let clean = |item: &String| one_line(item.trim_matches([' ', '[', ']', '"', '\'']));
-        items.iter().map(clean).filter(|item| !item.is_empty()).collect()
+        items
+            .iter()
+            .map(clean)
+            .filter(|item| !item.is_empty())
+            .collect()
     }
 
     /// A key that is given twice with different values.
     pub fn repeated_key(&self) -> Option<&str> {
         for entry in &self.entries {
-            if self.entry(&entry.key).is_some_and(|first| first.source().trim() != entry.source().trim()) {
+            if self
+                .entry(&entry.key)
+                .is_some_and(|first| first.source().trim() != entry.source().trim())
+            {
                 return Some(&entry.key);
             }
         }
@@ -116,7 +146,14 @@ impl FrontMatter {
 
     /// The rest of the comment that starts with `lead`.
     pub fn comment(&self, lead: &str) -> Option<&str> {
-        self.entries.iter().find_map(|entry| entry.lines.strip_prefix("# ")?.strip_prefix(lead)?.lines().next())
+        self.entries.iter().find_map(|entry| {
+            entry
+                .lines
+                .strip_prefix("# ")?
+                .strip_prefix(lead)?
+                .lines()
+                .next()
+        })
     }
 
     /// Whether it was neither read from a file nor given anything since.
@@ -132,7 +169,10 @@ impl FrontMatter {
     }
 
     fn source(&self) -> String {
-        self.entries.iter().map(|entry| entry.lines.as_str()).collect()
+        self.entries
+            .iter()
+            .map(|entry| entry.lines.as_str())
+            .collect()
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {
@@ -140,7 +180,9 @@ impl FrontMatter {
     }
 
     fn position(&self, key: &str) -> Option<usize> {
-        self.entries.iter().position(|entry| !key.is_empty() && entry.key.eq_ignore_ascii_case(key))
+        self.entries
+            .iter()
+            .position(|entry| !key.is_empty() && entry.key.eq_ignore_ascii_case(key))
     }
 }
 
@@ -180,10 +222,22 @@ mod tests {
     #[test]
     fn setting_a_key_changes_its_value_alone() {
         let cases = [
-            ("---\nTitle:   old  # keep\nx: 1\n---\n", "---\nTitle:   \"new\"  # keep\nx: 1\n---\n"),
-            ("---\ntitle: |\n  a\n\n  b\n\n# c\nx: 1\n...\n", "---\ntitle: \"new\"\n\n# c\nx: 1\n...\n"),
-            ("---\ntitle: # none yet\nx: 1\n---\n", "---\ntitle: \"new\" # none yet\nx: 1\n---\n"),
-            ("---\nx: \"a\ntitle: b\"\n---\n", "---\nx: \"a\ntitle: b\"\ntitle: \"new\"\n---\n"),
+            (
+                "---\nTitle:   old  # keep\nx: 1\n---\n",
+                "---\nTitle:   \"new\"  # keep\nx: 1\n---\n",
+            ),
+            (
+                "---\ntitle: |\n  a\n\n  b\n\n# c\nx: 1\n...\n",
+                "---\ntitle: \"new\"\n\n# c\nx: 1\n...\n",
+            ),
+            (
+                "---\ntitle: # none yet\nx: 1\n---\n",
+                "---\ntitle: \"new\" # none yet\nx: 1\n---\n",
+            ),
+            (
+                "---\nx: \"a\ntitle: b\"\n---\n",
+                "---\nx: \"a\ntitle: b\"\ntitle: \"new\"\n---\n",
+            ),
             ("---\n  x: 1\n---\n", "---\n  x: 1\n  title: \"new\"\n---\n"),
             (
                 "+++\nx = '''\n[a]\n'''\n[b]\ntitle = 1\n+++\n",
@@ -201,7 +255,10 @@ mod tests {
     #[test]
     fn a_list_keeps_its_form_and_its_other_items() {
         let cases = [
-            ("tags:\n  - a # first\n# - old\n  - b\nx: 1\n", "tags:\n  - a # first\n# - old\n  - \"c\"\nx: 1\n"),
+            (
+                "tags:\n  - a # first\n# - old\n  - b\nx: 1\n",
+                "tags:\n  - a # first\n# - old\n  - \"c\"\nx: 1\n",
+            ),
             ("tags: ['a', b] # two\n", "tags: ['a', \"c\"] # two\n"),
             ("tags: [b,a]\n", "tags: [a,\"c\"]\n"),
             ("tags: a, b\n", "tags: [\"a\", \"c\"]\n"),
@@ -217,7 +274,10 @@ mod tests {
 
     #[test]
     fn an_edit_that_reaches_another_key_is_noticed() {
-        for source in ["---\ntitle: &name a\nseo: *name\n---\n", "---\ntitle: a\ntitle: b\n---\n"] {
+        for source in [
+            "---\ntitle: &name a\nseo: *name\n---\n",
+            "---\ntitle: a\ntitle: b\n---\n",
+        ] {
             let mut front = read(source);
             front.set("title", &"new".into());
             assert!(!front.differs_only_as_edited(), "{source}");

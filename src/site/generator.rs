@@ -28,8 +28,14 @@ impl Generator {
     pub fn hiding(self) -> Hiding {
         match self {
             Self::VitePress | Self::Astro => Hiding::Rename,
-            Self::Hugo => Hiding::Flag { key: "draft", value: true },
-            Self::Jekyll => Hiding::Flag { key: "published", value: false },
+            Self::Hugo => Hiding::Flag {
+                key: "draft",
+                value: true,
+            },
+            Self::Jekyll => Hiding::Flag {
+                key: "published",
+                value: false,
+            },
         }
     }
 
@@ -47,12 +53,25 @@ impl Generator {
     }
 
     pub fn index_file(self) -> &'static str {
-        if self == Self::Hugo { "_index" } else { "index" }
+        if self == Self::Hugo {
+            "_index"
+        } else {
+            "index"
+        }
     }
 
     /// Front-matter keys that run code, choose a template or move the page, in lower case.
     pub fn is_unsafe_key(self, key: &str) -> bool {
-        let everywhere = ["head", "layout", "script", "scripts", "setup", "url", "permalink", "aliases"];
+        let everywhere = [
+            "head",
+            "layout",
+            "script",
+            "scripts",
+            "setup",
+            "url",
+            "permalink",
+            "aliases",
+        ];
         let own: &[&str] = match self {
             Self::VitePress => &["hero", "features", "markdownstyles"],
             Self::Hugo => &[

@@ -20,7 +20,8 @@ pub fn mentioned_in(text: &str) -> BTreeSet<String> {
     for extension in regex!(r"(?i-u)\.(png|jpe?g|gif|webp|avif|svg)\b").find_iter(text) {
         let before_name = text[..extension.start()].trim_end_matches(is_in_written_name);
         let word = last_word(&text[before_name.len()..extension.end()]);
-        let before_file = before_name.trim_end_matches(|letter| is_in_written_name(letter) || ". ".contains(letter));
+        let before_file = before_name
+            .trim_end_matches(|letter| is_in_written_name(letter) || ". ".contains(letter));
         if let Some(path) = before_file.strip_suffix('/') {
             let folder_start = path.trim_end_matches(is_in_written_name).len();
             names.insert(in_folder(&path[folder_start..], &word));
@@ -37,7 +38,9 @@ pub fn mentioned_in(text: &str) -> BTreeSet<String> {
 /// `None` for a file that is no image.
 pub fn word_of(path: &str) -> Option<String> {
     let name = file_name(path);
-    regex!(r"(?i-u)\.(png|jpe?g|gif|webp|avif|svg)$").is_match(name).then(|| last_word(name))
+    regex!(r"(?i-u)\.(png|jpe?g|gif|webp|avif|svg)$")
+        .is_match(name)
+        .then(|| last_word(name))
 }
 
 pub fn in_folder(folder: &str, word: &str) -> String {

@@ -10,7 +10,13 @@ pub struct Language(String);
 
 impl Language {
     pub fn parse(tag: &str) -> Option<Self> {
-        let language = Self(tag.trim().replace('_', "-").parse::<LanguageIdentifier>().ok()?.to_string());
+        let language = Self(
+            tag.trim()
+                .replace('_', "-")
+                .parse::<LanguageIdentifier>()
+                .ok()?
+                .to_string(),
+        );
         language.iso().is_some().then_some(language)
     }
 
@@ -24,12 +30,20 @@ impl Language {
 
     /// Such as `Japanese (ja)`.
     pub fn described(&self) -> String {
-        format!("{} ({})", self.iso().map_or(self.primary(), |iso| iso.to_name()), self.0)
+        format!(
+            "{} ({})",
+            self.iso().map_or(self.primary(), |iso| iso.to_name()),
+            self.0
+        )
     }
 
     /// Empty when unknown.
     pub fn scripts(&self) -> Vec<Script> {
-        let likely = self.0.parse().ok().and_then(|id| LocaleExpander::new_common().get_likely_script(&id));
+        let likely = self
+            .0
+            .parse()
+            .ok()
+            .and_then(|id| LocaleExpander::new_common().get_likely_script(&id));
         match likely.as_ref().map(|script| script.as_str()) {
             Some("Kore") => vec![Script::Hangul],
             Some("Jpan") => vec![Script::Hiragana, Script::Katakana, Script::Han],
@@ -47,15 +61,31 @@ impl Language {
         };
         let weights: Vec<_> = languages.iter().map(weight).collect();
         let most = weights.iter().max();
-        let tied: Vec<_> = languages.iter().zip(&weights).filter(|(_, weight)| Some(*weight) == most).collect();
-        let guess = (tied.len() > 1).then(|| whatlang::detect(prose)).flatten().filter(whatlang::Info::is_reliable);
-        let guessed = guess.map(|info| if info.lang() == whatlang::Lang::Cmn { "zho" } else { info.lang().code() });
-        let named = tied.iter().find(|(language, _)| language.iso().map(|iso| iso.to_639_3()) == guessed);
+        let tied: Vec<_> = languages
+            .iter()
+            .zip(&weights)
+            .filter(|(_, weight)| Some(*weight) == most)
+            .collect();
+        let guess = (tied.len() > 1)
+            .then(|| whatlang::detect(prose))
+            .flatten()
+            .filter(whatlang::Info::is_reliable);
+        let guessed = guess.map(|info| {
+            if info.lang() == whatlang::Lang::Cmn {
+                "zho"
+            } else {
+                info.lang().code()
+            }
+        });
+        let named = tied
+            .iter()
+            .find(|(language, _)| language.iso().map(|iso| iso.to_639_3()) == guessed);
         named.unwrap_or(&tied[0]).0
     }
 
     fn iso(&self) -> Option<isolang::Language> {
-        isolang::Language::from_639_1(self.primary()).or_else(|| isolang::Language::from_639_3(self.primary()))
+        isolang::Language::from_639_1(self.primary())
+            .or_else(|| isolang::Language::from_639_3(self.primary()))
     }
 }
 
@@ -66,5 +96,7 @@ impl fmt::Display for Language {
 }
 
 pub fn letters_in(text: &str, scripts: &[Script]) -> usize {
-    text.chars().filter(|letter| letter.is_alphabetic() && scripts.contains(&letter.script())).count()
+    text.chars()
+        .filter(|letter| letter.is_alphabetic() && scripts.contains(&letter.script()))
+        .count()
 }

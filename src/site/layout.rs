@@ -63,21 +63,32 @@ impl Layout {
     }
 
     pub fn shelves_of<'a>(&'a self, section: &'a str) -> impl Iterator<Item = &'a Shelf> {
-        self.shelves.iter().filter(move |shelf| shelf.section == section)
+        self.shelves
+            .iter()
+            .filter(move |shelf| shelf.section == section)
     }
 
     pub fn shelf(&self, section: &str, language: &Language) -> Option<&Shelf> {
-        self.shelves.iter().find(|shelf| shelf.section == section && shelf.language == *language)
+        self.shelves
+            .iter()
+            .find(|shelf| shelf.section == section && shelf.language == *language)
     }
 
     pub fn index_path(&self, shelf: &Shelf) -> String {
         let folder = shelf.folder.trim_end_matches("_posts");
-        join(&[folder, &format!("{}{}.md", self.generator().index_file(), shelf.suffix)])
+        join(&[
+            folder,
+            &format!("{}{}.md", self.generator().index_file(), shelf.suffix),
+        ])
     }
 
     /// The first ten hex digits of the MD5 of the post's path in the source language.
     pub fn token(&self, post: &PostId) -> String {
-        let path = self.shelves_of(&post.section).next().map(|shelf| shelf.path(post)).unwrap_or_default();
+        let path = self
+            .shelves_of(&post.section)
+            .next()
+            .map(|shelf| shelf.path(post))
+            .unwrap_or_default();
         hex::encode(&Md5::digest(path)[..5])
     }
 
@@ -86,35 +97,61 @@ impl Layout {
         let path = path.strip_suffix(HIDDEN_SUFFIX).unwrap_or(path);
         let (stem, extension) = split_extension(path)?;
         let (name, shelf) = (self.shelves.iter())
-            .filter_map(|shelf| Some((tree::inside(stem, &shelf.folder)?.strip_suffix(&shelf.suffix)?, shelf)))
+            .filter_map(|shelf| {
+                Some((
+                    tree::inside(stem, &shelf.folder)?.strip_suffix(&shelf.suffix)?,
+                    shelf,
+                ))
+            })
             .min_by_key(|(name, _)| name.len())?;
-        let is_bundle = name.contains('/') && matches!(self.generator(), Generator::Hugo | Generator::Astro);
+        let is_bundle =
+            name.contains('/') && matches!(self.generator(), Generator::Hugo | Generator::Astro);
         let is_listing = match tree::file_name(name).split('.').next() {
             Some("index") => !is_bundle,
             Some("_index" | "README" | "") | None => true,
             Some(_) => false,
         };
-        let post = PostId { section: shelf.section.clone(), name: name.to_owned(), extension: extension.to_owned() };
+        let post = PostId {
+            section: shelf.section.clone(),
+            name: name.to_owned(),
+            extension: extension.to_owned(),
+        };
         (!is_listing).then_some((post, shelf))
     }
 
     /// Whether the generator builds a page from this file.
     pub fn is_page(&self, path: &str) -> bool {
-        let is_built = |rest: &str| !rest.split('/').any(|name| name.starts_with('.') || name == "node_modules");
-        let astro_pages =
-            || tree::inside(path, &join(&[&self.root, "src/pages"])).filter(|_| self.generator() == Generator::Astro);
+        let is_built = |rest: &str| {
+            !rest
+                .split('/')
+                .any(|name| name.starts_with('.') || name == "node_modules")
+        };
+        let astro_pages = || {
+            tree::inside(path, &join(&[&self.root, "src/pages"]))
+                .filter(|_| self.generator() == Generator::Astro)
+        };
         split_extension(path).is_some()
-            && (tree::inside(path, &self.content).or_else(astro_pages).is_some_and(is_built)
-                || self.shelves.iter().any(|shelf| tree::inside(path, &shelf.folder).is_some_and(is_built)))
+            && (tree::inside(path, &self.content)
+                .or_else(astro_pages)
+                .is_some_and(is_built)
+                || self
+                    .shelves
+                    .iter()
+                    .any(|shelf| tree::inside(path, &shelf.folder).is_some_and(is_built)))
     }
 }
 
 impl Shelf {
     pub fn path(&self, post: &PostId) -> String {
-        join(&[&self.folder, &format!("{}{}{}", post.name, self.suffix, post.extension)])
+        join(&[
+            &self.folder,
+            &format!("{}{}{}", post.name, self.suffix, post.extension),
+        ])
     }
 }
 
 pub fn split_extension(path: &str) -> Option<(&str, &'static str)> {
-    PAGE_EXTENSIONS.into_iter().find_map(|extension| Some((path.strip_suffix(extension)?, extension)))
+    PAGE_EXTENSIONS
+        .into_iter()
+        .find_map(|extension| Some((path.strip_suffix(extension)?, extension)))
 }

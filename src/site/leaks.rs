@@ -71,7 +71,10 @@ struct Hit {
 impl Kind {
     /// Whether the value grants access, and so is never repeated whole in the chat.
     pub fn is_credential(self) -> bool {
-        matches!(self, Self::OwnSecret | Self::PrivateKey | Self::Token | Self::Password)
+        matches!(
+            self,
+            Self::OwnSecret | Self::PrivateKey | Self::Token | Self::Password
+        )
     }
 
     fn is_number(self) -> bool {
@@ -83,7 +86,11 @@ impl Finding {
     /// Equal for spellings of one value. The owner's rulings are stored under it.
     pub fn key(&self) -> String {
         if self.kind.is_number() {
-            return self.value.chars().filter(char::is_ascii_alphanumeric).collect();
+            return self
+                .value
+                .chars()
+                .filter(char::is_ascii_alphanumeric)
+                .collect();
         }
         self.value.to_lowercase()
     }
@@ -100,25 +107,46 @@ impl Scanner {
         let mut found = Vec::new();
         for hit in hits(text) {
             let value = text[hit.span.clone()].to_owned();
-            found.push((hit.span, Finding { kind: hit.kind, value }));
+            found.push((
+                hit.span,
+                Finding {
+                    kind: hit.kind,
+                    value,
+                },
+            ));
         }
         let decoded = Decoded::of(text);
         if decoded.text != text {
             for hit in hits(&decoded.text) {
                 let value = decoded.text[hit.span.clone()].to_owned();
-                found.push((decoded.source(hit.span), Finding { kind: hit.kind, value }));
+                found.push((
+                    decoded.source(hit.span),
+                    Finding {
+                        kind: hit.kind,
+                        value,
+                    },
+                ));
             }
         }
         for (span, position) in self.word_finder.find(&decoded.text) {
             let value = self.words[position].word.clone();
-            found.push((decoded.source(span), Finding { kind: Kind::Word, value }));
+            found.push((
+                decoded.source(span),
+                Finding {
+                    kind: Kind::Word,
+                    value,
+                },
+            ));
         }
         distinct(found)
     }
 
     /// Chooses a stand-in for each of `findings` that `text` does not use already.
     pub fn masker(&self, findings: &[Finding], text: &str) -> Masker {
-        Masker::new(findings.to_vec(), stand_ins::choose(findings, &self.words, text))
+        Masker::new(
+            findings.to_vec(),
+            stand_ins::choose(findings, &self.words, text),
+        )
     }
 }
 

@@ -38,12 +38,24 @@ impl Live {
             let own = find::pieces(body, dialect);
             !own.is_empty() && own != find::pieces(&safe::make_safe(body, dialect), dialect)
         };
-        Self::all_of(if bodies.iter().any(is_live) { bodies } else { &[] }, dialect)
+        Self::all_of(
+            if bodies.iter().any(is_live) {
+                bodies
+            } else {
+                &[]
+            },
+            dialect,
+        )
     }
 
     pub fn all_of(bodies: &[&str], dialect: Dialect) -> Self {
         let pieces = bodies.iter().flat_map(|body| find::pieces(body, dialect));
-        Self { dialect, pieces: pieces.map(|piece| (stand_in::of(piece), piece.to_owned())).collect() }
+        Self {
+            dialect,
+            pieces: pieces
+                .map(|piece| (stand_in::of(piece), piece.to_owned()))
+                .collect(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,7 +68,11 @@ impl Live {
 
     pub fn shield(&self, text: &str) -> String {
         let mut edits = Edits::default();
-        for span in if self.is_empty() { Vec::new() } else { find::spans(text, self.dialect) } {
+        for span in if self.is_empty() {
+            Vec::new()
+        } else {
+            find::spans(text, self.dialect)
+        } {
             let stand_in = stand_in::of(&text[span.clone()]);
             if self.pieces.contains_key(&stand_in) {
                 edits.replace(span, stand_in);
@@ -69,7 +85,9 @@ impl Live {
 /// Puts back what each stand-in stands for.
 pub fn unshield(text: &str, dialect: Dialect, piece: impl Fn(&str) -> Option<String>) -> String {
     let (mut whole, mut trusted, mut copied) = (String::new(), Vec::<Span>::new(), 0);
-    for (found, piece) in stand_in::pattern().find_iter(text).filter_map(|found| Some((found, piece(found.as_str())?)))
+    for (found, piece) in stand_in::pattern()
+        .find_iter(text)
+        .filter_map(|found| Some((found, piece(found.as_str())?)))
     {
         whole.push_str(&text[copied..found.start()]);
         trusted.push(whole.len()..whole.len() + piece.len());
@@ -85,13 +103,23 @@ pub fn unshield(text: &str, dialect: Dialect, piece: impl Fn(&str) -> Option<Str
 
 /// A tag turns its paragraph into HTML, where neither a backslash nor a code span protects anything.
 fn escape_within_html(whole: &str, trusted: &[Span], edits: &mut Edits) {
-    let first_ending_after = |at: usize| trusted.get(trusted.partition_point(|piece| piece.end <= at));
-    for (_, block) in markdown::events(whole).filter(|(event, _)| *event == Event::Start(Tag::HtmlBlock)) {
+    let first_ending_after =
+        |at: usize| trusted.get(trusted.partition_point(|piece| piece.end <= at));
+    for (_, block) in
+        markdown::events(whole).filter(|(event, _)| *event == Event::Start(Tag::HtmlBlock))
+    {
         if first_ending_after(block.start).is_some_and(|piece| piece.start < block.end) {
             for hazard in regex!(r"<[A-Za-z/!?]|\{\{").find_iter(&whole[block.clone()]) {
                 let at = block.start + hazard.start();
                 if markdown::span_at(trusted, at).is_none() {
-                    edits.replace(at..at + 1, if hazard.as_str() == "{{" { "&#123;" } else { "&lt;" });
+                    edits.replace(
+                        at..at + 1,
+                        if hazard.as_str() == "{{" {
+                            "&#123;"
+                        } else {
+                            "&lt;"
+                        },
+                    );
                 }
             }
         }
@@ -101,7 +129,9 @@ fn escape_within_html(whole: &str, trusted: &[Span], edits: &mut Edits) {
 /// Liquid shows an escape there as it is written, and needs none, except for the tag that would end the block.
 fn unescape_within_raw(whole: &str, dialect: Dialect, edits: &mut Edits) {
     for raw in find::raw_texts(whole, dialect) {
-        for escape in regex!(r#"\{\{ "(\{[{%])" \}\}([%-]*\s*endraw)?"#).captures_iter(&whole[raw.clone()]) {
+        for escape in
+            regex!(r#"\{\{ "(\{[{%])" \}\}([%-]*\s*endraw)?"#).captures_iter(&whole[raw.clone()])
+        {
             if escape.get(2).is_none() {
                 let span = escape.get_match().range();
                 edits.replace(raw.start + span.start..raw.start + span.end, &escape[1]);
@@ -112,11 +142,19 @@ fn unescape_within_raw(whole: &str, dialect: Dialect, edits: &mut Edits) {
 
 /// What a rewording of shielded text must keep, or tags could end up crossed.
 pub fn outline(text: &str) -> Vec<Placing<'_>> {
-    let found: Vec<_> = stand_in::pattern().find_iter(text).map(|found| found.range()).collect();
+    let found: Vec<_> = stand_in::pattern()
+        .find_iter(text)
+        .map(|found| found.range())
+        .collect();
     let scopes = enclosures(text, &found, |_| true);
-    let containers = enclosures(text, &found, |tag| matches!(tag, Tag::BlockQuote(_) | Tag::Item));
+    let containers = enclosures(text, &found, |tag| {
+        matches!(tag, Tag::BlockQuote(_) | Tag::Item)
+    });
     let placing = |(position, found): (usize, &Span)| {
-        let (before, after) = (text[..found.start].trim_end_matches(' '), text[found.end..].trim_start_matches(' '));
+        let (before, after) = (
+            text[..found.start].trim_end_matches(' '),
+            text[found.end..].trim_start_matches(' '),
+        );
         Placing {
             stand_in: &text[found.clone()],
             scope: scopes[position],
@@ -138,5 +176,9 @@ fn enclosures(text: &str, spans: &[Span], counts: impl Fn(&Tag) -> bool) -> Vec<
         }
     }
     let mut firsts = HashMap::new();
-    innermost.into_iter().enumerate().map(|(position, element)| *firsts.entry(element).or_insert(position)).collect()
+    innermost
+        .into_iter()
+        .enumerate()
+        .map(|(position, element)| *firsts.entry(element).or_insert(position))
+        .collect()
 }

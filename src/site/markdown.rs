@@ -45,7 +45,10 @@ pub fn is_inline(event: &Event) -> bool {
         Event::End(end) => *end,
         other => return !matches!(other, Event::Html(_) | Event::Rule),
     };
-    matches!(end, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image)
+    matches!(
+        end,
+        TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image
+    )
 }
 
 /// The inline content of one paragraph, heading, list item or table cell.
@@ -56,7 +59,10 @@ pub struct Leaf<'a> {
 
 impl Leaf<'_> {
     pub fn span(&self, text: &str) -> Span {
-        let (first, last) = (self.events[0].1.start, self.events[self.events.len() - 1].1.end);
+        let (first, last) = (
+            self.events[0].1.start,
+            self.events[self.events.len() - 1].1.end,
+        );
         // An escaped character's event starts after its backslash.
         first - usize::from(text[..first].ends_with('\\'))..last
     }
@@ -71,7 +77,10 @@ pub fn leaves(text: &str) -> Vec<Leaf<'_>> {
         }
         match parents.last() {
             Some(TagEnd::CodeBlock | TagEnd::HtmlBlock) | None => run.clear(),
-            Some(&parent) if !run.is_empty() => leaves.push(Leaf { events: std::mem::take(&mut run), parent }),
+            Some(&parent) if !run.is_empty() => leaves.push(Leaf {
+                events: std::mem::take(&mut run),
+                parent,
+            }),
             Some(_) => {}
         }
         match event {
@@ -90,7 +99,9 @@ pub fn plain(line: &str) -> String {
     let mut text = String::new();
     for (event, _) in events(&format!(". {line}")) {
         match event {
-            Event::Text(piece) | Event::Code(piece) | Event::InlineHtml(piece) => text.push_str(&piece),
+            Event::Text(piece) | Event::Code(piece) | Event::InlineHtml(piece) => {
+                text.push_str(&piece)
+            }
             Event::SoftBreak | Event::HardBreak | Event::Start(Tag::Paragraph) => text.push(' '),
             _ => {}
         }
@@ -103,7 +114,11 @@ pub fn prose(text: &str) -> String {
     let mut words = String::new();
     for leaf in leaves(text) {
         for (event, _) in &leaf.events {
-            words.push_str(if let Event::Text(piece) = event { piece } else { " " });
+            words.push_str(if let Event::Text(piece) = event {
+                piece
+            } else {
+                " "
+            });
         }
         words.push('\n');
     }
@@ -113,46 +128,73 @@ pub fn prose(text: &str) -> String {
             words.push_str(&tags.replace_all(&line, " "));
         }
     }
-    regex!(r"[a-z]+://[!-~]+|(?m)^:{3,} *[a-z-]*|\[\[toc\]\]|\[![A-Z]+\]").replace_all(&words, " ").into_owned()
+    regex!(r"[a-z]+://[!-~]+|(?m)^:{3,} *[a-z-]*|\[\[toc\]\]|\[![A-Z]+\]")
+        .replace_all(&words, " ")
+        .into_owned()
 }
 
 /// Markdown that shows exactly this line of plain text.
 pub fn literal(text: &str) -> String {
-    let brackets_pair = text.matches('[').count() == text.matches(']').count() && text.find('[') <= text.find(']');
+    let brackets_pair =
+        text.matches('[').count() == text.matches(']').count() && text.find('[') <= text.find(']');
     let escaped = if plain(text) == text && brackets_pair && !text.ends_with(['\\', '#']) {
         text.into()
     } else {
         regex!(r"[\\`*_\[\]&]|#+$").replace_all(text, r"\$0")
     };
-    regex!(r"<([A-Za-z/!?])").replace_all(&escaped, "&lt;$1").replace("{#", "&#123;#")
+    regex!(r"<([A-Za-z/!?])")
+        .replace_all(&escaped, "&lt;$1")
+        .replace("{#", "&#123;#")
 }
 
 /// A fence or code-span delimiter that `content` cannot close.
 pub fn backticks_around(content: &str, at_least: usize) -> String {
-    let longest = content.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+    let longest = content
+        .split(|letter| letter != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or_default();
     "`".repeat(at_least.max(longest + 1))
 }
 
 pub fn code_span(content: &str) -> String {
     let ticks = backticks_around(content, 1);
-    let pad = if content.starts_with('`') || content.ends_with('`') { " " } else { "" };
+    let pad = if content.starts_with('`') || content.ends_with('`') {
+        " "
+    } else {
+        ""
+    };
     format!("{ticks}{pad}{content}{pad}{ticks}")
 }
 
 pub fn fenced(language: &str, content: &str) -> String {
     let ticks = backticks_around(content, 3);
-    format!("{ticks}{language}\n{}\n{ticks}", content.strip_suffix('\n').unwrap_or(content))
+    format!(
+        "{ticks}{language}\n{}\n{ticks}",
+        content.strip_suffix('\n').unwrap_or(content)
+    )
 }
 
 pub fn link(text: &str, url: &str) -> String {
     let is_balanced = text.matches('[').count() == text.matches(']').count();
-    let text = if is_balanced { text.to_owned() } else { text.replace('[', "\\[").replace(']', "\\]") };
-    format!("[{text}]({})", url.replace(' ', "%20").replace('(', "%28").replace(')', "%29"))
+    let text = if is_balanced {
+        text.to_owned()
+    } else {
+        text.replace('[', "\\[").replace(']', "\\]")
+    };
+    format!(
+        "[{text}]({})",
+        url.replace(' ', "%20")
+            .replace('(', "%28")
+            .replace(')', "%29")
+    )
 }
 
 /// The one of `spans`, which are in order and do not overlap, that holds the byte at `at`.
 pub fn span_at(spans: &[Span], at: usize) -> Option<&Span> {
-    spans.get(spans.partition_point(|span| span.end <= at)).filter(|span| span.contains(&at))
+    spans
+        .get(spans.partition_point(|span| span.end <= at))
+        .filter(|span| span.contains(&at))
 }
 
 pub fn line_start(text: &str, at: usize) -> usize {
@@ -162,7 +204,10 @@ pub fn line_start(text: &str, at: usize) -> usize {
 /// The whole lines that `span` touches, with the last line break.
 pub fn whole_lines(text: &str, span: &Span) -> Span {
     let last = span.start + text[span.clone()].trim_end().len();
-    line_start(text, span.start)..text[last..].find('\n').map_or(text.len(), |newline| last + newline + 1)
+    line_start(text, span.start)
+        ..text[last..]
+            .find('\n')
+            .map_or(text.len(), |newline| last + newline + 1)
 }
 
 #[derive(Default)]
@@ -183,7 +228,8 @@ impl Edits {
 
     /// Of edits that overlap, the one that starts first wins, and then the longer one.
     pub fn apply(mut self, text: &str) -> String {
-        self.0.sort_by_key(|(span, _)| (span.start, !span.is_empty(), std::cmp::Reverse(span.end)));
+        self.0
+            .sort_by_key(|(span, _)| (span.start, !span.is_empty(), std::cmp::Reverse(span.end)));
         let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
         for (span, with) in self.0 {
             if span.start >= copied {

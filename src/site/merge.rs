@@ -14,7 +14,9 @@ pub fn carry_over(from: &str, to: &str, onto: &str) -> Option<String> {
     let mut edits = Edits::default();
     for change in differences(from, to) {
         let first_near = theirs.partition_point(|(span, _)| span.end < change.0.start);
-        let mut near = theirs[first_near..].iter().take_while(|(span, _)| span.start <= change.0.end);
+        let mut near = theirs[first_near..]
+            .iter()
+            .take_while(|(span, _)| span.start <= change.0.end);
         match near.find(|(span, _)| collide(span, &change.0)) {
             Some(same) if *same == change => {}
             Some(_) => return None,
@@ -63,7 +65,10 @@ fn differences<'a>(old: &str, new: &'a str) -> Vec<(Span, &'a str)> {
             continue;
         }
         for (old_words, new_words) in changed_spans(&words(old_lines), &words(new_lines)) {
-            differences.push((before.start + old_words.start..before.start + old_words.end, &new_lines[new_words]));
+            differences.push((
+                before.start + old_words.start..before.start + old_words.end,
+                &new_lines[new_words],
+            ));
         }
     }
     differences
@@ -92,7 +97,10 @@ fn lines(text: &str) -> Vec<&str> {
 
 /// Chinese and Japanese have no spaces, so each of their letters counts as a word.
 fn words(text: &str) -> Vec<&str> {
-    regex!(r"(?s)[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+|.").find_iter(text).map(|word| word.as_str()).collect()
+    regex!(r"(?s)[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+|.")
+        .find_iter(text)
+        .map(|word| word.as_str())
+        .collect()
 }
 
 #[cfg(test)]
@@ -105,8 +113,18 @@ mod tests {
             ("a red hat", "a red cap", "one red hat", Some("one red cap")),
             ("a red hat", "a red cap", "a red cap", Some("a red cap")),
             ("a red hat", "a red cap", "a red scarf", None),
-            ("a\n\nb\n", "a\n\nb\n\nc\n", "z\n\na\n\nb\n", Some("z\n\na\n\nb\n\nc\n")),
-            ("今日は雨です", "今日は雪です", "昨日は雨です", Some("昨日は雪です")),
+            (
+                "a\n\nb\n",
+                "a\n\nb\n\nc\n",
+                "z\n\na\n\nb\n",
+                Some("z\n\na\n\nb\n\nc\n"),
+            ),
+            (
+                "今日は雨です",
+                "今日は雪です",
+                "昨日は雨です",
+                Some("昨日は雪です"),
+            ),
         ];
         for (from, to, onto, expected) in cases {
             assert_eq!(carry_over(from, to, onto).as_deref(), expected);
@@ -115,6 +133,9 @@ mod tests {
 
     #[test]
     fn untouched_lines_keep_their_endings() {
-        assert_eq!(with_line_endings_of("a\r\nb\nc\r\n", "a\nb\nd\ne\n".into()), "a\r\nb\nd\r\ne\r\n");
+        assert_eq!(
+            with_line_endings_of("a\r\nb\nc\r\n", "a\nb\nd\ne\n".into()),
+            "a\r\nb\nd\r\ne\r\n"
+        );
     }
 }

@@ -21,34 +21,59 @@ pub fn unused(site: &Site, section: &str, title: &str, date: &ZonedDateTime) -> 
     };
     let taken: HashSet<_> = site.tree.paths().map(identity).collect();
     let candidate = |number| {
-        let name = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
-        PostId { section: section.to_owned(), name, extension: ".md".into() }
+        let name = if number == 1 {
+            stem.clone()
+        } else {
+            format!("{stem}-{number}")
+        };
+        PostId {
+            section: section.to_owned(),
+            name,
+            extension: ".md".into(),
+        }
     };
-    let pages = site.tree.paths().filter(|path| layout.generator() != Generator::VitePress && layout.is_page(path));
-    let addresses: HashSet<_> = pages.map(|path| site.route(path, site.facts(path))).collect();
+    let pages = site
+        .tree
+        .paths()
+        .filter(|path| layout.generator() != Generator::VitePress && layout.is_page(path));
+    let addresses: HashSet<_> = pages
+        .map(|path| site.route(path, site.facts(path)))
+        .collect();
     let is_free = |post: &PostId| {
-        let facts = Facts { title: post.name.clone(), date: Some(dates::written(date)), ..Facts::default() };
+        let facts = Facts {
+            title: post.name.clone(),
+            date: Some(dates::written(date)),
+            ..Facts::default()
+        };
         let mut paths = layout.shelves_of(section).map(|shelf| shelf.path(post));
         // A pattern without the name in it gives every candidate the same address, and must not be waited on.
         let address_is_free = |path: &String| {
             let address = site.route(path, Some(&facts));
-            !addresses.contains(&address) || !address.contains(post.name.rsplit('-').next().unwrap_or_default())
+            !addresses.contains(&address)
+                || !address.contains(post.name.rsplit('-').next().unwrap_or_default())
         };
         paths.all(|path| !taken.contains(&identity(&path)) && address_is_free(&path))
     };
-    (1..).map(candidate).find(is_free).expect("a tree is finite")
+    (1..)
+        .map(candidate)
+        .find(is_free)
+        .expect("a tree is finite")
 }
 
 /// Lower-case letters and digits of any script, joined by hyphens.
 pub fn slug(title: &str) -> String {
     let title: String = title.to_lowercase().nfkc().collect();
-    let words = regex!(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*").find_iter(&title).map(|word| word.as_str());
+    let words = regex!(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+        .find_iter(&title)
+        .map(|word| word.as_str());
     let joined = words.collect::<Vec<_>>().join("-").to_lowercase();
     let stem = joined[..joined.floor_char_boundary(STEM_BYTES)].trim_end_matches('-');
     match stem {
         "" => "post".into(),
         // Section pages, and the device names that Windows cannot check out.
-        _ if regex!(r"^(index|readme|con|prn|aux|nul|com\d|lpt\d)$").is_match(stem) => format!("{stem}-post"),
+        _ if regex!(r"^(index|readme|con|prn|aux|nul|com\d|lpt\d)$").is_match(stem) => {
+            format!("{stem}-post")
+        }
         _ => stem.into(),
     }
 }
@@ -56,7 +81,9 @@ pub fn slug(title: &str) -> String {
 /// Equal for files that some generator or file system would take for one page.
 fn identity(path: &str) -> String {
     let path = path.strip_suffix(HIDDEN_SUFFIX).unwrap_or(path);
-    let stem = split_extension(path).map_or(path, |(stem, _)| stem).replace("/index", "");
+    let stem = split_extension(path)
+        .map_or(path, |(stem, _)| stem)
+        .replace("/index", "");
     let folded = stem.nfc().flat_map(char::to_lowercase);
     folded
         .filter(|letter| !"(),!'".contains(*letter))

@@ -35,14 +35,18 @@ impl<'a> Mentions<'a> {
     }
 
     pub fn leave_unused(&self, image: &str) -> bool {
-        let Some(word) = image_names::word_of(image) else { return false };
+        let Some(word) = image_names::word_of(image) else {
+            return false;
+        };
         if self.names.contains(&word) {
             return false;
         }
         if photos::is_upload(self.site, image) {
             return true;
         }
-        let is_in_a_listed_folder = tree::parent(image).split('/').any(|folder| self.name_in_folder(folder, ANY_NAME));
+        let is_in_a_listed_folder = tree::parent(image)
+            .split('/')
+            .any(|folder| self.name_in_folder(folder, ANY_NAME));
         !is_in_a_listed_folder && !regex!(CONVENTIONAL_NAME).is_match(tree::file_name(image))
     }
 
@@ -57,12 +61,18 @@ pub(super) fn own_images(site: &Site, post: &Post) -> Vec<String> {
     let routes = Routes::current(site);
     let mut own = BTreeSet::new();
     for path in post.paths() {
-        own.extend(shown_by(&routes, path).into_iter().filter(|image| mentions.leave_unused(image)));
+        own.extend(
+            shown_by(&routes, path)
+                .into_iter()
+                .filter(|image| mentions.leave_unused(image)),
+        );
         // Every bundle may have a `cover.png`, so only a mention together with this folder counts.
         for image in bundled_with(site, post, path) {
             let folder = tree::file_name(tree::parent(image));
             match image_names::word_of(image) {
-                Some(word) if !mentions.name_in_folder(folder, &word) => own.insert(image.to_owned()),
+                Some(word) if !mentions.name_in_folder(folder, &word) => {
+                    own.insert(image.to_owned())
+                }
                 _ => own.remove(image),
             };
         }
@@ -90,9 +100,18 @@ pub(super) fn release_images(site: &Site, plan: &mut Plan, may_remove: impl Fn(&
 
 /// The files that a page links to or names as its cover.
 fn shown_by(routes: &Routes, page: &str) -> Vec<String> {
-    let Some(facts) = routes.site.facts(page) else { return Vec::new() };
+    let Some(facts) = routes.site.facts(page) else {
+        return Vec::new();
+    };
     let targets = facts.links.iter().chain(&facts.covers);
-    targets.filter_map(|target| routes.follow_recorded(page, target).path().map(str::to_owned)).collect()
+    targets
+        .filter_map(|target| {
+            routes
+                .follow_recorded(page, target)
+                .path()
+                .map(str::to_owned)
+        })
+        .collect()
 }
 
 /// The files in a page bundle's folder, unless another page lives there too.
@@ -100,6 +119,14 @@ fn bundled_with<'a>(site: &'a Site, post: &Post, page: &str) -> Vec<&'a str> {
     if !post.id.name.ends_with("/index") {
         return Vec::new();
     }
-    let files: Vec<_> = site.tree.under(tree::parent(page)).filter(|path| !post.has_file(path)).collect();
-    if files.iter().any(|path| site.layout.is_page(path)) { Vec::new() } else { files }
+    let files: Vec<_> = site
+        .tree
+        .under(tree::parent(page))
+        .filter(|path| !post.has_file(path))
+        .collect();
+    if files.iter().any(|path| site.layout.is_page(path)) {
+        Vec::new()
+    } else {
+        files
+    }
 }

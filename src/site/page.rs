@@ -37,25 +37,42 @@ impl Page {
         let text = text.replace("\r\n", "\n");
         let (front, rest) = FrontMatter::split(&text).unwrap_or((None, &text));
         let front = front.unwrap_or_default();
-        let stated = front.text("title").map(|title| values::restore_title(&title, generator));
-        let heading =
-            article::leading_heading(rest).filter(|(title, _)| stated.as_ref().is_none_or(|stated| stated == title));
+        let stated = front
+            .text("title")
+            .map(|title| values::restore_title(&title, generator));
+        let heading = article::leading_heading(rest)
+            .filter(|(title, _)| stated.as_ref().is_none_or(|stated| stated == title));
         let shows_title = heading.is_some();
         let (title, below_title) = heading.unwrap_or((stated.unwrap_or_default(), rest));
         let body = trim_blank_lines(below_title);
-        let body_end = if body.is_empty() { rest.len() } else { rest.trim_end().len() };
+        let body_end = if body.is_empty() {
+            rest.len()
+        } else {
+            rest.trim_end().len()
+        };
         let margins = Margins {
             above: rest[..body_end - body.trim_end().len()].to_owned(),
             below: rest[body_end..].to_owned(),
             title: title.clone(),
         };
-        Self { front, title, shows_title, body, margins: Some(margins) }
+        Self {
+            front,
+            title,
+            shows_title,
+            body,
+            margins: Some(margins),
+        }
     }
 
     /// The author's text, without the escapes.
     pub fn article(&self, dialect: Dialect) -> Article {
         let article = Article::from_parts(&self.front, &safe::restore(&self.body, dialect));
-        Article { title: self.title.clone(), description: self.description(), extra: Default::default(), ..article }
+        Article {
+            title: self.title.clone(),
+            description: self.description(),
+            extra: Default::default(),
+            ..article
+        }
     }
 
     pub fn description(&self) -> String {
@@ -70,24 +87,44 @@ impl Page {
 
     pub(super) fn set_title(&mut self, title: &str, generator: Generator) {
         self.title = title.to_owned();
-        let is_only_a_heading = self.margins.is_some() && self.shows_title && self.front.text("title").is_none();
+        let is_only_a_heading =
+            self.margins.is_some() && self.shows_title && self.front.text("title").is_none();
         if !is_only_a_heading {
-            self.front.set("title", &values::title(title, generator).into());
+            self.front
+                .set("title", &values::title(title, generator).into());
         }
     }
 
     pub(super) fn set_description(&mut self, description: &str, generator: Generator) {
-        let key = self.front.key_among(DESCRIPTION_KEYS).unwrap_or(DESCRIPTION_KEYS[0]).to_owned();
-        self.front.set(&key, &values::text(description, generator).into());
+        let key = self
+            .front
+            .key_among(DESCRIPTION_KEYS)
+            .unwrap_or(DESCRIPTION_KEYS[0])
+            .to_owned();
+        self.front
+            .set(&key, &values::text(description, generator).into());
     }
 
     pub(super) fn render(&self, dialect: Dialect) -> String {
-        let heading = || safe::make_safe(&format!("# {}\n\n", markdown::literal(&self.title)), dialect);
+        let heading = || {
+            safe::make_safe(
+                &format!("# {}\n\n", markdown::literal(&self.title)),
+                dialect,
+            )
+        };
         let Some(margins) = &self.margins else {
-            let heading = if self.shows_title { heading() } else { String::new() };
+            let heading = if self.shows_title {
+                heading()
+            } else {
+                String::new()
+            };
             return format!("{}\n{heading}{}", self.front.render(), self.body);
         };
-        let mut text = if self.front.is_absent() { String::new() } else { self.front.render() };
+        let mut text = if self.front.is_absent() {
+            String::new()
+        } else {
+            self.front.render()
+        };
         let mut above = margins.above.clone();
         if self.shows_title
             && self.title != margins.title
@@ -109,7 +146,10 @@ mod tests {
 
     #[test]
     fn a_page_is_written_back_as_it_was_read() {
-        let dialect = Dialect { generator: Generator::VitePress, raw_html: true };
+        let dialect = Dialect {
+            generator: Generator::VitePress,
+            raw_html: true,
+        };
         let files = [
             "No front matter, no last line break",
             "\u{feff}---\ntitle: A\n---\nText\n\n\n",

@@ -50,29 +50,57 @@ impl Patch {
     /// Both are the owner's own files, so whatever runs in them may run in a translation.
     pub fn between(old: &Page, new: &Page, dialect: Dialect) -> Self {
         let live = Live::of(&[&old.body, &new.body], dialect);
-        let new = Page { body: live.shield(&new.body), ..new.clone() }.article(dialect);
+        let new = Page {
+            body: live.shield(&new.body),
+            ..new.clone()
+        }
+        .article(dialect);
         Self::new(old, new, live, dialect)
     }
 
     /// `revised` is a rewording of `current`, whose live syntax it may keep or drop. `None` if it alters any.
-    pub fn revising(old: &Page, current: &Page, revised: &Article, dialect: Dialect) -> Option<Self> {
+    pub fn revising(
+        old: &Page,
+        current: &Page,
+        revised: &Article,
+        dialect: Dialect,
+    ) -> Option<Self> {
         let live = Live::of(&[&old.body, &current.body], dialect);
-        let new = Article { body: live.shield_revision(&current.body, &revised.body)?, ..revised.clone() };
+        let new = Article {
+            body: live.shield_revision(&current.body, &revised.body)?,
+            ..revised.clone()
+        };
         Some(Self::new(old, new, live, dialect))
     }
 
     fn new(old: &Page, new: Article, live: Live, dialect: Dialect) -> Self {
-        let old = Page { body: live.shield(&old.body), ..old.clone() };
+        let old = Page {
+            body: live.shield(&old.body),
+            ..old.clone()
+        };
         let blocks = markdown::blocks(&new.body);
         let mut hunks = Vec::new();
         for (tag, replaces, added) in compare_blocks(&old.body, &new.body, dialect) {
             if tag != DiffTag::Equal {
                 let (before, text, after) = with_gaps(&blocks, &added);
-                let is_set_apart = (is_blank_line(&new.body[before]), is_blank_line(&new.body[after]));
-                hunks.push(Hunk { replaces, text: new.body[text].to_owned(), is_set_apart });
+                let is_set_apart = (
+                    is_blank_line(&new.body[before]),
+                    is_blank_line(&new.body[after]),
+                );
+                hunks.push(Hunk {
+                    replaces,
+                    text: new.body[text].to_owned(),
+                    is_set_apart,
+                });
             }
         }
-        Self { old, new, live, hunks, dialect }
+        Self {
+            old,
+            new,
+            live,
+            hunks,
+            dialect,
+        }
     }
 
     pub fn changes_title(&self) -> bool {
@@ -90,9 +118,13 @@ impl Patch {
     /// The source's changed lines, for a model that is to make the same change elsewhere.
     pub fn difference(&self) -> String {
         let words = |article: &Article| {
-            let body =
-                live::unshield(&article.body, self.dialect, |stand_in| self.live.piece(stand_in).map(str::to_owned));
-            format!("title: {}\n\ndescription: {}\n\n{body}", article.title, article.description)
+            let body = live::unshield(&article.body, self.dialect, |stand_in| {
+                self.live.piece(stand_in).map(str::to_owned)
+            });
+            format!(
+                "title: {}\n\ndescription: {}\n\n{body}",
+                article.title, article.description
+            )
         };
         changed_lines(&words(&self.old.article(self.dialect)), &words(&self.new))
     }
@@ -140,14 +172,21 @@ impl Patch {
         let blocks = block_texts(&shielded);
         for hunk in &self.hunks {
             for block in blocks.get(hunk.replaces.clone()).unwrap_or_default() {
-                replaced.push(live::unshield(block, self.dialect, |stand_in| own.piece(stand_in).map(str::to_owned)));
+                replaced.push(live::unshield(block, self.dialect, |stand_in| {
+                    own.piece(stand_in).map(str::to_owned)
+                }));
             }
         }
         replaced
     }
 
     /// Changes the words. `None` if a block lacks its translation, or cannot be replaced without breaking the page.
-    pub fn apply(&self, page: &Page, to: &Destination, dead: &mut BTreeSet<String>) -> Option<Page> {
+    pub fn apply(
+        &self,
+        page: &Page,
+        to: &Destination,
+        dead: &mut BTreeSet<String>,
+    ) -> Option<Page> {
         let generator = self.dialect.generator;
         let line = |text: &str| match to.memory {
             Some(memory) => units::translate_line(text, memory),
@@ -169,15 +208,24 @@ impl Patch {
     /// Only the tags that the source lost or gained, since a translation may have others of its own.
     pub fn apply_to_tags(&self, page: &mut Page) {
         let old = Article::from_parts(&self.old.front, "").tags;
-        let removed: Vec<_> = old.iter().filter(|tag| !self.new.tags.contains(tag)).cloned().collect();
+        let removed: Vec<_> = old
+            .iter()
+            .filter(|tag| !self.new.tags.contains(tag))
+            .cloned()
+            .collect();
         let added = self.new.tags.iter().filter(|tag| !old.contains(tag));
-        let added: Vec<_> = added.map(|tag| values::text(tag, self.dialect.generator)).collect();
+        let added: Vec<_> = added
+            .map(|tag| values::text(tag, self.dialect.generator))
+            .collect();
         let key = page.front.key_among(TAG_KEYS).unwrap_or("tags").to_owned();
         page.front.edit_list(&key, &removed, &added);
     }
 
     fn live_in(&self, body: &str) -> Live {
-        Live::all_of(&[if self.live.is_empty() { "" } else { body }], self.dialect)
+        Live::all_of(
+            &[if self.live.is_empty() { "" } else { body }],
+            self.dialect,
+        )
     }
 
     fn body(&self, body: &str, to: &Destination, dead: &mut BTreeSet<String>) -> Option<String> {
@@ -198,9 +246,18 @@ impl Patch {
         // The links that the page already has are the owner's business, wherever they lead.
         let spared = relink::targets_in(&[body, &shielded]);
         let as_written = self.splice(&shielded, &blocks, &texts);
-        let relinker =
-            Relinker::new(to.routes, (to.origin, &self.new.body), (to.path, &as_written), to.language).sparing(&spared);
-        let pruner = Pruner { routes: to.routes, path: to.path, spared: &spared };
+        let relinker = Relinker::new(
+            to.routes,
+            (to.origin, &self.new.body),
+            (to.path, &as_written),
+            to.language,
+        )
+        .sparing(&spared);
+        let pruner = Pruner {
+            routes: to.routes,
+            path: to.path,
+            spared: &spared,
+        };
         for text in &mut texts {
             *text = relinker.carry_over(text);
         }
@@ -219,12 +276,19 @@ impl Patch {
         };
         let piece = |stand_in: &str| match own.piece(stand_in) {
             Some(piece) => Some(piece.to_owned()),
-            None => self.live.piece(stand_in).map(|piece| relinker.carry_over_live(piece)),
+            None => self
+                .live
+                .piece(stand_in)
+                .map(|piece| relinker.carry_over_live(piece)),
         };
         let patched = pruner.prune(&live::unshield(&safe, self.dialect, piece), dead);
         // Taking the stand-ins out can itself escape something, which must not reach the blocks that stay.
-        let patched =
-            merge::carry_over(&live::unshield(&shielded, self.dialect, piece), &patched, body).unwrap_or(patched);
+        let patched = merge::carry_over(
+            &live::unshield(&shielded, self.dialect, piece),
+            &patched,
+            body,
+        )
+        .unwrap_or(patched);
         (body.is_empty() || live::keeps_pairs(body, &patched, self.dialect)).then_some(patched)
     }
 
@@ -245,11 +309,19 @@ impl Patch {
             let (is_first, is_last) = (hunk.replaces.start == 0, hunk.replaces.end == blocks.len());
             let gap = |own: &Span, is_set_apart: bool| {
                 let own = &body[own.clone()];
-                if own.is_empty() || is_set_apart && !is_blank_line(own) { "\n\n" } else { own }
+                if own.is_empty() || is_set_apart && !is_blank_line(own) {
+                    "\n\n"
+                } else {
+                    own
+                }
             };
             let mut replacement = String::new();
             if !text.is_empty() {
-                replacement.push_str(if is_first { "" } else { gap(&before, hunk.is_set_apart.0) });
+                replacement.push_str(if is_first {
+                    ""
+                } else {
+                    gap(&before, hunk.is_set_apart.0)
+                });
                 replacement.push_str(text.trim_end());
             }
             if !is_last && (!is_first || !text.is_empty()) {
@@ -264,7 +336,9 @@ impl Patch {
 /// The gap before some consecutive blocks, their source, and the gap after them. With no blocks, the gaps are one.
 fn with_gaps(blocks: &[Span], positions: &Range<usize>) -> (Span, Span, Span) {
     let gap_before = |position: usize| {
-        let start = position.checked_sub(1).map_or(0, |previous| blocks[previous].end);
+        let start = position
+            .checked_sub(1)
+            .map_or(0, |previous| blocks[previous].end);
         start..blocks.get(position).map_or(start, |next| next.start)
     };
     let (before, after) = (gap_before(positions.start), gap_before(positions.end));

@@ -26,7 +26,10 @@ pub fn encode(path: &str) -> String {
     let mut encoded = String::new();
     for letter in path.chars() {
         if letter.is_ascii() {
-            encoded.extend(utf8_percent_encode(letter.encode_utf8(&mut [0; 4]), UNSAFE_IN_LINK))
+            encoded.extend(utf8_percent_encode(
+                letter.encode_utf8(&mut [0; 4]),
+                UNSAFE_IN_LINK,
+            ))
         } else {
             encoded.push(letter)
         }
@@ -35,5 +38,8 @@ pub fn encode(path: &str) -> String {
 }
 
 pub fn decode(text: &str) -> String {
-    percent_encoding::percent_decode_str(text).decode_utf8_lossy().nfc().collect()
+    percent_encoding::percent_decode_str(text)
+        .decode_utf8_lossy()
+        .nfc()
+        .collect()
 }

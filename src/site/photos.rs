@@ -31,7 +31,9 @@ pub fn placeholder(position: usize) -> String {
 /// The positions of the photos that the text shows. No other photo is ever uploaded.
 pub fn shown(body: &str) -> BTreeSet<usize> {
     let images = links::find(body).into_iter().filter(|link| link.is_image);
-    images.filter_map(|link| position_of(&link.target)).collect()
+    images
+        .filter_map(|link| position_of(&link.target))
+        .collect()
 }
 
 /// Gives the title as alt text to each photo that has none. A caption will not do: it was said to the bot.
@@ -48,7 +50,11 @@ pub fn describe(article: &mut Article) {
 
 /// Shows a photo at the end of the article.
 pub fn append(article: &mut Article, position: usize) {
-    let image = format!("\n![{}]({})\n", markdown::literal(&article.title), placeholder(position));
+    let image = format!(
+        "\n![{}]({})\n",
+        markdown::literal(&article.title),
+        placeholder(position)
+    );
     // A fence that was left open would swallow it.
     if !shown(&format!("{}{image}", article.body)).contains(&position) {
         article.body.push_str("```\n");
@@ -63,25 +69,41 @@ impl Uploads {
     pub fn new(site: &Site, images: &Images, date: Date) -> Self {
         let mut files = BTreeMap::new();
         for (position, image) in images {
-            let name = format!("{date}-{}.{}", &tree::blob_id(&image.bytes)[..NAME_DIGITS], image.extension);
-            files.insert(*position, (tree::join(&[&site.layout.images, &name]), image.clone()));
+            let name = format!(
+                "{date}-{}.{}",
+                &tree::blob_id(&image.bytes)[..NAME_DIGITS],
+                image.extension
+            );
+            files.insert(
+                *position,
+                (tree::join(&[&site.layout.images, &name]), image.clone()),
+            );
         }
         Self(files)
     }
 
     pub fn changes(&self) -> Changes {
-        self.0.values().map(|(path, image)| (path.clone(), Change::Bytes(image.bytes.clone()))).collect()
+        self.0
+            .values()
+            .map(|(path, image)| (path.clone(), Change::Bytes(image.bytes.clone())))
+            .collect()
     }
 
     pub fn targets(&self, routes: &Routes, page: &str) -> Targets {
-        self.0.iter().map(|(position, (path, _))| (*position, routes.spell(page, path))).collect()
+        self.0
+            .iter()
+            .map(|(position, (path, _))| (*position, routes.spell(page, path)))
+            .collect()
     }
 
     /// Adds the files that a page among `changes` names, as it will be committed.
     pub fn add_those_shown(&self, changes: &mut Changes) {
         for (path, upload) in self.changes() {
             let name = tree::file_name(&path);
-            if changes.values().any(|change| matches!(change, Change::Text(text) if text.contains(name))) {
+            if changes
+                .values()
+                .any(|change| matches!(change, Change::Text(text) if text.contains(name)))
+            {
                 changes.insert(path, upload);
             }
         }
@@ -100,7 +122,8 @@ pub fn is_upload(site: &Site, path: &str) -> bool {
 pub(super) fn with_targets(body: &str, targets: &Targets) -> String {
     let mut edits = Edits::default();
     for link in links::find(body) {
-        if let Some(target) = position_of(&link.target).and_then(|position| targets.get(&position)) {
+        if let Some(target) = position_of(&link.target).and_then(|position| targets.get(&position))
+        {
             edits.replace(link.target_span, target);
         }
     }
@@ -108,5 +131,8 @@ pub(super) fn with_targets(body: &str, targets: &Targets) -> String {
 }
 
 fn position_of(target: &str) -> Option<usize> {
-    regex!(r"^(?:\./)?photo-(\d+)(?:\.\w+)?$").captures(target)?[1].parse::<usize>().ok()?.checked_sub(1)
+    regex!(r"^(?:\./)?photo-(\d+)(?:\.\w+)?$").captures(target)?[1]
+        .parse::<usize>()
+        .ok()?
+        .checked_sub(1)
 }

@@ -50,8 +50,15 @@ pub struct Report {
 
 impl Plan {
     pub(super) fn about(site: &Site, post: &Post) -> Self {
-        let report = Report { title: post.title(site), token: Some(site.layout.token(&post.id)), ..Report::default() };
-        Self { report, ..Self::default() }
+        let report = Report {
+            title: post.title(site),
+            token: Some(site.layout.token(&post.id)),
+            ..Report::default()
+        };
+        Self {
+            report,
+            ..Self::default()
+        }
     }
 
     /// The file as this plan leaves it so far.
@@ -71,8 +78,17 @@ impl Plan {
         }
     }
 
-    pub(super) fn write_page(&mut self, site: &Site, language: &Language, path: &str, text: String) {
-        self.report.urls.push((language.clone(), site.url(path, Some(&Facts::of(&text, None)))));
+    pub(super) fn write_page(
+        &mut self,
+        site: &Site,
+        language: &Language,
+        path: &str,
+        text: String,
+    ) {
+        self.report.urls.push((
+            language.clone(),
+            site.url(path, Some(&Facts::of(&text, None))),
+        ));
         self.report.pages_written += 1;
         self.write(site, path, text);
     }
@@ -88,7 +104,10 @@ impl Plan {
         if !page.front.differs_only_as_edited() {
             return Err(Problem::TangledFrontMatter(path.to_owned()));
         }
-        let text = merge::with_line_endings_of(site.text(path).unwrap_or_default(), page.render(site.layout.dialect));
+        let text = merge::with_line_endings_of(
+            site.text(path).unwrap_or_default(),
+            page.render(site.layout.dialect),
+        );
         self.write_page(site, language, path, text);
         Ok(())
     }
@@ -96,7 +115,9 @@ impl Plan {
     /// When a source and its translation are mended together, the translation has not become stale.
     pub(super) fn keep_stamps_current(&mut self, site: &Site) {
         let renewed = |(path, change): (&String, &Change)| match change {
-            Change::Text(text) => Some((site.tree.id(path)?.clone(), tree::blob_id(text.as_bytes()))),
+            Change::Text(text) => {
+                Some((site.tree.id(path)?.clone(), tree::blob_id(text.as_bytes())))
+            }
             _ => None,
         };
         let renewed: HashMap<_, _> = self.changes.iter().filter_map(renewed).collect();

@@ -26,8 +26,10 @@ pub struct NewPost<'a> {
 /// The files that any new post in this section needs, whatever it says.
 pub fn wanted(site: &Site, section: &str) -> Vec<BlobId> {
     let layout = &site.layout;
-    let mut samples: Vec<_> =
-        layout.shelves_of(section).flat_map(|shelf| convention::sample_paths(site, shelf)).collect();
+    let mut samples: Vec<_> = layout
+        .shelves_of(section)
+        .flat_map(|shelf| convention::sample_paths(site, shelf))
+        .collect();
     if samples.is_empty() {
         samples = layout
             .shelves
@@ -40,9 +42,22 @@ pub fn wanted(site: &Site, section: &str) -> Vec<BlobId> {
 }
 
 /// The files that this text's links need.
-pub fn wanted_for_links(site: &Site, section: &str, language: &Language, body: &str) -> Vec<BlobId> {
-    let folder = site.layout.shelf(section, language).map(|shelf| shelf.folder.as_str()).unwrap_or_default();
-    relink::wanted_for_anchors(&Routes::current(site), &tree::join(&[folder, "new.md"]), body)
+pub fn wanted_for_links(
+    site: &Site,
+    section: &str,
+    language: &Language,
+    body: &str,
+) -> Vec<BlobId> {
+    let folder = site
+        .layout
+        .shelf(section, language)
+        .map(|shelf| shelf.folder.as_str())
+        .unwrap_or_default();
+    relink::wanted_for_anchors(
+        &Routes::current(site),
+        &tree::join(&[folder, "new.md"]),
+        body,
+    )
 }
 
 /// Outside VitePress a page's address depends on its front matter, so a free address and a live link need the facts.
@@ -54,7 +69,10 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
     let layout = &site.layout;
     let (origin_language, original) = &new.versions[0];
     let no_section = || {
-        Problem::BadConfig(format!("[sections.{}] is gone, or {origin_language} is not in BLOG_LANGUAGES", new.section))
+        Problem::BadConfig(format!(
+            "[sections.{}] is gone, or {origin_language} is not in BLOG_LANGUAGES",
+            new.section
+        ))
     };
     let section = layout.section(new.section).ok_or_else(no_section)?;
     let date = date_of(site, original, &new.now)?;
@@ -62,10 +80,16 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
     let post = names::unused(
         site,
         new.section,
-        own_slug.as_ref().and_then(|slug| slug.as_str()).unwrap_or(&original.title),
+        own_slug
+            .as_ref()
+            .and_then(|slug| slug.as_str())
+            .unwrap_or(&original.title),
         &date,
     );
-    let origin = layout.shelf(new.section, origin_language).ok_or_else(no_section)?.path(&post);
+    let origin = layout
+        .shelf(new.section, origin_language)
+        .ok_or_else(no_section)?
+        .path(&post);
     let versions: Vec<_> = new
         .versions
         .iter()
@@ -75,7 +99,11 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
     let mut plan = Plan::default();
     let uploads = Uploads::new(site, new.images, date.date());
     let mut afterwards = uploads.changes();
-    afterwards.extend(versions.iter().map(|(shelf, _)| (shelf.path(&post), Change::Text(String::new()))));
+    afterwards.extend(
+        versions
+            .iter()
+            .map(|(shelf, _)| (shelf.path(&post), Change::Text(String::new()))),
+    );
     let routes = Routes::new(site, &afterwards);
     let image_targets = uploads.targets(&routes, &origin);
 
@@ -83,11 +111,26 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
     for &(shelf, article) in &versions {
         let (path, mut article) = (shelf.path(&post), article.clone());
         article.take_extra("slug");
-        let mut page = Convention::of(site, shelf).new_page(&article, section, &date, &mut plan.report.dropped_keys)?;
+        let mut page = Convention::of(site, shelf).new_page(
+            &article,
+            section,
+            &date,
+            &mut plan.report.dropped_keys,
+        )?;
         site.pin_address(&mut page, &post, shelf);
         let body = photos::with_targets(&article.body, &image_targets);
-        let body = Relinker::new(&routes, (&origin, &original.body), (&path, &body), &shelf.language).carry_over(&body);
-        let pruner = Pruner { routes: &routes, path: &path, spared: &NO_TARGETS };
+        let body = Relinker::new(
+            &routes,
+            (&origin, &original.body),
+            (&path, &body),
+            &shelf.language,
+        )
+        .carry_over(&body);
+        let pruner = Pruner {
+            routes: &routes,
+            path: &path,
+            spared: &NO_TARGETS,
+        };
         page.body = pruner.settle(&body, &mut plan.report.dead_links);
         if let Some(source_blob) = &source_blob {
             page.stamp(origin_language, source_blob, true);
@@ -103,7 +146,15 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
         index.choose(new.heading, &[&original.tags[..], &section.tags].concat())
     });
     for (shelf, article) in versions {
-        add_row(&routes, &mut plan, shelf, &post, place.as_ref(), article, &date);
+        add_row(
+            &routes,
+            &mut plan,
+            shelf,
+            &post,
+            place.as_ref(),
+            article,
+            &date,
+        );
     }
     plan.report.missing = site
         .blog
@@ -117,7 +168,9 @@ pub fn plan(site: &Site, new: &NewPost) -> Result<Plan, Problem> {
 }
 
 fn date_of(site: &Site, article: &Article, now: &ZonedDateTime) -> Result<ZonedDateTime, Problem> {
-    let Some(stated) = &article.date else { return Ok(now.clone()) };
+    let Some(stated) = &article.date else {
+        return Ok(now.clone());
+    };
     let date = dates::parse(stated, now.time_zone())?;
     if date > *now && site.layout.generator().hides_future_posts() {
         Err(Problem::FutureDate(stated.clone()))

@@ -35,7 +35,12 @@ pub struct Pruner<'a> {
 pub static NO_TARGETS: BTreeSet<String> = BTreeSet::new();
 
 impl<'a> Relinker<'a> {
-    pub fn new(routes: &'a Routes<'a>, origin: (&'a str, &str), page: (&'a str, &str), language: &'a Language) -> Self {
+    pub fn new(
+        routes: &'a Routes<'a>,
+        origin: (&'a str, &str),
+        page: (&'a str, &str),
+        language: &'a Language,
+    ) -> Self {
         let ids = |body| heading_ids(body, routes.site.layout.generator());
         Self {
             routes,
@@ -75,7 +80,11 @@ impl<'a> Relinker<'a> {
                 let moved = |found: &regex::Captures| {
                     let [lead, written] = found.extract().1;
                     let file = tree::join(&[tree::parent(self.origin), written]);
-                    let slash = if written.ends_with('/') && !file.is_empty() { "/" } else { "" };
+                    let slash = if written.ends_with('/') && !file.is_empty() {
+                        "/"
+                    } else {
+                        ""
+                    };
                     format!("{lead}{}{slash}", tree::relative(self.path, &file))
                 };
                 regex!(r#"(\A<<< +|@include: *)([^@/\s]\S*)|(["'(])(\.\.?/[^"'\s)]*)"#)
@@ -83,7 +92,9 @@ impl<'a> Relinker<'a> {
                     .into_owned()
             }
             // It cannot reach outside the page's own folder.
-            Generator::Jekyll if piece.contains("include_relative") => make_safe(piece, layout.dialect),
+            Generator::Jekyll if piece.contains("include_relative") => {
+                make_safe(piece, layout.dialect)
+            }
             Generator::Hugo => self.with_plain_references(&self.carry_over(piece)),
             Generator::Jekyll | Generator::Astro => self.carry_over(piece),
         }
@@ -92,35 +103,61 @@ impl<'a> Relinker<'a> {
     /// Hugo's `ref` looks only in the page's own language, and fails the build if the target is not translated.
     fn with_plain_references(&self, text: &str) -> String {
         let mut edits = Edits::default();
-        for link in links_outside_code(self.routes, text).into_iter().filter(|link| link.form == Form::Template) {
+        for link in links_outside_code(self.routes, text)
+            .into_iter()
+            .filter(|link| link.form == Form::Template)
+        {
             let (page, fragment) = link.target.split_once('#').unwrap_or((&link.target, ""));
             let (address, moved) = match self.routes.follow(self.origin, &link).path() {
                 Some(meant) => {
                     let local = self.localised(meant);
-                    (self.routes.spell(self.path, &local), self.heading_in(meant, &local, fragment))
+                    (
+                        self.routes.spell(self.path, &local),
+                        self.heading_in(meant, &local, fragment),
+                    )
                 }
-                None => (page.to_owned(), self.own_heading(fragment).filter(|_| page.is_empty())),
+                None => (
+                    page.to_owned(),
+                    self.own_heading(fragment).filter(|_| page.is_empty()),
+                ),
             };
-            edits.replace(link.target_span.clone(), with_fragment(address, moved.as_deref().unwrap_or(fragment)));
+            edits.replace(
+                link.target_span.clone(),
+                with_fragment(address, moved.as_deref().unwrap_or(fragment)),
+            );
         }
         edits.apply(text)
     }
 
     /// The same page in this page's language, where there is one.
     fn localised(&self, meant: &str) -> String {
-        let local = in_language(self.routes.site, meant, self.language).filter(|path| self.routes.is_published(path));
-        local.filter(|_| self.origin != self.path).unwrap_or_else(|| meant.to_owned())
+        let local = in_language(self.routes.site, meant, self.language)
+            .filter(|path| self.routes.is_published(path));
+        local
+            .filter(|_| self.origin != self.path)
+            .unwrap_or_else(|| meant.to_owned())
     }
 
     /// The id in this page of one of the origin's headings.
     fn own_heading(&self, fragment: &str) -> Option<String> {
-        counterpart(fragment, &self.headings.0, &self.headings.1, self.routes.site.layout.generator()).cloned()
+        counterpart(
+            fragment,
+            &self.headings.0,
+            &self.headings.1,
+            self.routes.site.layout.generator(),
+        )
+        .cloned()
     }
 
     /// The id in the page `local` of a heading of its counterpart `meant`.
     fn heading_in(&self, meant: &str, local: &str, fragment: &str) -> Option<String> {
         let (site, generator) = (self.routes.site, self.routes.site.layout.generator());
-        let ids = |path| Some(heading_ids(&Page::parse(site.text(path)?, generator).body, generator));
+        let ids = |path| {
+            Some(heading_ids(
+                &Page::parse(site.text(path)?, generator).body,
+                generator,
+            ))
+        };
         counterpart(fragment, &ids(meant)?, &ids(local)?, generator).cloned()
     }
 
@@ -132,7 +169,10 @@ impl<'a> Relinker<'a> {
         }
         let meant = match routes.follow(self.origin, link) {
             Target::Live(path) | Target::Misspelled(path) => path,
-            Target::Dead if regex!(r"^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev))(/\S*)?$").is_match(address) => {
+            Target::Dead
+                if regex!(r"^(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev))(/\S*)?$")
+                    .is_match(address) =>
+            {
                 return Some(format!("https://{}", link.target));
             }
             Target::Dead | Target::Elsewhere => return None,
@@ -161,7 +201,10 @@ impl Pruner<'_> {
             match self.routes.follow(self.path, &link) {
                 Target::Misspelled(meant) => {
                     let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
-                    edits.replace(link.target_span.clone(), self.routes.spell(self.path, &meant) + fragment);
+                    edits.replace(
+                        link.target_span.clone(),
+                        self.routes.spell(self.path, &meant) + fragment,
+                    );
                 }
                 Target::Dead => {
                     link.turn_into_text(text, &mut edits);
@@ -188,19 +231,28 @@ impl Pruner<'_> {
 }
 
 pub fn targets_in(texts: &[&str]) -> BTreeSet<String> {
-    texts.iter().flat_map(|text| links::find(text)).map(|link| link.target).collect()
+    texts
+        .iter()
+        .flat_map(|text| links::find(text))
+        .map(|link| link.target)
+        .collect()
 }
 
 /// The pages whose headings `body` links to, in every language.
 pub fn wanted_for_anchors(routes: &Routes, origin: &str, body: &str) -> Vec<BlobId> {
     let site = routes.site;
-    let deep_links = links::find(body).into_iter().filter(|link| link.target.contains('#'));
-    let pages: Vec<_> = deep_links.filter_map(|link| routes.follow(origin, &link).path().map(str::to_owned)).collect();
-    site.tree.ids(
-        pages
+    let deep_links = links::find(body)
+        .into_iter()
+        .filter(|link| link.target.contains('#'));
+    let pages: Vec<_> = deep_links
+        .filter_map(|link| routes.follow(origin, &link).path().map(str::to_owned))
+        .collect();
+    site.tree.ids(pages.iter().flat_map(|page| {
+        site.blog
+            .languages
             .iter()
-            .flat_map(|page| site.blog.languages.iter().filter_map(|language| in_language(site, page, language))),
-    )
+            .filter_map(|language| in_language(site, page, language))
+    }))
 }
 
 /// `handlers[type](event)` in a highlight block is no link.
@@ -217,10 +269,17 @@ fn in_language(site: &Site, path: &str, language: &Language) -> Option<String> {
     if let Some((post, _)) = layout.post_at(path) {
         return Some(layout.shelf(&post.section, language)?.path(&post));
     }
-    let shelf = layout.shelves.iter().find(|shelf| layout.index_path(shelf) == path)?;
+    let shelf = layout
+        .shelves
+        .iter()
+        .find(|shelf| layout.index_path(shelf) == path)?;
     Some(layout.index_path(layout.shelf(&shelf.section, language)?))
 }
 
 fn with_fragment(address: String, fragment: &str) -> String {
-    if fragment.is_empty() { address } else { format!("{address}#{fragment}") }
+    if fragment.is_empty() {
+        address
+    } else {
+        format!("{address}#{fragment}")
+    }
 }

@@ -45,22 +45,52 @@ impl Impact {
         let routes = Routes::current(site);
         let is_own = |path: &str| post.has_file(path);
         let points_at_it = |path: &&str| {
-            let mut targets = site.facts(path).into_iter().flat_map(|facts| &facts.mentions);
-            !is_own(path) && targets.any(|target| routes.follow_recorded(path, target).path().is_some_and(is_own))
+            let mut targets = site
+                .facts(path)
+                .into_iter()
+                .flat_map(|facts| &facts.mentions);
+            !is_own(path)
+                && targets.any(|target| {
+                    routes
+                        .follow_recorded(path, target)
+                        .path()
+                        .is_some_and(is_own)
+                })
         };
-        let settings = site.settings.iter().filter(|(_, text)| names_it(text)).map(|(path, _)| path.as_str());
-        let mentions = settings.chain(site.tree.paths().filter(points_at_it)).map(str::to_owned).collect();
-        Self { linking, indexes, mentions, images: own_images(site, post) }
+        let settings = site
+            .settings
+            .iter()
+            .filter(|(_, text)| names_it(text))
+            .map(|(path, _)| path.as_str());
+        let mentions = settings
+            .chain(site.tree.paths().filter(points_at_it))
+            .map(str::to_owned)
+            .collect();
+        Self {
+            linking,
+            indexes,
+            mentions,
+            images: own_images(site, post),
+        }
     }
 
     /// Whether it takes anything with it that the bot did not make together with the post.
     pub fn reaches_the_owners_work(&self, site: &Site) -> bool {
-        let has_owners_images = self.images.iter().any(|image| !photos::is_upload(site, image));
+        let has_owners_images = self
+            .images
+            .iter()
+            .any(|image| !photos::is_upload(site, image));
         !self.linking.is_empty() || !self.mentions.is_empty() || has_owners_images
     }
 
     pub fn wanted(&self, site: &Site, post: &Post) -> Vec<BlobId> {
-        site.tree.ids(self.linking.iter().chain(&self.indexes).map(String::as_str).chain(post.paths()))
+        site.tree.ids(
+            self.linking
+                .iter()
+                .chain(&self.indexes)
+                .map(String::as_str)
+                .chain(post.paths()),
+        )
     }
 }
 
@@ -76,11 +106,18 @@ pub fn plan(site: &Site, post: &Post, impact: &Impact, removal: Removal) -> Resu
         }
     }
     if removal == Removal::Delete {
-        plan.changes.extend(impact.images.iter().map(|path| (path.clone(), Change::Remove)));
+        plan.changes.extend(
+            impact
+                .images
+                .iter()
+                .map(|path| (path.clone(), Change::Remove)),
+        );
     }
     let routes = Routes::current(site);
     for path in impact.linking.iter().chain(&impact.indexes) {
-        let mended = unlink::without_links(&routes, path, site.editable_text(path)?, |target| post.has_file(target));
+        let mended = unlink::without_links(&routes, path, site.editable_text(path)?, |target| {
+            post.has_file(target)
+        });
         plan.write(site, path, mended);
     }
     plan.report.unlinked = impact.linking.iter().cloned().collect();

@@ -28,7 +28,10 @@ pub fn apply_all(text: &str, replacements: &[Replacement]) -> Result<String, Mis
             return Err(Misfit::Repeated(find.clone()));
         }
         let mut span = start..start + find.len();
-        if taken.iter().any(|other| other.start < span.end && span.start < other.end) {
+        if taken
+            .iter()
+            .any(|other| other.start < span.end && span.start < other.end)
+        {
             return Err(Misfit::Overlapping(find.clone()));
         }
         taken.push(span.clone());
@@ -58,16 +61,25 @@ mod tests {
     fn each_replacement_must_name_one_place() {
         let text = "one\n\ntwo\n\n- a\n- b\n- c\n";
         let cases = [
-            (vec![("two", "2"), ("one", "1")], Ok("1\n\n2\n\n- a\n- b\n- c\n")),
+            (
+                vec![("two", "2"), ("one", "1")],
+                Ok("1\n\n2\n\n- a\n- b\n- c\n"),
+            ),
             (vec![("two", ""), ("- b", "")], Ok("one\n\n- a\n- c\n")),
             (vec![("three", "3")], Err(Misfit::Absent("three".into()))),
             (vec![("- ", "* ")], Err(Misfit::Repeated("- ".into()))),
-            (vec![("two", "2"), ("wo", "")], Err(Misfit::Overlapping("wo".into()))),
+            (
+                vec![("two", "2"), ("wo", "")],
+                Err(Misfit::Overlapping("wo".into())),
+            ),
         ];
         for (pairs, expected) in cases {
             let replacements: Vec<_> = pairs
                 .iter()
-                .map(|(find, with)| Replacement { find: find.to_string(), with: with.to_string() })
+                .map(|(find, with)| Replacement {
+                    find: find.to_string(),
+                    with: with.to_string(),
+                })
                 .collect();
             assert_eq!(apply_all(text, &replacements), expected.map(str::to_owned));
         }

@@ -35,7 +35,10 @@ pub enum Handling {
     /// The changed blocks are translated, and take the place of their counterparts.
     ByBlocks,
     /// A model has made the same change in the translation's own words.
-    InOwnWords { based_on: BlobId, replacements: Vec<Replacement> },
+    InOwnWords {
+        based_on: BlobId,
+        replacements: Vec<Replacement>,
+    },
     /// The whole text is translated again.
     Afresh,
     /// The owner chose to leave it.
@@ -68,8 +71,16 @@ pub struct Materials<'a> {
 }
 
 pub fn wanted(site: &Site, post: &Post) -> Vec<BlobId> {
-    let translated_from = post.paths().filter_map(|path| site.translated_from(path).cloned()).collect();
-    [site.tree.ids(post.paths()), translated_from, wanted_indexes(site, &post.id.section)].concat()
+    let translated_from = post
+        .paths()
+        .filter_map(|path| site.translated_from(path).cloned())
+        .collect();
+    [
+        site.tree.ids(post.paths()),
+        translated_from,
+        wanted_indexes(site, &post.id.section),
+    ]
+    .concat()
 }
 
 /// One language of a post, as a revision starts from it.
@@ -77,7 +88,10 @@ pub fn editable_page(site: &Site, post: &Post, version: &Version) -> Result<Page
     if post.id.extension == ".mdx" {
         return Err(Problem::NotEditable(version.path.clone()));
     }
-    Ok(Page::parse(site.editable_text(&version.path)?, site.layout.generator()))
+    Ok(Page::parse(
+        site.editable_text(&version.path)?,
+        site.layout.generator(),
+    ))
 }
 
 impl Revision<'_> {
@@ -91,7 +105,12 @@ impl Revision<'_> {
             }
             affected.push(Affected {
                 language: version.language.clone(),
-                blob: self.site.tree.id(&version.path).cloned().unwrap_or_default(),
+                blob: self
+                    .site
+                    .tree
+                    .id(&version.path)
+                    .cloned()
+                    .unwrap_or_default(),
                 words: page.article(self.site.layout.dialect).words(),
                 difference: patch.as_ref().map(Patch::difference).unwrap_or_default(),
                 may_hold_owners_words: !page.is_untouched_translation(),
@@ -102,7 +121,11 @@ impl Revision<'_> {
     }
 
     /// What must be translated into `language` if it is handled this way.
-    pub fn translatable(&self, language: &Language, handling: &Handling) -> Result<Vec<String>, Problem> {
+    pub fn translatable(
+        &self,
+        language: &Language,
+        handling: &Handling,
+    ) -> Result<Vec<String>, Problem> {
         let patch = match (handling, self.post.version(language)) {
             (Handling::ByBlocks, Some(version)) => self.patch_for(version)?,
             (Handling::Afresh, Some(_)) => Some(self.patch_from(&Page::default())?),
@@ -126,13 +149,23 @@ impl Revision<'_> {
         let mut page = page.ok_or_else(|| Problem::NotEditable(revised.path.clone()))?;
         patch.apply_to_tags(&mut page);
         self.write(&mut plan, &to, &current, &page)?;
-        let source_blob = tree::blob_id(plan.text(site, &revised.path).unwrap_or_default().as_bytes());
+        let source_blob = tree::blob_id(
+            plan.text(site, &revised.path)
+                .unwrap_or_default()
+                .as_bytes(),
+        );
 
         let nothing = Memory::new();
         for version in self.translations()? {
-            let memory = materials.memories.get(&version.language).unwrap_or(&nothing);
+            let memory = materials
+                .memories
+                .get(&version.language)
+                .unwrap_or(&nothing);
             let to = self.destination(&routes, version, &photos, Some(memory));
-            let handling = materials.handlings.get(&version.language).unwrap_or(&Handling::ByBlocks);
+            let handling = materials
+                .handlings
+                .get(&version.language)
+                .unwrap_or(&Handling::ByBlocks);
             let old = editable_page(site, self.post, version)?;
             let Some(mut page) = self.follow(handling, version, &old, &to, &mut plan)? else {
                 self.leave_behind(&mut plan, version, handling);
@@ -153,7 +186,10 @@ impl Revision<'_> {
     }
 
     fn revised_version(&self) -> Result<&Version, Problem> {
-        let version = self.post.version(self.language).ok_or(Problem::NoSuchPost)?;
+        let version = self
+            .post
+            .version(self.language)
+            .ok_or(Problem::NoSuchPost)?;
         if self.site.tree.id(&version.path) != Some(self.based_on) {
             return Err(Problem::Clash(vec![version.path.clone()]));
         }
@@ -166,14 +202,24 @@ impl Revision<'_> {
         if revised.path != self.post.origin(self.site).path {
             return Ok(Vec::new());
         }
-        Ok(self.post.versions.iter().filter(|version| version.language != revised.language).collect())
+        Ok(self
+            .post
+            .versions
+            .iter()
+            .filter(|version| version.language != revised.language)
+            .collect())
     }
 
     /// From the source as this translation last matched it. `None` if the repository no longer has that.
     fn patch_for(&self, translation: &Version) -> Result<Option<Patch>, Problem> {
-        let blob = self.site.translated_from(&translation.path).unwrap_or(self.based_on);
+        let blob = self
+            .site
+            .translated_from(&translation.path)
+            .unwrap_or(self.based_on);
         match self.site.texts.get(blob) {
-            Some(text) => self.patch_from(&Page::parse(text, self.site.layout.generator())).map(Some),
+            Some(text) => self
+                .patch_from(&Page::parse(text, self.site.layout.generator()))
+                .map(Some),
             None => Ok(None),
         }
     }
@@ -193,7 +239,14 @@ impl Revision<'_> {
         memory: Option<&'d Memory>,
     ) -> Destination<'d> {
         let origin = self.post.version(self.language).unwrap_or(version);
-        Destination { routes, origin: &origin.path, path: &version.path, language: &version.language, memory, photos }
+        Destination {
+            routes,
+            origin: &origin.path,
+            path: &version.path,
+            language: &version.language,
+            memory,
+            photos,
+        }
     }
 
     /// The translation with the revision in it. `None` if it is to be left, or cannot be handled that way.
@@ -209,16 +262,29 @@ impl Revision<'_> {
         let patch = self.patch_for(version)?;
         let mut page = match handling {
             Handling::Left | Handling::Undecided => None,
-            Handling::ByBlocks => {
-                patch.as_ref().filter(|patch| patch.fits(old)).and_then(|patch| patch.apply(old, to, dead_links))
-            }
+            Handling::ByBlocks => patch
+                .as_ref()
+                .filter(|patch| patch.fits(old))
+                .and_then(|patch| patch.apply(old, to, dead_links)),
             Handling::Afresh => {
-                let emptied = Page { body: String::new(), ..old.clone() };
-                self.patch_from(&Page::default())?.apply(&emptied, to, dead_links)
+                let emptied = Page {
+                    body: String::new(),
+                    ..old.clone()
+                };
+                self.patch_from(&Page::default())?
+                    .apply(&emptied, to, dead_links)
             }
-            Handling::InOwnWords { based_on, replacements } if self.site.tree.id(&version.path) == Some(based_on) => {
-                let own_page = Destination { memory: None, origin: to.path, ..*to };
-                self.reworded(old, replacements).and_then(|patch| patch.apply(old, &own_page, dead_links))
+            Handling::InOwnWords {
+                based_on,
+                replacements,
+            } if self.site.tree.id(&version.path) == Some(based_on) => {
+                let own_page = Destination {
+                    memory: None,
+                    origin: to.path,
+                    ..*to
+                };
+                self.reworded(old, replacements)
+                    .and_then(|patch| patch.apply(old, &own_page, dead_links))
             }
             Handling::InOwnWords { .. } => None,
         };
@@ -236,7 +302,13 @@ impl Revision<'_> {
         Patch::revising(page, page, &reworded, dialect)
     }
 
-    fn write(&self, plan: &mut Plan, to: &Destination, old: &Page, new: &Page) -> Result<(), Problem> {
+    fn write(
+        &self,
+        plan: &mut Plan,
+        to: &Destination,
+        old: &Page,
+        new: &Page,
+    ) -> Result<(), Problem> {
         plan.write_edited_page(self.site, to.language, to.path, new)?;
         update_row(self.site, plan, &self.post.id, to, old, new);
         Ok(())
@@ -249,7 +321,11 @@ impl Revision<'_> {
             _ => plan.report.missing.push(version.language.clone()),
         }
         if self.site.translated_from(&version.path).is_none() {
-            plan.report.left_behind.extend(self.site.file_key(&version.path).map(|key| (key, self.based_on.clone())));
+            plan.report.left_behind.extend(
+                self.site
+                    .file_key(&version.path)
+                    .map(|key| (key, self.based_on.clone())),
+            );
         }
     }
 }

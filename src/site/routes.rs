@@ -47,7 +47,11 @@ impl Target {
 
 impl<'a> Routes<'a> {
     pub fn new(site: &'a Site, changes: &'a Changes) -> Self {
-        Self { site, changes, pages: OnceCell::new() }
+        Self {
+            site,
+            changes,
+            pages: OnceCell::new(),
+        }
     }
 
     /// In the tree as it stands.
@@ -57,12 +61,18 @@ impl<'a> Routes<'a> {
     }
 
     pub fn exists(&self, path: &str) -> bool {
-        self.changes.get(path).map_or_else(|| self.site.tree.has(path), |change| *change != Change::Remove)
+        self.changes.get(path).map_or_else(
+            || self.site.tree.has(path),
+            |change| *change != Change::Remove,
+        )
     }
 
     pub fn is_published(&self, path: &str) -> bool {
         let generator = self.site.layout.generator();
-        self.exists(path) && !self.with_facts(path, |facts| facts.is_some_and(|facts| facts.is_hidden_on(generator)))
+        self.exists(path)
+            && !self.with_facts(path, |facts| {
+                facts.is_some_and(|facts| facts.is_hidden_on(generator))
+            })
     }
 
     pub fn follow(&self, from: &str, link: &Link) -> Target {
@@ -93,9 +103,15 @@ impl<'a> Routes<'a> {
     pub fn spell(&self, from: &str, to: &str) -> String {
         let layout = &self.site.layout;
         // VitePress adds its base itself.
-        let base = if layout.generator() == VitePress { "" } else { &layout.base };
+        let base = if layout.generator() == VitePress {
+            ""
+        } else {
+            &layout.base
+        };
         match (split_extension(to), tree::inside(to, &layout.static_files)) {
-            (Some(_), _) if layout.generator() != VitePress => format!("{base}{}", encode(&self.route(to))),
+            (Some(_), _) if layout.generator() != VitePress => {
+                format!("{base}{}", encode(&self.route(to)))
+            }
             (None, Some(served)) => format!("{base}/{}", encode(served)),
             _ => encode(&tree::relative(from, to)),
         }
@@ -103,20 +119,37 @@ impl<'a> Routes<'a> {
 
     fn follow_address(&self, from: &str, target: &str, is_image: bool) -> Target {
         let layout = &self.site.layout;
-        let host = layout.origin.as_deref().and_then(|origin| origin.split_once(':')).map(|(_, host)| host);
-        let own =
-            host.and_then(|host| target.split_once(':')?.1.strip_prefix(host)).filter(|rest| rest.starts_with('/'));
-        let written = own.unwrap_or(target).split(['?', '#']).next().unwrap_or_default();
-        if written.is_empty() && !is_image || regex!(r"^([A-Za-z][A-Za-z0-9+.-]*:|//)").is_match(written) {
+        let host = layout
+            .origin
+            .as_deref()
+            .and_then(|origin| origin.split_once(':'))
+            .map(|(_, host)| host);
+        let own = host
+            .and_then(|host| target.split_once(':')?.1.strip_prefix(host))
+            .filter(|rest| rest.starts_with('/'));
+        let written = own
+            .unwrap_or(target)
+            .split(['?', '#'])
+            .next()
+            .unwrap_or_default();
+        if written.is_empty() && !is_image
+            || regex!(r"^([A-Za-z][A-Za-z0-9+.-]*:|//)").is_match(written)
+        {
             return Target::Elsewhere;
         }
-        let is_computed = regex!(r"\{[{%]").is_match(written) || stand_in::pattern().is_match(written);
+        let is_computed =
+            regex!(r"\{[{%]").is_match(written) || stand_in::pattern().is_match(written);
         if is_computed && matches!(layout.generator(), Hugo | Jekyll) {
             return Target::Elsewhere;
         }
         let path = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
-        let found =
-            self.file(from, &path).or_else(|| if is_image { self.namesake(&path) } else { self.page(from, &path) });
+        let found = self.file(from, &path).or_else(|| {
+            if is_image {
+                self.namesake(&path)
+            } else {
+                self.page(from, &path)
+            }
+        });
         match (found, own) {
             (Some(Target::Misspelled(path)), Some(_)) => Target::Live(path),
             (Some(target), _) => target,
@@ -132,14 +165,31 @@ impl<'a> Routes<'a> {
             vec![join(&[tree::parent(from), path])]
         } else {
             let path = self.below_base(path);
-            let assets =
-                if layout.generator() == Hugo { join(&[&layout.root, "assets"]) } else { layout.static_files.clone() };
-            let content = if layout.generator() == Astro { &layout.static_files } else { &layout.content };
-            vec![join(&[&layout.static_files, path]), join(&[content, path]), join(&[&assets, path])]
+            let assets = if layout.generator() == Hugo {
+                join(&[&layout.root, "assets"])
+            } else {
+                layout.static_files.clone()
+            };
+            let content = if layout.generator() == Astro {
+                &layout.static_files
+            } else {
+                &layout.content
+            };
+            vec![
+                join(&[&layout.static_files, path]),
+                join(&[content, path]),
+                join(&[&assets, path]),
+            ]
         };
-        let file = candidates.into_iter().find(|file| split_extension(file).is_none() && self.exists(file))?;
+        let file = candidates
+            .into_iter()
+            .find(|file| split_extension(file).is_none() && self.exists(file))?;
         let repeats_base = layout.generator() == VitePress && self.below_base(path) != path;
-        Some(if repeats_base { Target::Misspelled(file) } else { Target::Live(file) })
+        Some(if repeats_base {
+            Target::Misspelled(file)
+        } else {
+            Target::Live(file)
+        })
     }
 
     /// An image of the same name in the image folder.
@@ -151,23 +201,49 @@ impl<'a> Routes<'a> {
     fn page(&self, from: &str, path: &str) -> Option<Target> {
         let layout = &self.site.layout;
         let is_absolute = path.starts_with('/');
-        let folder = if is_absolute { layout.content.as_str() } else { tree::parent(from) };
+        let folder = if is_absolute {
+            layout.content.as_str()
+        } else {
+            tree::parent(from)
+        };
         if layout.generator() == VitePress {
-            let stem = path.strip_suffix(".md").or(path.strip_suffix(".html")).unwrap_or(path);
-            let exact = join(&[folder, &format!("{stem}{}.md", if stem.ends_with('/') { "index" } else { "" })]);
+            let stem = path
+                .strip_suffix(".md")
+                .or(path.strip_suffix(".html"))
+                .unwrap_or(path);
+            let exact = join(&[
+                folder,
+                &format!(
+                    "{stem}{}.md",
+                    if stem.ends_with('/') { "index" } else { "" }
+                ),
+            ]);
             if self.exists(&exact) && layout.is_page(&exact) {
                 return Some(Target::Live(exact));
             }
         }
         let path = self.below_base(path);
-        let here = if is_absolute { String::new() } else { self.route(from) };
+        let here = if is_absolute {
+            String::new()
+        } else {
+            self.route(from)
+        };
         let pages = self.pages();
-        if let Some(page) = pages.by_address.get(&key(&join(&[tree::parent(&here), path]))) {
+        if let Some(page) = pages
+            .by_address
+            .get(&key(&join(&[tree::parent(&here), path])))
+        {
             let resolves = layout.generator() != VitePress && split_extension(path).is_none();
-            return Some(if resolves { Target::Live(page.into()) } else { Target::Misspelled(page.into()) });
+            return Some(if resolves {
+                Target::Live(page.into())
+            } else {
+                Target::Misspelled(page.into())
+            });
         }
         let (as_file, from_root) = (join(&[folder, path]), join(&[&layout.content, path]));
-        let page = self.in_own_language(from, &as_file).or_else(|| self.in_own_language(from, &from_root))?;
+        let page = self
+            .in_own_language(from, &as_file)
+            .or_else(|| self.in_own_language(from, &from_root))?;
         Some(Target::Misspelled(page.into()))
     }
 
@@ -177,28 +253,64 @@ impl<'a> Routes<'a> {
         if path.is_empty() || matches!(layout.generator(), VitePress | Astro) {
             return Target::Elsewhere;
         }
-        let language_root = layout.post_at(from).map(|(_, shelf)| tree::parent(&shelf.folder)).unwrap_or_default();
-        let in_posts = join(&[&layout.content, tree::parent(path), "_posts", tree::file_name(path)]);
-        let candidates =
-            [join(&[tree::parent(from), path]), join(&[&layout.content, path]), join(&[language_root, path]), in_posts];
-        let page = (candidates.iter().find_map(|file| self.in_own_language(from, file)))
-            .or_else(|| self.pages().by_address.get(&key(path)).map(String::as_str))
-            .or_else(|| {
-                self.pages().by_name.get(&key(path)).map(|page| self.in_own_language(from, page).unwrap_or(page))
-            });
-        let names_a_file = split_extension(path).is_some() || regex!(r"\d{4}-\d\d-\d\d-").is_match(path);
-        let missing = if names_a_file { Target::Dead } else { Target::Elsewhere };
-        page.map(|page| Target::Live(page.into())).or_else(|| self.file(from, &format!("/{path}"))).unwrap_or(missing)
+        let language_root = layout
+            .post_at(from)
+            .map(|(_, shelf)| tree::parent(&shelf.folder))
+            .unwrap_or_default();
+        let in_posts = join(&[
+            &layout.content,
+            tree::parent(path),
+            "_posts",
+            tree::file_name(path),
+        ]);
+        let candidates = [
+            join(&[tree::parent(from), path]),
+            join(&[&layout.content, path]),
+            join(&[language_root, path]),
+            in_posts,
+        ];
+        let page = (candidates
+            .iter()
+            .find_map(|file| self.in_own_language(from, file)))
+        .or_else(|| self.pages().by_address.get(&key(path)).map(String::as_str))
+        .or_else(|| {
+            self.pages()
+                .by_name
+                .get(&key(path))
+                .map(|page| self.in_own_language(from, page).unwrap_or(page))
+        });
+        let names_a_file =
+            split_extension(path).is_some() || regex!(r"\d{4}-\d\d-\d\d-").is_match(path);
+        let missing = if names_a_file {
+            Target::Dead
+        } else {
+            Target::Elsewhere
+        };
+        page.map(|page| Target::Live(page.into()))
+            .or_else(|| self.file(from, &format!("/{path}")))
+            .unwrap_or(missing)
     }
 
     /// Where languages differ by suffix, a link without one means the reader's language.
     fn in_own_language(&self, from: &str, file: &str) -> Option<&str> {
         let stem = split_extension(from).map_or(from, |(stem, _)| stem);
-        let suffix =
-            self.site.layout.shelves.iter().map(|shelf| &shelf.suffix).filter(|suffix| stem.ends_with(*suffix)).max();
+        let suffix = self
+            .site
+            .layout
+            .shelves
+            .iter()
+            .map(|shelf| &shelf.suffix)
+            .filter(|suffix| stem.ends_with(*suffix))
+            .max();
         let (file, suffix) = (key(file), suffix.map_or("", String::as_str));
-        let spellings = [format!("{file}{suffix}"), format!("{file}/index{suffix}"), file];
-        spellings.iter().find_map(|spelling| self.pages().by_file.get(spelling).map(String::as_str))
+        let spellings = [
+            format!("{file}{suffix}"),
+            format!("{file}/index{suffix}"),
+            file,
+        ];
+        spellings
+            .iter()
+            .find_map(|spelling| self.pages().by_file.get(spelling).map(String::as_str))
     }
 
     /// Tags, feeds and the like have no file, so only VitePress's pages and the sections can be checked.
@@ -220,7 +332,9 @@ impl<'a> Routes<'a> {
     }
 
     fn below_base<'p>(&self, path: &'p str) -> &'p str {
-        path.strip_prefix(&self.site.layout.base).filter(|rest| rest.starts_with('/')).unwrap_or(path)
+        path.strip_prefix(&self.site.layout.base)
+            .filter(|rest| rest.starts_with('/'))
+            .unwrap_or(path)
     }
 
     fn route(&self, path: &str) -> String {
@@ -237,10 +351,17 @@ impl<'a> Routes<'a> {
     fn pages(&self) -> &Pages {
         self.pages.get_or_init(|| {
             let mut pages = Pages::default();
-            for path in self.site.tree.paths().chain(self.changes.keys().map(String::as_str)) {
+            for path in self
+                .site
+                .tree
+                .paths()
+                .chain(self.changes.keys().map(String::as_str))
+            {
                 if self.site.layout.is_page(path) && self.is_published(path) {
                     let file = key(path);
-                    pages.by_name.insert(tree::file_name(&file).to_owned(), path.into());
+                    pages
+                        .by_name
+                        .insert(tree::file_name(&file).to_owned(), path.into());
                     pages.by_file.insert(file, path.into());
                     pages.by_address.insert(key(&self.route(path)), path.into());
                 }
@@ -252,7 +373,17 @@ impl<'a> Routes<'a> {
 
 /// What all spellings of one page have in common.
 fn key(path: &str) -> String {
-    let stem = split_extension(path).map(|(stem, _)| stem).or(path.strip_suffix(".html")).unwrap_or(path);
-    let stem = if matches!(tree::file_name(stem), "index" | "_index") { tree::parent(stem) } else { stem };
-    stem.trim_matches('/').nfc().collect::<String>().to_lowercase()
+    let stem = split_extension(path)
+        .map(|(stem, _)| stem)
+        .or(path.strip_suffix(".html"))
+        .unwrap_or(path);
+    let stem = if matches!(tree::file_name(stem), "index" | "_index") {
+        tree::parent(stem)
+    } else {
+        stem
+    };
+    stem.trim_matches('/')
+        .nfc()
+        .collect::<String>()
+        .to_lowercase()
 }

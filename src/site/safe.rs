@@ -49,15 +49,29 @@ pub fn make_safe(markdown: &str, dialect: Dialect) -> String {
 fn apply(rule: Rule, text: &str, dialect: Dialect) -> Option<String> {
     let mut edits = Edits::default();
     rule(text, dialect, &mut edits);
-    (!edits.is_empty()).then(|| edits.apply(text)).filter(|edited| edited != text)
+    (!edits.is_empty())
+        .then(|| edits.apply(text))
+        .filter(|edited| edited != text)
 }
 
 fn entity(letter: char) -> String {
-    if letter == '<' { "&lt;".into() } else { format!("&#{};", u32::from(letter)) }
+    if letter == '<' {
+        "&lt;".into()
+    } else {
+        format!("&#{};", u32::from(letter))
+    }
 }
 
 /// Text in which neither Markdown nor any template language finds anything.
 fn inert(text: &str) -> String {
     let is_active = |letter: char| letter.is_ascii_punctuation() || letter == '\n';
-    text.chars().map(|letter| if is_active(letter) { entity(letter) } else { letter.to_string() }).collect()
+    text.chars()
+        .map(|letter| {
+            if is_active(letter) {
+                entity(letter)
+            } else {
+                letter.to_string()
+            }
+        })
+        .collect()
 }

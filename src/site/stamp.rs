@@ -27,7 +27,11 @@ impl Stamp {
         if blob.len() != BLOB_ID_DIGITS || !blob.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return None;
         }
-        Some(Self { language, blob: blob.to_owned(), fingerprint: words.next().map(str::to_owned) })
+        Some(Self {
+            language,
+            blob: blob.to_owned(),
+            fingerprint: words.next().map(str::to_owned),
+        })
     }
 
     pub(super) fn remove(front: &mut FrontMatter) {

@@ -51,9 +51,16 @@ impl Tree {
 
     /// Every path below `folder`, at any depth.
     pub fn under(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let from = self.0.range((Bound::Included(prefix.clone()), Bound::Unbounded));
-        from.map(|(path, _)| path.as_str()).take_while(move |path| path.starts_with(&prefix))
+        let prefix = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
+        let from = self
+            .0
+            .range((Bound::Included(prefix.clone()), Bound::Unbounded));
+        from.map(|(path, _)| path.as_str())
+            .take_while(move |path| path.starts_with(&prefix))
     }
 
     pub fn has_folder(&self, folder: &str) -> bool {
@@ -61,7 +68,10 @@ impl Tree {
     }
 
     pub fn ids<S: AsRef<str>>(&self, paths: impl IntoIterator<Item = S>) -> Vec<BlobId> {
-        paths.into_iter().filter_map(|path| self.id(path.as_ref()).cloned()).collect()
+        paths
+            .into_iter()
+            .filter_map(|path| self.id(path.as_ref()).cloned())
+            .collect()
     }
 }
 
@@ -73,7 +83,12 @@ impl FromIterator<(String, File)> for Tree {
 
 /// The id that Git gives this content.
 pub fn blob_id(content: &[u8]) -> BlobId {
-    hex::encode(Sha1::new().chain_update(format!("blob {}\0", content.len())).chain_update(content).finalize())
+    hex::encode(
+        Sha1::new()
+            .chain_update(format!("blob {}\0", content.len()))
+            .chain_update(content)
+            .finalize(),
+    )
 }
 
 /// Joins with `/` and resolves `.` and `..`, never climbing above the root.
@@ -101,7 +116,11 @@ pub fn file_name(path: &str) -> &str {
 
 /// The part of `path` inside `folder`.
 pub fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+    if folder.is_empty() {
+        Some(path)
+    } else {
+        path.strip_prefix(folder)?.strip_prefix('/')
+    }
 }
 
 /// The way from the folder of the file `from` to `to`, starting with `./` or `../`.

@@ -15,15 +15,28 @@ use jiff::ZonedDateTime;
 use std::collections::BTreeSet;
 
 pub fn wanted_to_republish(site: &Site, post: &Post) -> Vec<BlobId> {
-    [site.tree.ids(post.paths()), wanted_indexes(site, &post.id.section)].concat()
+    [
+        site.tree.ids(post.paths()),
+        wanted_indexes(site, &post.id.section),
+    ]
+    .concat()
 }
 
 /// Shows the post again. `hiding` is the commit that hid it, from which its rows and the links to it come back.
-pub fn republish(site: &Site, post: &Post, hiding: Option<&Reversal>, now: &ZonedDateTime) -> Result<Plan, Problem> {
+pub fn republish(
+    site: &Site,
+    post: &Post,
+    hiding: Option<&Reversal>,
+    now: &ZonedDateTime,
+) -> Result<Plan, Problem> {
     let layout = &site.layout;
     let mut plan = Plan::about(site, post);
     let mut shown = Vec::new();
-    for version in post.versions.iter().filter(|version| version.is_hidden(site)) {
+    for version in post
+        .versions
+        .iter()
+        .filter(|version| version.is_hidden(site))
+    {
         let (path, text) = show(site, &mut plan, &version.path)?;
         shown.push((&version.language, path, text));
     }
@@ -41,9 +54,21 @@ pub fn republish(site: &Site, post: &Post, hiding: Option<&Reversal>, now: &Zone
         let text = without_fatal_links(&routes, path, &text, &mut plan.report.dead_links);
         let article = Page::parse(&text, layout.generator()).article(layout.dialect);
         plan.write_page(site, language, path, text);
-        place = place.or_else(|| choose_place(&routes, &post.id.section, |index| index.choose(None, &article.tags)));
+        place = place.or_else(|| {
+            choose_place(&routes, &post.id.section, |index| {
+                index.choose(None, &article.tags)
+            })
+        });
         if let Some(shelf) = layout.shelf(&post.id.section, language) {
-            add_row(&routes, &mut plan, shelf, &post.id, place.as_ref(), &article, &date);
+            add_row(
+                &routes,
+                &mut plan,
+                shelf,
+                &post.id,
+                place.as_ref(),
+                &article,
+                &date,
+            );
         }
     }
     plan.keep_stamps_current(site);
@@ -53,7 +78,11 @@ pub fn republish(site: &Site, post: &Post, hiding: Option<&Reversal>, now: &Zone
 pub(super) fn hide(site: &Site, plan: &mut Plan, path: &str) -> Result<(), Problem> {
     match site.layout.generator().hiding() {
         Hiding::Flag { key, value } => {
-            plan.write(site, path, with_front_matter(site, path, |front| front.set(key, &value.into()))?);
+            plan.write(
+                site,
+                path,
+                with_front_matter(site, path, |front| front.set(key, &value.into()))?,
+            );
         }
         Hiding::Rename => {
             let hidden = format!("{path}{HIDDEN_SUFFIX}");
@@ -93,13 +122,29 @@ fn rename(site: &Site, plan: &mut Plan, from: &str, to: &str, content: Change) {
 }
 
 /// Only a dead link that would fail the build is touched, since nothing previews this change.
-fn without_fatal_links(routes: &Routes, path: &str, text: &str, dead: &mut BTreeSet<String>) -> String {
-    let unchecked = links::find(text).into_iter().filter(|link| !routes.is_checked_by_the_build(link));
+fn without_fatal_links(
+    routes: &Routes,
+    path: &str,
+    text: &str,
+    dead: &mut BTreeSet<String>,
+) -> String {
+    let unchecked = links::find(text)
+        .into_iter()
+        .filter(|link| !routes.is_checked_by_the_build(link));
     let spared = unchecked.map(|link| link.target).collect();
-    Pruner { routes, path, spared: &spared }.prune(text, dead)
+    Pruner {
+        routes,
+        path,
+        spared: &spared,
+    }
+    .prune(text, dead)
 }
 
-fn with_front_matter(site: &Site, path: &str, change: impl FnOnce(&mut FrontMatter)) -> Result<String, Problem> {
+fn with_front_matter(
+    site: &Site,
+    path: &str,
+    change: impl FnOnce(&mut FrontMatter),
+) -> Result<String, Problem> {
     let original = site.editable_text(path)?;
     let text = original.replace("\r\n", "\n");
     let (front, body) = FrontMatter::split(&text).unwrap_or((None, &text));

@@ -8,7 +8,8 @@ use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
 use aws_sdk_dynamodb::primitives::Blob;
 use aws_sdk_dynamodb::types::AttributeValue::{B, N, S};
 use aws_sdk_dynamodb::types::{
-    AttributeValue, ConditionCheck, Delete, Put, ReturnValuesOnConditionCheckFailure, TransactWriteItem,
+    AttributeValue, ConditionCheck, Delete, Put, ReturnValuesOnConditionCheckFailure,
+    TransactWriteItem,
 };
 use backon::Retryable;
 use jiff::Timestamp;
@@ -67,20 +68,32 @@ impl DynamoDb {
                 .build()
                 .map(|check| action.condition_check(check)),
         };
-        Ok(built.map_err(|error| Service::Store.failed(Cause::Rejected, error))?.build())
+        Ok(built
+            .map_err(|error| Service::Store.failed(Cause::Rejected, error))?
+            .build())
     }
 
     /// `Err` inside holds the item that stood in the way, if there was one.
-    async fn put(&self, record: &Record, expect: &Expect) -> Result<Result<(), Option<Item>>, Failure> {
+    async fn put(
+        &self,
+        record: &Record,
+        expect: &Expect,
+    ) -> Result<Result<(), Option<Item>>, Failure> {
         let Condition { expression, values } = put_condition(record, expect);
-        let request = (self.client.put_item().table_name(&self.table).set_item(Some(encode(record)?)))
-            .set_condition_expression(expression)
-            .set_expression_attribute_values(values)
-            .return_values_on_condition_check_failure(ReturnValuesOnConditionCheckFailure::AllOld);
+        let request = (self
+            .client
+            .put_item()
+            .table_name(&self.table)
+            .set_item(Some(encode(record)?)))
+        .set_condition_expression(expression)
+        .set_expression_attribute_values(values)
+        .return_values_on_condition_check_failure(ReturnValuesOnConditionCheckFailure::AllOld);
         match request.send().await {
             Ok(_) => Ok(Ok(())),
             Err(error) => match error.as_service_error() {
-                Some(PutItemError::ConditionalCheckFailedException(refusal)) => Ok(Err(refusal.item.clone())),
+                Some(PutItemError::ConditionalCheckFailedException(refusal)) => {
+                    Ok(Err(refusal.item.clone()))
+                }
                 _ => Err(failure(error)),
             },
         }
@@ -93,12 +106,25 @@ impl DynamoDb {
             [Write::Put(record, expect)] => return Ok(self.put(record, expect).await?.is_ok()),
             _ => {}
         }
-        let actions = writes.iter().map(|write| self.action(write)).collect::<Result<_, _>>()?;
-        let Err(error) = self.client.transact_write_items().set_transact_items(Some(actions)).send().await else {
+        let actions = writes
+            .iter()
+            .map(|write| self.action(write))
+            .collect::<Result<_, _>>()?;
+        let Err(error) = self
+            .client
+            .transact_write_items()
+            .set_transact_items(Some(actions))
+            .send()
+            .await
+        else {
             return Ok(true);
         };
-        if let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) = error.as_service_error()
-            && cancelled.cancellation_reasons().iter().any(|reason| reason.code() == Some("ConditionalCheckFailed"))
+        if let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) =
+            error.as_service_error()
+            && cancelled
+                .cancellation_reasons()
+                .iter()
+                .any(|reason| reason.code() == Some("ConditionalCheckFailed"))
         {
             return Ok(false);
         }
@@ -109,47 +135,105 @@ impl DynamoDb {
 #[async_trait::async_trait]
 impl Store for DynamoDb {
     async fn get(&self, key: &Key) -> Result<Option<Record>, Failure> {
-        let request = self.client.get_item().table_name(&self.table).set_key(Some(key_item(key))).consistent_read(true);
-        request.send().await.map_err(failure)?.item.map(decode).transpose()
+        let request = self
+            .client
+            .get_item()
+            .table_name(&self.table)
+            .set_key(Some(key_item(key)))
+            .consistent_read(true);
+        request
+            .send()
+            .await
+            .map_err(failure)?
+            .item
+            .map(decode)
+            .transpose()
     }
 
-    async fn list(&self, partition: &str, sorts: RangeInclusive<String>, scope: Scope) -> Result<Vec<Record>, Failure> {
+    async fn list(
+        &self,
+        partition: &str,
+        sorts: RangeInclusive<String>,
+        scope: Scope,
+    ) -> Result<Vec<Record>, Failure> {
         let (first, last) = sorts.into_inner();
-        let query = (self.client.query().table_name(&self.table).consistent_read(true))
-            .key_condition_expression("pk = :partition AND sk BETWEEN :first AND :last")
-            .set_filter_expression((scope == Scope::Open).then(|| "attribute_not_exists(expires_at)".into()))
-            .expression_attribute_values(":partition", S(partition.into()))
-            .expression_attribute_values(":first", S(first))
-            .expression_attribute_values(":last", S(last));
-        let items = query.into_paginator().items().send().try_collect().await.map_err(failure)?;
+        let query = (self
+            .client
+            .query()
+            .table_name(&self.table)
+            .consistent_read(true))
+        .key_condition_expression("pk = :partition AND sk BETWEEN :first AND :last")
+        .set_filter_expression(
+            (scope == Scope::Open).then(|| "attribute_not_exists(expires_at)".into()),
+        )
+        .expression_attribute_values(":partition", S(partition.into()))
+        .expression_attribute_values(":first", S(first))
+        .expression_attribute_values(":last", S(last));
+        let items = query
+            .into_paginator()
+            .items()
+            .send()
+            .try_collect()
+            .await
+            .map_err(failure)?;
         items.into_iter().map(decode).collect()
     }
 
     async fn insert(&self, record: Record) -> Result<Option<Record>, Failure> {
-        match (|| self.put(&record, &Expect::Absent)).retry(briefly()).when(collided).await? {
+        match (|| self.put(&record, &Expect::Absent))
+            .retry(briefly())
+            .when(collided)
+            .await?
+        {
             Ok(()) => Ok(None),
             Err(existing) => decode(existing.unwrap_or_default()).map(Some),
         }
     }
 
     async fn write(&self, writes: Vec<Write>) -> Result<bool, Failure> {
-        (|| self.write_once(&writes)).retry(briefly()).when(collided).await
+        (|| self.write_once(&writes))
+            .retry(briefly())
+            .when(collided)
+            .await
     }
 
     async fn due(&self, now: Timestamp) -> Result<Vec<Key>, Failure> {
-        let query = (self.client.query().table_name(&self.table).index_name("due"))
-            .key_condition_expression("due_queue = :queue AND due_at <= :now")
-            .expression_attribute_values(":queue", S(QUEUE.into()))
-            .expression_attribute_values(":now", N(now.as_millisecond().to_string()));
-        let items = query.into_paginator().items().send().try_collect().await.map_err(failure)?;
-        Ok(items.iter().filter_map(|item| Some(Key::new(text(item, "pk")?, text(item, "sk")?))).collect())
+        let query = (self
+            .client
+            .query()
+            .table_name(&self.table)
+            .index_name("due"))
+        .key_condition_expression("due_queue = :queue AND due_at <= :now")
+        .expression_attribute_values(":queue", S(QUEUE.into()))
+        .expression_attribute_values(":now", N(now.as_millisecond().to_string()));
+        let items = query
+            .into_paginator()
+            .items()
+            .send()
+            .try_collect()
+            .await
+            .map_err(failure)?;
+        Ok(items
+            .iter()
+            .filter_map(|item| Some(Key::new(text(item, "pk")?, text(item, "sk")?)))
+            .collect())
     }
 
     async fn scan(&self, prefix: &str) -> Result<Vec<Record>, Failure> {
-        let scan = (self.client.scan().table_name(&self.table).consistent_read(true))
-            .filter_expression("begins_with(sk, :prefix)")
-            .expression_attribute_values(":prefix", S(prefix.into()));
-        let items = scan.into_paginator().items().send().try_collect().await.map_err(failure)?;
+        let scan = (self
+            .client
+            .scan()
+            .table_name(&self.table)
+            .consistent_read(true))
+        .filter_expression("begins_with(sk, :prefix)")
+        .expression_attribute_values(":prefix", S(prefix.into()));
+        let items = scan
+            .into_paginator()
+            .items()
+            .send()
+            .try_collect()
+            .await
+            .map_err(failure)?;
         items.into_iter().map(decode).collect()
     }
 }
@@ -178,13 +262,22 @@ fn put_condition(record: &Record, expect: &Expect) -> Condition {
 
 impl Condition {
     fn new(expression: &str, values: &[(&str, &String)]) -> Self {
-        let values: Item = values.iter().map(|&(name, value)| (name.into(), S(value.clone()))).collect();
-        Self { expression: Some(expression.into()), values: (!values.is_empty()).then_some(values) }
+        let values: Item = values
+            .iter()
+            .map(|&(name, value)| (name.into(), S(value.clone())))
+            .collect();
+        Self {
+            expression: Some(expression.into()),
+            values: (!values.is_empty()).then_some(values),
+        }
     }
 }
 
 fn key_item(key: &Key) -> Item {
-    Item::from([("pk".into(), S(key.partition.clone())), ("sk".into(), S(key.sort.clone()))])
+    Item::from([
+        ("pk".into(), S(key.partition.clone())),
+        ("sk".into(), S(key.sort.clone())),
+    ])
 }
 
 fn encode(record: &Record) -> Result<Item, Failure> {
@@ -194,10 +287,14 @@ fn encode(record: &Record) -> Result<Item, Failure> {
         item.insert("body".into(), S(record.body.clone()));
     } else {
         let mut packed = Vec::new();
-        let deflated = flate2::read::DeflateEncoder::new(record.body.as_bytes(), flate2::Compression::fast())
-            .read_to_end(&mut packed);
+        let deflated =
+            flate2::read::DeflateEncoder::new(record.body.as_bytes(), flate2::Compression::fast())
+                .read_to_end(&mut packed);
         if !deflated.is_ok_and(|size| size <= ITEM_BODY_BYTES) {
-            return Err(Service::Store.failed(Cause::TooLarge, format!("a record of {} bytes", record.body.len())));
+            return Err(Service::Store.failed(
+                Cause::TooLarge,
+                format!("a record of {} bytes", record.body.len()),
+            ));
         }
         item.insert("body".into(), B(Blob::new(packed)));
     }
@@ -215,7 +312,9 @@ fn decode(item: Item) -> Result<Record, Failure> {
     let number = |name: &str| item.get(name)?.as_n().ok()?.parse::<i64>().ok();
     let record = || {
         let body = match item.get("body")? {
-            B(packed) => std::io::read_to_string(flate2::read::DeflateDecoder::new(packed.as_ref())).ok()?,
+            B(packed) => {
+                std::io::read_to_string(flate2::read::DeflateDecoder::new(packed.as_ref())).ok()?
+            }
             plain => plain.as_s().ok()?.clone(),
         };
         Some(Record {
@@ -226,7 +325,9 @@ fn decode(item: Item) -> Result<Record, Failure> {
             expires: number("expires_at").and_then(|at| Timestamp::from_second(at).ok()),
         })
     };
-    record().ok_or_else(|| Service::Store.failed(Cause::Rejected, "an item that this program did not write"))
+    record().ok_or_else(|| {
+        Service::Store.failed(Cause::Rejected, "an item that this program did not write")
+    })
 }
 
 fn text<'a>(item: &'a Item, name: &str) -> Option<&'a String> {
@@ -239,7 +340,10 @@ fn collided(failure: &Failure) -> bool {
 }
 
 fn briefly() -> backon::ExponentialBuilder {
-    backon::ExponentialBuilder::new().with_min_delay(Duration::from_millis(20)).with_jitter().with_max_times(5)
+    backon::ExponentialBuilder::new()
+        .with_min_delay(Duration::from_millis(20))
+        .with_jitter()
+        .with_max_times(5)
 }
 
 fn failure<E: ProvideErrorMetadata, R>(error: SdkError<E, R>) -> Failure {
@@ -251,7 +355,10 @@ fn failure<E: ProvideErrorMetadata, R>(error: SdkError<E, R>) -> Failure {
         _ => Cause::Unavailable,
     };
     match error.code() {
-        Some(code) => Service::Store.failed(cause, format!("{code}: {}", error.message().unwrap_or_default())),
+        Some(code) => Service::Store.failed(
+            cause,
+            format!("{code}: {}", error.message().unwrap_or_default()),
+        ),
         None => Service::Store.failed(cause, error),
     }
 }

@@ -26,27 +26,46 @@ pub fn verify(source: &str, translation: &str, from: &Language, to: &Language) -
         (Flaw::Shape, shape(source) == shape(translation)),
         (Flaw::Code, code(source) == code(translation)),
         (Flaw::Links, targets(source) == targets(translation)),
-        (Flaw::Syntax, keeps_syntax(source, translation) && live::outline(source) == live::outline(translation)),
-        (Flaw::Length, (before < 40 || after * 4 > before) && after < before * 6 + 40),
+        (
+            Flaw::Syntax,
+            keeps_syntax(source, translation)
+                && live::outline(source) == live::outline(translation),
+        ),
+        (
+            Flaw::Length,
+            (before < 40 || after * 4 > before) && after < before * 6 + 40,
+        ),
         (
             Flaw::Untranslated,
             may_stay(source, from) && source == translation
-                || is_translated(&markdown::prose(source), &markdown::prose(translation), from, to),
+                || is_translated(
+                    &markdown::prose(source),
+                    &markdown::prose(translation),
+                    from,
+                    to,
+                ),
         ),
     ];
-    checks.into_iter().find(|(_, passes)| !passes).map_or(Ok(()), |(flaw, _)| Err(flaw))
+    checks
+        .into_iter()
+        .find(|(_, passes)| !passes)
+        .map_or(Ok(()), |(flaw, _)| Err(flaw))
 }
 
 /// A block that may rightly stay as it is, being a name or a log line, is still worth asking for once more.
 pub fn is_untouched(source: &str, translation: &str, from: &Language, to: &Language) -> bool {
-    let own_script = |script: &Script| ![Script::Latin, Script::Han].contains(script) && !to.scripts().contains(script);
+    let own_script = |script: &Script| {
+        ![Script::Latin, Script::Han].contains(script) && !to.scripts().contains(script)
+    };
     let own_scripts: Vec<_> = from.scripts().into_iter().filter(own_script).collect();
-    source == translation && (may_stay(source, from) || letters_in(&markdown::prose(source), &own_scripts) > 0)
+    source == translation
+        && (may_stay(source, from) || letters_in(&markdown::prose(source), &own_scripts) > 0)
 }
 
 /// A quoted message or a line from a log reads like English prose, and is often kept in the original.
 fn may_stay(source: &str, from: &Language) -> bool {
-    from.scripts() == [Script::Latin] && regex!(r"\A(>|\S+: |\[\w+\] |[0-9]{2,4}[-:/])").is_match(source)
+    from.scripts() == [Script::Latin]
+        && regex!(r"\A(>|\S+: |\[\w+\] |[0-9]{2,4}[-:/])").is_match(source)
 }
 
 /// The blocks, items, rows and cells. Emphasis is the translator's to move.
@@ -55,7 +74,9 @@ fn shape(text: &str) -> Vec<String> {
     for (event, span) in markdown::events(text).filter(|(event, _)| !markdown::is_inline(event)) {
         match event {
             // The parser pads a short row, so its cells are counted in the source.
-            Event::Start(Tag::TableRow) => shape.push(format!("row of {}", text[span].matches('|').count())),
+            Event::Start(Tag::TableRow) => {
+                shape.push(format!("row of {}", text[span].matches('|').count()))
+            }
             // `<이름>` is text where `<name>` is a tag.
             Event::Start(Tag::HtmlBlock) => shape.push(format!("{:?}", Tag::Paragraph)),
             Event::Start(tag) => shape.push(format!("{tag:?}")),
@@ -67,14 +88,21 @@ fn shape(text: &str) -> Vec<String> {
 }
 
 fn code(text: &str) -> Vec<String> {
-    sorted(
-        markdown::events(text)
-            .filter_map(|(event, _)| if let Event::Code(code) = event { Some(code.into_string()) } else { None }),
-    )
+    sorted(markdown::events(text).filter_map(|(event, _)| {
+        if let Event::Code(code) = event {
+            Some(code.into_string())
+        } else {
+            None
+        }
+    }))
 }
 
 fn targets(text: &str) -> Vec<String> {
-    sorted(links::find(text).into_iter().map(|link| format!("{}{}", if link.is_image { "!" } else { "" }, link.target)))
+    sorted(
+        links::find(text)
+            .into_iter()
+            .map(|link| format!("{}{}", if link.is_image { "!" } else { "" }, link.target)),
+    )
 }
 
 /// Bare addresses, tags, containers, ids, footnotes and stand-ins.
@@ -84,25 +112,35 @@ fn keeps_syntax(source: &str, translation: &str) -> bool {
     );
     let addresses = |text: &str| text.matches("://").count();
     addresses(source) == addresses(translation)
-        && syntax
-            .find_iter(source)
-            .all(|found| translation.matches(found.as_str()).count() >= source.matches(found.as_str()).count())
+        && syntax.find_iter(source).all(|found| {
+            translation.matches(found.as_str()).count() >= source.matches(found.as_str()).count()
+        })
 }
 
 fn is_translated(source: &str, translation: &str, from: &Language, to: &Language) -> bool {
     let wanted = to.scripts();
-    let foreign: Vec<_> = from.scripts().into_iter().filter(|script| !wanted.contains(script)).collect();
+    let foreign: Vec<_> = from
+        .scripts()
+        .into_iter()
+        .filter(|script| !wanted.contains(script))
+        .collect();
     let gained = letters_in(translation, &wanted) > letters_in(source, &wanted);
     // Names, commands and logs rightly stay in Latin letters, so only running prose has to change.
     let words = source.split_whitespace().count();
-    let plain_words = source.split_whitespace().filter(|word| regex!(r"^\p{Ll}{2,}[,.]?$").is_match(word)).count();
+    let plain_words = source
+        .split_whitespace()
+        .filter(|word| regex!(r"^\p{Ll}{2,}[,.]?$").is_match(word))
+        .count();
     let is_prose = plain_words >= 4 && plain_words * 2 > words;
     match foreign[..] {
         _ if wanted.is_empty() || from.primary() == to.primary() => true,
         [] => source != translation || !is_prose && letters_in(source, &[Script::Han]) < 20,
         [Script::Latin] => gained || !is_prose,
         _ => {
-            let (before, after) = (letters_in(source, &foreign), letters_in(translation, &foreign));
+            let (before, after) = (
+                letters_in(source, &foreign),
+                letters_in(translation, &foreign),
+            );
             // A few letters may be a name, or a word that the text is about.
             before < 4 || after * 2 <= before && (gained || before < 12 || wanted == [Script::Han])
         }

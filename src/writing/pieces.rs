@@ -18,7 +18,9 @@ const END: &str = "⟦end⟧";
 /// they grow with the text, which keeps the wait a small share of the whole and the calls few.
 pub fn streaming_threshold(sent: usize) -> usize {
     let toward_the_end = ORDINARY_POST.saturating_sub(sent) * 2 / 5;
-    toward_the_end.max(sent / 5).clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
+    toward_the_end
+        .max(sent / 5)
+        .clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
 }
 
 /// Whether a piece under way ends clearly later than it would if shared out with what was written since.
@@ -35,7 +37,10 @@ pub fn tokens(texts: &[String]) -> usize {
 /// At most `calls` runs of about equal size, or more where a run would outgrow a reply.
 pub fn split(texts: Vec<String>, calls: usize) -> Vec<Vec<String>> {
     let total = tokens(&texts);
-    let count = calls.min(total / SMALLEST_PIECE).max(total.div_ceil(LARGEST_PIECE)).max(1);
+    let count = calls
+        .min(total / SMALLEST_PIECE)
+        .max(total.div_ceil(LARGEST_PIECE))
+        .max(1);
     let (mut pieces, mut before) = (vec![Vec::new(); count], 0);
     for text in texts {
         let size = estimate_tokens(&text);
@@ -47,7 +52,12 @@ pub fn split(texts: Vec<String>, calls: usize) -> Vec<Vec<String>> {
 }
 
 pub fn frame(texts: &[String]) -> String {
-    markers(texts).iter().zip(texts).map(|(marker, text)| format!("{marker}\n{text}\n\n")).collect::<String>() + END
+    markers(texts)
+        .iter()
+        .zip(texts)
+        .map(|(marker, text)| format!("{marker}\n{text}\n\n"))
+        .collect::<String>()
+        + END
 }
 
 /// Each block that came back between its own marker and the next. Whatever surrounds the markers is ignored.
@@ -55,8 +65,11 @@ pub fn unframe<'a>(texts: &[String], reply: &'a str) -> Vec<Option<&'a str>> {
     let markers = markers(texts);
     let block = |(position, marker): (usize, &String)| {
         let (_, after) = reply.split_once(marker)?;
-        let end = markers.get(position + 1).map_or_else(|| after.rfind(END), |next| after.find(next))?;
-        Some(after[..end].trim()).filter(|block| block.matches('⟦').count() == texts[position].matches('⟦').count())
+        let end = markers
+            .get(position + 1)
+            .map_or_else(|| after.rfind(END), |next| after.find(next))?;
+        Some(after[..end].trim())
+            .filter(|block| block.matches('⟦').count() == texts[position].matches('⟦').count())
     };
     markers.iter().enumerate().map(block).collect()
 }
@@ -64,5 +77,9 @@ pub fn unframe<'a>(texts: &[String], reply: &'a str) -> Vec<Option<&'a str>> {
 /// Numbered so that none occurs in the text itself.
 fn markers(texts: &[String]) -> Vec<String> {
     let unused = |marker: &String| texts.iter().all(|text| !text.contains(marker));
-    (1..).map(|number| format!("⟦{number}⟧")).filter(unused).take(texts.len()).collect()
+    (1..)
+        .map(|number| format!("⟦{number}⟧"))
+        .filter(unused)
+        .take(texts.len())
+        .collect()
 }

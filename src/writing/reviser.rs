@@ -41,8 +41,17 @@ enum Reply {
 }
 
 impl Reviser<'_> {
-    pub async fn revise(&self, article: &Article, request: &str, images: Vec<Image>) -> Result<Revised, Failure> {
-        let text = Article { tags: article.tags.clone(), ..article.words() }.to_markdown();
+    pub async fn revise(
+        &self,
+        article: &Article,
+        request: &str,
+        images: Vec<Image>,
+    ) -> Result<Revised, Failure> {
+        let text = Article {
+            tags: article.tags.clone(),
+            ..article.words()
+        }
+        .to_markdown();
         match self.ask(&text, request, images).await? {
             Reply::Changes(_, revised) => writer::parse(&revised).map(Revised::Article),
             Reply::Answer(answer) => Ok(Revised::Answer(answer)),
@@ -73,21 +82,36 @@ impl Reviser<'_> {
             from.described(),
         );
         let text = translation.to_markdown();
-        let Reply::Changes(replacements, revised) = self.ask(&text, &request, Vec::new()).await? else {
+        let Reply::Changes(replacements, revised) = self.ask(&text, &request, Vec::new()).await?
+        else {
             return Ok(None);
         };
         let mut foreign = from.scripts();
-        foreign.retain(|script| !into.scripts().contains(script) && *script != unicode_script::Script::Latin);
+        foreign.retain(|script| {
+            !into.scripts().contains(script) && *script != unicode_script::Script::Latin
+        });
         let foreign_letters = |text: &str| letters_in(&markdown::prose(text), &foreign);
-        let is_in_its_language = foreign_letters(&revised) <= foreign_letters(&text) + QUOTED_LETTERS;
+        let is_in_its_language =
+            foreign_letters(&revised) <= foreign_letters(&text) + QUOTED_LETTERS;
         Ok((revised != text && is_in_its_language).then_some(replacements))
     }
 
-    async fn ask(&self, article: &str, request: &str, images: Vec<Image>) -> Result<Reply, Failure> {
+    async fn ask(
+        &self,
+        article: &str,
+        request: &str,
+        images: Vec<Image>,
+    ) -> Result<Reply, Failure> {
         let mut prompt = reviser_prompt(self.config, article, request, images);
         let mut complaint = String::new();
         for _ in 0..TRIES {
-            let reply = tidy(&self.model.complete(&prompt, self.meter, &mut |_| {}).await?.whole()?);
+            let reply = tidy(
+                &self
+                    .model
+                    .complete(&prompt, self.meter, &mut |_| {})
+                    .await?
+                    .whole()?,
+            );
             match read(&reply, article) {
                 Ok(reply) => return Ok(reply),
                 Err(why) => complaint = why,
@@ -99,23 +123,35 @@ impl Reviser<'_> {
 }
 
 fn ask_again(prompt: &mut Prompt, reply: String, complaint: &str) {
-    prompt.turns.push(Turn { is_model: true, text: reply, ..Turn::default() });
+    prompt.turns.push(Turn {
+        is_model: true,
+        text: reply,
+        ..Turn::default()
+    });
     let text = format!("{complaint}\n\nNothing was changed. Give all of the changes again.");
-    prompt.turns.push(Turn { text, ..Turn::default() });
+    prompt.turns.push(Turn {
+        text,
+        ..Turn::default()
+    });
 }
 
 /// Fails with what the model is to be told.
 fn read(reply: &str, article: &str) -> Result<Reply, String> {
     if !reply.contains(FIND) {
-        return Ok(match regex!(r"(?s)⟦answer⟧(.*?)(?:⟦end⟧|\z)").captures(reply) {
-            Some(answer) => Reply::Answer(answer[1].trim().to_owned()),
-            None => Reply::Whole(reply.to_owned()),
-        });
+        return Ok(
+            match regex!(r"(?s)⟦answer⟧(.*?)(?:⟦end⟧|\z)").captures(reply) {
+                Some(answer) => Reply::Answer(answer[1].trim().to_owned()),
+                None => Reply::Whole(reply.to_owned()),
+            },
+        );
     }
     let change = regex!(r"(?s)⟦find⟧ *\n?(.*?)\n?⟦replace⟧ *\n?(.*?)\n?⟦end⟧");
     let mut replacements = Vec::new();
     for found in change.captures_iter(reply) {
-        replacements.push(Replacement { find: found[1].to_owned(), with: found[2].to_owned() });
+        replacements.push(Replacement {
+            find: found[1].to_owned(),
+            with: found[2].to_owned(),
+        });
     }
     if replacements.len() != reply.matches(FIND).count() {
         return Err("Each change needs ⟦find⟧, ⟦replace⟧ and ⟦end⟧, in that order.".into());
@@ -123,8 +159,12 @@ fn read(reply: &str, article: &str) -> Result<Reply, String> {
     match replacement::apply_all(article, &replacements) {
         Ok(revised) => Ok(Reply::Changes(replacements, revised)),
         Err(Misfit::Absent(text)) => Err(format!("This text is not in the article:\n{text}")),
-        Err(Misfit::Repeated(text)) => Err(format!("This text is in the article more than once:\n{text}")),
-        Err(Misfit::Overlapping(text)) => Err(format!("This text overlaps another change:\n{text}")),
+        Err(Misfit::Repeated(text)) => Err(format!(
+            "This text is in the article more than once:\n{text}"
+        )),
+        Err(Misfit::Overlapping(text)) => {
+            Err(format!("This text overlaps another change:\n{text}"))
+        }
     }
 }
 
@@ -140,11 +180,20 @@ mod tests {
             Err(complaint) => complaint,
         };
         let cases = [
-            ("Sure:\n⟦find⟧\nhat\n⟦replace⟧\nbag\n⟦end⟧\n⟦find⟧\n, a red cap\n⟦replace⟧\n⟦end⟧", "a red bag"),
+            (
+                "Sure:\n⟦find⟧\nhat\n⟦replace⟧\nbag\n⟦end⟧\n⟦find⟧\n, a red cap\n⟦replace⟧\n⟦end⟧",
+                "a red bag",
+            ),
             ("⟦answer⟧\nIt is red.\n⟦end⟧", "Answer(\"It is red.\")"),
             ("# A hat", "Whole(\"# A hat\")"),
-            ("⟦find⟧\nred\n⟦replace⟧\nblue\n⟦end⟧", "This text is in the article more than once:\nred"),
-            ("⟦find⟧\nhat\n⟦replace⟧\nbag", "Each change needs ⟦find⟧, ⟦replace⟧ and ⟦end⟧, in that order."),
+            (
+                "⟦find⟧\nred\n⟦replace⟧\nblue\n⟦end⟧",
+                "This text is in the article more than once:\nred",
+            ),
+            (
+                "⟦find⟧\nhat\n⟦replace⟧\nbag",
+                "Each change needs ⟦find⟧, ⟦replace⟧ and ⟦end⟧, in that order.",
+            ),
         ];
         for (reply, expected) in cases {
             assert_eq!(outcome(reply), expected);

@@ -51,7 +51,10 @@ pub struct Piece {
 
 impl Schedule {
     pub fn new(into: &[Language]) -> Self {
-        Self { tracks: into.iter().map(Track::new).collect(), ..Self::default() }
+        Self {
+            tracks: into.iter().map(Track::new).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn is_drained(&self) -> bool {
@@ -66,8 +69,15 @@ impl Schedule {
                 }
             }
             let known = memories.get(&track.language);
-            let unknown = source.texts.iter().filter(|text| known.is_none_or(|known| !known.contains_key(*text)));
-            track.queue.extend(unknown.filter(|text| track.seen.insert((*text).clone())).cloned());
+            let unknown = source
+                .texts
+                .iter()
+                .filter(|text| known.is_none_or(|known| !known.contains_key(*text)));
+            track.queue.extend(
+                unknown
+                    .filter(|text| track.seen.insert((*text).clone()))
+                    .cloned(),
+            );
         }
         self.order.extend(source.texts);
         (self.title, self.is_whole) = (source.title, source.is_whole);
@@ -75,15 +85,23 @@ impl Schedule {
 
     pub fn plan(&mut self, calls_per_language: usize) {
         for track in &mut self.tracks {
-            let recent = track.planned_at.iter().filter(|at| at.elapsed() < QUOTA_WINDOW).count();
-            let calls_left = if self.is_frugal { 1 } else { calls_per_language.saturating_sub(recent) };
+            let recent = track
+                .planned_at
+                .iter()
+                .filter(|at| at.elapsed() < QUOTA_WINDOW)
+                .count();
+            let calls_left = if self.is_frugal {
+                1
+            } else {
+                calls_per_language.saturating_sub(recent)
+            };
             if self.is_whole {
                 track.recall_latest(calls_left);
             }
             let queued = pieces::tokens(&track.queue);
             // One call is always kept for the end.
-            let is_due =
-                calls_left > 1 && queued >= pieces::streaming_threshold(track.sent_tokens) || queued >= LARGEST_PIECE;
+            let is_due = calls_left > 1 && queued >= pieces::streaming_threshold(track.sent_tokens)
+                || queued >= LARGEST_PIECE;
             if self.is_whole || is_due {
                 let calls = if self.is_whole { calls_left } else { 1 };
                 let mut pieces = pieces::split(std::mem::take(&mut track.queue), calls);
@@ -99,23 +117,40 @@ impl Schedule {
     }
 
     pub fn next_piece(&mut self) -> Option<(usize, Piece)> {
-        let live = self.tracks.iter_mut().enumerate().filter(|(_, track)| track.given_up.is_none());
+        let live = self
+            .tracks
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, track)| track.given_up.is_none());
         let (position, track) = live.max_by_key(|(_, track)| track.ready.len())?;
         Some((position, track.ready.pop_front()?))
     }
 
     pub fn preceding(&self, piece: &Piece) -> String {
-        let before = self.order.iter().take_while(|text| Some(*text) != piece.texts.first()).last();
-        before.map(|text| text.chars().take(CONTEXT_CHARS).collect()).unwrap_or_default()
+        let before = self
+            .order
+            .iter()
+            .take_while(|text| Some(*text) != piece.texts.first())
+            .last();
+        before
+            .map(|text| text.chars().take(CONTEXT_CHARS).collect())
+            .unwrap_or_default()
     }
 
     pub fn set_back(&mut self, position: usize, piece: Piece, failure: Failure) {
         tracing::warn!(cause = %failure.cause, "translation call failed");
         match failure.cause {
             // These can be about one piece, and then the other languages go on.
-            Cause::Rejected | Cause::TooLarge => return self.tracks[position].given_up = Some(Some(failure)),
+            Cause::Rejected | Cause::TooLarge => {
+                return self.tracks[position].given_up = Some(Some(failure));
+            }
             _ if failure.is_passing() => {}
-            _ => return self.tracks.iter_mut().for_each(|track| track.given_up = Some(Some(failure.clone()))),
+            _ => {
+                return self
+                    .tracks
+                    .iter_mut()
+                    .for_each(|track| track.given_up = Some(Some(failure.clone())));
+            }
         }
         let track = &mut self.tracks[position];
         // Calls that were in flight together fail together, and count once.
@@ -127,7 +162,12 @@ impl Schedule {
         }
         if matches!(failure.cause, Cause::RateLimited(_)) {
             self.is_frugal = true;
-            track.queue.extend(piece.texts.into_iter().chain(track.ready.drain(..).flat_map(|piece| piece.texts)));
+            track.queue.extend(
+                piece
+                    .texts
+                    .into_iter()
+                    .chain(track.ready.drain(..).flat_map(|piece| piece.texts)),
+            );
         } else {
             track.ready.push_back(piece);
         }
@@ -138,7 +178,9 @@ impl Schedule {
     pub fn outcome(self) -> Result<(), Failure> {
         let some_succeeded = self.tracks.iter().any(|track| track.given_up.is_none());
         let mut failures = self.tracks.into_iter().filter_map(|track| track.given_up?);
-        failures.find(|failure| !some_succeeded || matches!(failure.cause, Cause::RateLimited(_))).map_or(Ok(()), Err)
+        failures
+            .find(|failure| !some_succeeded || matches!(failure.cause, Cause::RateLimited(_)))
+            .map_or(Ok(()), Err)
     }
 }
 
@@ -161,7 +203,11 @@ impl Track {
     /// Takes back a piece that left just before the text ended, if the spare calls would finish it sooner.
     fn recall_latest(&mut self, calls_left: usize) {
         if let Some((call, texts)) = self.latest.take()
-            && pieces::is_worth_recalling(pieces::tokens(&texts), pieces::tokens(&self.queue), calls_left)
+            && pieces::is_worth_recalling(
+                pieces::tokens(&texts),
+                pieces::tokens(&self.queue),
+                calls_left,
+            )
         {
             call.abort();
             self.queue.splice(..0, texts);

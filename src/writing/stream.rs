@@ -22,7 +22,8 @@ pub struct Follower<'a> {
 pub fn document(reply: &str) -> String {
     let reply = tidy(reply);
     let start = regex!(r"(?im)^(`{3,})(?:markdown|md|yaml)?\n+(---\n|# |title:)|^---[ \t]*\n+(?:title|description|tags|date|heading) *:").captures(&reply);
-    let Some(start) = start.filter(|found| !regex!(r"(?m)^(#|```)").is_match(&reply[..found.get_match().start()]))
+    let Some(start) = start
+        .filter(|found| !regex!(r"(?m)^(#|```)").is_match(&reply[..found.get_match().start()]))
     else {
         return reply;
     };
@@ -31,8 +32,14 @@ pub fn document(reply: &str) -> String {
     };
     let (inner, closing) = (&reply[inner.start()..], format!("\n{}", fence.as_str()));
     let is_only_front_matter = start[0].contains("yaml");
-    match if is_only_front_matter { inner.split_once(&closing) } else { inner.rsplit_once(&closing) } {
-        Some((front, body)) if is_only_front_matter => format!("---\n{}\n---{body}", front.trim_matches(['-', '\n'])),
+    match if is_only_front_matter {
+        inner.split_once(&closing)
+    } else {
+        inner.rsplit_once(&closing)
+    } {
+        Some((front, body)) if is_only_front_matter => {
+            format!("---\n{}\n---{body}", front.trim_matches(['-', '\n']))
+        }
         // A code block in an article that has no front matter is not a wrapper.
         Some((_, after)) if !inner.starts_with('-') && !after.trim().is_empty() => reply.clone(),
         Some((wrapped, _)) => wrapped.to_owned(),
@@ -42,7 +49,12 @@ pub fn document(reply: &str) -> String {
 
 impl<'a> Follower<'a> {
     pub fn new(forced_title: Option<&'a str>) -> Self {
-        Self { forced_title, title: None, finished_to: 0, examined_to: 0 }
+        Self {
+            forced_title,
+            title: None,
+            finished_to: 0,
+            examined_to: 0,
+        }
     }
 
     /// A wrong guess only costs a call: translations are matched to the final text by content.
@@ -54,7 +66,10 @@ impl<'a> Follower<'a> {
         self.examined_to = blank;
         let end = self.finished_to + markdown::blocks(&reply[self.finished_to..]).last()?.start;
         let texts = match &self.title {
-            Some(_) => units::units(&tidy(&reply[self.finished_to..end])).into_iter().map(|unit| unit.text).collect(),
+            Some(_) => units::units(&tidy(&reply[self.finished_to..end]))
+                .into_iter()
+                .map(|unit| unit.text)
+                .collect(),
             None => {
                 let mut opening = Article::parse(&document(&reply[..end])).ok()?;
                 opening.title = self.forced_title.map_or(opening.title, str::to_owned);
@@ -63,6 +78,10 @@ impl<'a> Follower<'a> {
             }
         };
         self.finished_to = end;
-        Some(Source { title: self.title.clone()?, texts, is_whole: false })
+        Some(Source {
+            title: self.title.clone()?,
+            texts,
+            is_whole: false,
+        })
     }
 }

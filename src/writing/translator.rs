@@ -59,9 +59,14 @@ impl Translator<'_> {
                 while calls.len() < CALLS_AT_ONCE
                     && let Some((track, piece)) = schedule.next_piece()
                 {
-                    let texts = (!schedule.is_whole && piece.attempt == 1).then(|| piece.texts.clone());
-                    let (call, handle) =
-                        abortable(self.call(track, schedule.title.clone(), schedule.preceding(&piece), piece));
+                    let texts =
+                        (!schedule.is_whole && piece.attempt == 1).then(|| piece.texts.clone());
+                    let (call, handle) = abortable(self.call(
+                        track,
+                        schedule.title.clone(),
+                        schedule.preceding(&piece),
+                        piece,
+                    ));
                     schedule.tracks[track].latest = texts.map(|texts| (handle, texts));
                     calls.push(call);
                 }
@@ -104,28 +109,51 @@ impl Translator<'_> {
             &preceding,
             pieces::frame(&piece.texts),
         );
-        (track, piece, self.model.complete(&prompt, self.meter, &mut |_| {}).await)
+        (
+            track,
+            piece,
+            self.model.complete(&prompt, self.meter, &mut |_| {}).await,
+        )
     }
 
     /// Returns the blocks that pass, and queues the others again.
     fn review(&self, track: &mut Track, piece: Piece, reply: &Reply) -> Memory {
-        let text = if reply.ending == Ending::Filtered { String::new() } else { tidy(&reply.text) };
+        let text = if reply.ending == Ending::Filtered {
+            String::new()
+        } else {
+            tidy(&reply.text)
+        };
         let judge = |(block, source): (Option<&str>, &String)| match block {
-            Some(block) if piece.attempt == 1 && is_untouched(source, block, self.from, &track.language) => {
+            Some(block)
+                if piece.attempt == 1
+                    && is_untouched(source, block, self.from, &track.language) =>
+            {
                 Err(Flaw::Untranslated)
             }
-            Some(block) => verify(source, block, self.from, &track.language).map(|()| block.to_owned()),
+            Some(block) => {
+                verify(source, block, self.from, &track.language).map(|()| block.to_owned())
+            }
             None => Err(Flaw::Missing),
         };
-        let verdicts: Vec<_> = pieces::unframe(&piece.texts, &text).into_iter().zip(&piece.texts).map(judge).collect();
-        let untranslated =
-            verdicts.iter().zip(&piece.texts).filter(|(verdict, _)| **verdict == Err(Flaw::Untranslated));
+        let verdicts: Vec<_> = pieces::unframe(&piece.texts, &text)
+            .into_iter()
+            .zip(&piece.texts)
+            .map(judge)
+            .collect();
+        let untranslated = verdicts
+            .iter()
+            .zip(&piece.texts)
+            .filter(|(verdict, _)| **verdict == Err(Flaw::Untranslated));
         // Where most of a reply is in the wrong language, so are the blocks that are too short to tell.
-        let is_wrong_language =
-            untranslated.map(|(_, source)| source.len()).sum::<usize>() * 2 > piece.texts.concat().len();
+        let is_wrong_language = untranslated.map(|(_, source)| source.len()).sum::<usize>() * 2
+            > piece.texts.concat().len();
         let (mut passed, mut failed) = (Memory::new(), Vec::new());
         for (verdict, source) in verdicts.into_iter().zip(piece.texts) {
-            match if is_wrong_language { Err(Flaw::Untranslated) } else { verdict } {
+            match if is_wrong_language {
+                Err(Flaw::Untranslated)
+            } else {
+                verdict
+            } {
                 Ok(block) => {
                     passed.insert(source, block);
                 }
@@ -137,12 +165,19 @@ impl Translator<'_> {
         }
         track.outages = 0;
         // A reply that ran out of room has not failed, as long as it got somewhere.
-        let attempt = piece.attempt + u32::from(reply.ending != Ending::CutOff || passed.is_empty());
+        let attempt =
+            piece.attempt + u32::from(reply.ending != Ending::CutOff || passed.is_empty());
         if attempt > CHECK_ATTEMPTS && !failed.is_empty() {
             track.given_up.get_or_insert(None);
         } else {
-            let size = failed.len().div_ceil(if attempt == CHECK_ATTEMPTS { 3 } else { 1 }).max(1);
-            track.ready.extend(failed.chunks(size).map(|texts| Piece { texts: texts.to_vec(), attempt }));
+            let size = failed
+                .len()
+                .div_ceil(if attempt == CHECK_ATTEMPTS { 3 } else { 1 })
+                .max(1);
+            track.ready.extend(failed.chunks(size).map(|texts| Piece {
+                texts: texts.to_vec(),
+                attempt,
+            }));
         }
         passed
     }

@@ -18,22 +18,43 @@ pub async fn write(
     mut finished: impl FnMut(Source) + Send,
 ) -> Result<(Article, Option<String>), Failure> {
     let mut follower = Follower::new(title);
-    let mut listener = |text: &str| follower.newly_finished(text).into_iter().for_each(&mut finished);
-    let reply = model.complete(prompt, meter, &mut listener).await?.whole()?;
+    let mut listener = |text: &str| {
+        follower
+            .newly_finished(text)
+            .into_iter()
+            .for_each(&mut finished)
+    };
+    let reply = model
+        .complete(prompt, meter, &mut listener)
+        .await?
+        .whole()?;
     let mut article = parse(&document(&reply))?;
-    let heading = article.take_extra("heading").and_then(|heading| heading.as_str().map(str::to_owned));
+    let heading = article
+        .take_extra("heading")
+        .and_then(|heading| heading.as_str().map(str::to_owned));
     if let Some(title) = title {
         article.title = title.to_owned();
-        if let Some((_, rest)) = leading_heading(&article.body).filter(|(_, rest)| !rest.trim().is_empty()) {
+        if let Some((_, rest)) =
+            leading_heading(&article.body).filter(|(_, rest)| !rest.trim().is_empty())
+        {
             article.body = rest.trim_start_matches('\n').to_owned();
         }
     }
-    Ok((Article { date: None, extra: Default::default(), ..article }, heading))
+    Ok((
+        Article {
+            date: None,
+            extra: Default::default(),
+            ..article
+        },
+        heading,
+    ))
 }
 
 pub(super) fn parse(text: &str) -> Result<Article, Failure> {
     Article::parse(text).map_err(|problem| match problem {
-        Problem::PostTooLarge => Service::Model.failed(Cause::CutOff, "the article is over the size limit"),
+        Problem::PostTooLarge => {
+            Service::Model.failed(Cause::CutOff, "the article is over the size limit")
+        }
         _ => Service::Model.failed(Cause::Rejected, "the reply is not an article"),
     })
 }

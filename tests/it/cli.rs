@@ -17,7 +17,10 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(environment: Vec<(String, String)>) -> Self {
-        Self { folder: tempfile::tempdir().unwrap(), environment }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            environment,
+        }
     }
 
     fn with(mut self, name: &str, value: &str) -> Self {
@@ -49,9 +52,18 @@ impl Shell {
     /// The exit status, and everything that was printed.
     pub async fn run(&self, arguments: &str, input: &str) -> (i32, String) {
         let mut child = self.start(arguments);
-        child.stdin.take().unwrap().write_all(input.as_bytes()).await.ok();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .await
+            .ok();
         let output = child.wait_with_output().await.unwrap();
-        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 
     fn git(&self, arguments: &str) -> String {
@@ -73,11 +85,21 @@ fn send(door: &Door, text: &str) {
 #[tokio::test]
 async fn try_makes_a_first_commit_with_no_account_and_remembers_between_runs() {
     let shell = Shell::new(Vec::new());
-    shell.run("try", "Fixed the deploy.\\\nIt was a stale lock.\n").await;
+    shell
+        .run("try", "Fixed the deploy.\\\nIt was a stale lock.\n")
+        .await;
     let (status, printed) = shell.run("try", "/post My first post\n").await;
 
     assert_eq!(status, 0);
-    assert_has(printed, &["✅ My first post", "Translations are owed: ko, ja", "MODEL_API_KEY", "[1] Delete"]);
+    assert_has(
+        printed,
+        &[
+            "✅ My first post",
+            "Translations are owed: ko, ja",
+            "MODEL_API_KEY",
+            "[1] Delete",
+        ],
+    );
     assert_has(
         shell.git("show HEAD"),
         &[
@@ -98,7 +120,10 @@ async fn try_with_a_model_writes_and_translates() {
     let shell = Shell::new(door.settings());
     shell.run("try", &format!("{NOTE}\n/techpost\n3\n")).await;
 
-    assert_has(shell.git("show --stat --format=%s HEAD~1"), &["Publish: 가끔 멈추는 배포", "6 files changed"]);
+    assert_has(
+        shell.git("show --stat --format=%s HEAD~1"),
+        &["Publish: 가끔 멈추는 배포", "6 files changed"],
+    );
     assert_eq!(shell.git("diff HEAD~2"), "");
 }
 
@@ -106,13 +131,22 @@ async fn try_with_a_model_writes_and_translates() {
 async fn a_local_clone_keeps_its_uncommitted_edits() {
     let shell = Shell::new(Vec::new());
     shell.run("try", "").await;
-    let (home, index) = (shell.path().join("demo/blog/index.md"), shell.path().join("demo/blog/en/blog/index.md"));
+    let (home, index) = (
+        shell.path().join("demo/blog/index.md"),
+        shell.path().join("demo/blog/en/blog/index.md"),
+    );
     for file in [&home, &index] {
         std::fs::write(file, "mine").unwrap();
     }
     shell.git("add index.md");
 
-    assert_has(shell.run("try", "/write # A post\\\n\\\nSome text.\n").await.1, &["uncommitted edits"]);
+    assert_has(
+        shell
+            .run("try", "/write # A post\\\n\\\nSome text.\n")
+            .await
+            .1,
+        &["uncommitted edits"],
+    );
     assert_eq!(std::fs::read_to_string(&index).unwrap(), "mine");
     shell.git("checkout en/blog/index.md");
     assert_has(shell.run("try", "/jobs\n1\n").await.1, &["✅ A post"]);
@@ -129,10 +163,18 @@ async fn several_serves_on_one_file_publish_once() {
     // Every process is given every update, as if none had been confirmed.
     door.services().telegram.repeats_updates = true;
     let _processes = [(); 3].map(|()| shell.start("serve"));
-    door.until(60, |services| services.telegram.tap("Delete").is_some()).await;
+    door.until(60, |services| services.telegram.tap("Delete").is_some())
+        .await;
 
     let jobs: Value = serde_json::from_str(&shell.run("jobs --json", "").await.1).unwrap();
-    assert_eq!(jobs.as_array().unwrap().iter().filter(|job| job["label"] == "/post").count(), 1);
+    assert_eq!(
+        jobs.as_array()
+            .unwrap()
+            .iter()
+            .filter(|job| job["label"] == "/post")
+            .count(),
+        1
+    );
     let services = door.services();
     assert_eq!(
         (
@@ -148,17 +190,21 @@ async fn several_serves_on_one_file_publish_once() {
 async fn serve_finishes_after_kill_9_without_a_second_commit() {
     let door = Door::open(blog::vitepress()).await;
     let shell = Shell::new(door.settings()).with("LEASE_SECONDS", "2");
-    door.services().saboteur = Some(Box::new(|call, _| call.contains("PATCH").then_some(Fault::DieAfter)));
+    door.services().saboteur = Some(Box::new(|call, _| {
+        call.contains("PATCH").then_some(Fault::DieAfter)
+    }));
     for text in [NOTE, "/post"] {
         send(&door, text);
     }
     let mut first = shell.start("serve");
-    door.until(60, |services| !services.github.git.bot_commits().is_empty()).await;
+    door.until(60, |services| !services.github.git.bot_commits().is_empty())
+        .await;
     first.kill().await.unwrap();
     assert_has(shell.run("jobs", "").await.1, &["/post      running"]);
 
     let _second = shell.start("serve");
-    door.until(60, |services| services.telegram.tap("Delete").is_some()).await;
+    door.until(60, |services| services.telegram.tap("Delete").is_some())
+        .await;
     assert_eq!(door.services().github.git.bot_commits().len(), 1);
 }
 
@@ -169,12 +215,14 @@ async fn jobs_retries_a_failed_job_for_the_running_bot() {
     door.services().github.is_protected = true;
     send(&door, "/write # 글\n\n본문이다.");
     let _serving = shell.start("serve");
-    door.until(60, |services| services.telegram.tap("Retry").is_some()).await;
+    door.until(60, |services| services.telegram.tap("Retry").is_some())
+        .await;
     door.services().github.is_protected = false;
 
     assert_eq!(shell.run("jobs retry 7", "").await.0, 1);
     assert_eq!(shell.run("jobs retry 0000001001", "").await.0, 0);
-    door.until(60, |services| services.telegram.tap("Delete").is_some()).await;
+    door.until(60, |services| services.telegram.tap("Delete").is_some())
+        .await;
 }
 
 #[tokio::test]
@@ -190,7 +238,10 @@ async fn a_missing_or_malformed_setting_is_named_with_how_to_get_it() {
         ("BLOG_LANGUAGES", "korean"),
         ("GITHUB_TOKEN", "two words"),
     ] {
-        let (_, printed) = Shell::new(door.settings()).with(name, value).run("serve", "").await;
+        let (_, printed) = Shell::new(door.settings())
+            .with(name, value)
+            .run("serve", "")
+            .await;
         assert_has(&printed, &[&format!("{name} is not valid")]);
         assert_lacks(&printed, &["two words"]);
     }
@@ -200,23 +251,40 @@ async fn a_missing_or_malformed_setting_is_named_with_how_to_get_it() {
 async fn webhook_set_registers_a_derived_secret_and_the_menu_and_stops_serve() {
     let door = Door::open([("oncepress.toml".into(), "[sections.travel]".into())].into()).await;
     let shell = Shell::new(door.settings());
-    assert_eq!(shell.run("webhook set https://bot.example.com/", "").await.0, 0);
+    assert_eq!(
+        shell
+            .run("webhook set https://bot.example.com/", "")
+            .await
+            .0,
+        0
+    );
 
     let (webhook, menus) = {
         let telegram = &door.services().telegram;
         (telegram.webhook.clone(), telegram.menus.clone())
     };
     assert_eq!(webhook["secret_token"].as_str().unwrap().len(), 64);
-    assert_eq!(webhook["allowed_updates"], json!(["message", "edited_message", "callback_query"]));
-    assert_eq!(menus["ko"][0], json!({ "command": "post", "description": "대화를 글로 발행 (제목 지정 가능)" }));
+    assert_eq!(
+        webhook["allowed_updates"],
+        json!(["message", "edited_message", "callback_query"])
+    );
+    assert_eq!(
+        menus["ko"][0],
+        json!({ "command": "post", "description": "대화를 글로 발행 (제목 지정 가능)" })
+    );
     assert_eq!(menus["ko"][2]["command"], "travel");
-    assert_has(shell.run("serve", "").await.1, &["oncepress webhook delete"]);
+    assert_has(
+        shell.run("serve", "").await.1,
+        &["oncepress webhook delete"],
+    );
 }
 
 #[tokio::test]
 async fn init_checks_each_answer_and_writes_private_ignored_files_that_doctor_accepts() {
     let door = Door::open(blog::vitepress()).await;
-    let shell = Shell::new(Vec::new()).with("TELEGRAM_API_URL", &door.url).with("GITHUB_API_URL", &door.url);
+    let shell = Shell::new(Vec::new())
+        .with("TELEGRAM_API_URL", &door.url)
+        .with("GITHUB_API_URL", &door.url);
     send(&door, "hello");
     let model_url = format!("{}/model/v1", door.url);
     let answers = [
@@ -240,13 +308,23 @@ async fn init_checks_each_answer_and_writes_private_ignored_files_that_doctor_ac
     assert_eq!(status, 0, "{printed}");
     assert_has(
         printed,
-        &["Telegram refused the token", "whose id is 77", "IANA", "GitHub refused the token", "VitePress with 3 posts"],
+        &[
+            "Telegram refused the token",
+            "whose id is 77",
+            "IANA",
+            "GitHub refused the token",
+            "VitePress with 3 posts",
+        ],
     );
     let read = |name| std::fs::read_to_string(shell.path().join(name)).unwrap();
     assert_has(read("samconfig.toml"), &["TelegramOwnerIds=\"77\""]);
     assert_has(read(".gitignore"), &[".env\n", "samconfig.toml\n"]);
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&shell.path().join(".env").metadata().unwrap()) & 0o777, 0o600);
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&shell.path().join(".env").metadata().unwrap())
+            & 0o777,
+        0o600
+    );
     assert_eq!(shell.run("doctor", "").await.0, 0);
 }
 
@@ -254,8 +332,10 @@ async fn init_checks_each_answer_and_writes_private_ignored_files_that_doctor_ac
 async fn doctor_gives_the_cure_for_each_failure() {
     let door = Door::open(blog::files([("README.md", "")])).await;
     door.services().github.is_protected = true;
-    let (status, printed) =
-        Shell::new(door.settings()).with("MODEL_API_KEY", "a-wrong-model-key").run("doctor --json", "").await;
+    let (status, printed) = Shell::new(door.settings())
+        .with("MODEL_API_KEY", "a-wrong-model-key")
+        .run("doctor --json", "")
+        .await;
 
     let checks: Vec<Value> = serde_json::from_str(printed.split("error:").next().unwrap()).unwrap();
     let said = |name| {

@@ -9,13 +9,24 @@ use serde_json::json;
 #[tokio::test]
 async fn a_draft_is_private_whole_and_never_expires() {
     let world = World::chatted().await;
-    assert_has(world.say("/draft /techpost").await, &[TITLE, "지난주부터", "한 번도 멈추지 않았다"]);
-    assert!(world.take_calls("github").iter().all(|call| call == "github POST graphql"));
+    assert_has(
+        world.say("/draft /techpost").await,
+        &[TITLE, "지난주부터", "한 번도 멈추지 않았다"],
+    );
+    assert!(
+        world
+            .take_calls("github")
+            .iter()
+            .all(|call| call == "github POST graphql")
+    );
     world.wait(DAY * 400).await;
 
     world.say("/drafts").await;
     world.tap(TITLE).await;
-    assert_has(world.crash_during(world.tap("Publish")).await, &["✅", TITLE]);
+    assert_has(
+        world.crash_during(world.tap("Publish")).await,
+        &["✅", TITLE],
+    );
     assert_has(world.file(NEW_POST), &["date: 2028-04-13"]);
     assert_eq!(world.asked("writer").len(), 1);
     assert_has(world.say("/drafts").await, &["no draft"]);
@@ -42,7 +53,9 @@ async fn an_old_button_does_not_publish_or_schedule_text_that_it_did_not_show() 
 
     assert_has(world.deliver(&old_tap).await, &["has changed", "서른 번"]);
     assert_has(
-        world.send(json!({ "text": "/schedule 18:30", "reply_to_message": old_preview })).await,
+        world
+            .send(json!({ "text": "/schedule 18:30", "reply_to_message": old_preview }))
+            .await,
         &["No time was set"],
     );
     world.wait(DAY).await;
@@ -62,7 +75,10 @@ async fn drafts_wait_side_by_side_and_each_has_its_own_notes() {
         }
         world.model_writes(ARTICLE);
         world.say(NOTE).await;
-        assert_has(world.say("/techpost 다른 글").await, &["“자전거” is waiting", "since then: 1"]);
+        assert_has(
+            world.say("/techpost 다른 글").await,
+            &["“자전거” is waiting", "since then: 1"],
+        );
         world.tap("New post").await;
 
         assert_has(world.file("tech/다른-글.md"), &["지난주부터"]);
@@ -70,7 +86,10 @@ async fn drafts_wait_side_by_side_and_each_has_its_own_notes() {
         assert_has(world.say("/drafts").await, &["Drafts: 2"]);
         for (tap, subject) in taps.iter().zip(["정원", "자전거"]) {
             world.deliver(tap).await;
-            assert_has(world.file(&format!("blog/{subject}.md")), &[&format!("{subject} 이야기다")]);
+            assert_has(
+                world.file(&format!("blog/{subject}.md")),
+                &[&format!("{subject} 이야기다")],
+            );
         }
     }
 }
@@ -104,8 +123,14 @@ async fn new_messages_are_added_to_a_draft_as_a_revision() {
     world.say("/post").await;
     world.model_writes(&change("지난주부터", "지난주 금요일부터"));
 
-    assert_has(world.tap("Add the messages").await, &["+ 지난주 금요일부터"]);
-    assert_has(&world.asked("writer")[1].last, &["한 번도 멈추지 않았다", "금요일이었다는"]);
+    assert_has(
+        world.tap("Add the messages").await,
+        &["+ 지난주 금요일부터"],
+    );
+    assert_has(
+        &world.asked("writer")[1].last,
+        &["한 번도 멈추지 않았다", "금요일이었다는"],
+    );
     world.tap("Apply").await;
     assert_has(world.say("/post").await, &["✅"]);
     assert_has(world.file(NEW_POST), &["지난주 금요일부터"]);
@@ -130,7 +155,10 @@ async fn a_waiting_post_neither_rewrites_nor_publishes_a_later_draft() {
     world.say("하나 더").await;
     world.say("/draft").await;
 
-    assert_has(world.deliver(&retry).await, &["has not been published", TITLE]);
+    assert_has(
+        world.deliver(&retry).await,
+        &["has not been published", TITLE],
+    );
     assert_eq!((world.commits(), world.asked("writer").len()), (0, 1));
 }
 
@@ -153,7 +181,10 @@ async fn a_post_that_is_overtaken_by_an_earlier_one_publishes_the_remaining_note
         .into_iter()
         .map(|ask| [NOTE, "둘째", "셋째"].map(|note| ask.last.contains(note)))
         .collect();
-    assert_eq!((world.commits(), notes), (2, vec![[true, false, false], [false, true, false]]));
+    assert_eq!(
+        (world.commits(), notes),
+        (2, vec![[true, false, false], [false, true, false]])
+    );
 }
 
 #[tokio::test]
@@ -181,19 +212,26 @@ async fn a_proposal_outlives_the_draft_that_it_no_longer_fits() {
     world.revise("스무 번", "서른 번").await;
     world.deliver(&publish).await;
 
-    assert_has(world.tap("Apply").await, &["The change was not made", "already published"]);
+    assert_has(
+        world.tap("Apply").await,
+        &["The change was not made", "already published"],
+    );
     assert_has(world.say("/drafts").await, &["Drafts: 1"]);
 }
 
 #[tokio::test]
 async fn a_reply_to_someone_elses_words_makes_a_post_wait() {
     let world = World::new().await;
-    let forwarded =
-        json!({ "text": "남이 쓴 글", "forward_origin": { "sender_user_name": "고객" }, "from": { "id": 77 } });
-    world.send(json!({ "text": "이것에 대해 쓰자", "reply_to_message": forwarded })).await;
+    let forwarded = json!({ "text": "남이 쓴 글", "forward_origin": { "sender_user_name": "고객" }, "from": { "id": 77 } });
+    world
+        .send(json!({ "text": "이것에 대해 쓰자", "reply_to_message": forwarded }))
+        .await;
     world.say("/post").await;
 
-    assert_eq!((world.commits(), world.buttons()), (0, vec!["Publish".into(), "Discard".into()]));
+    assert_eq!(
+        (world.commits(), world.buttons()),
+        (0, vec!["Publish".into(), "Discard".into()])
+    );
 }
 
 #[tokio::test]
@@ -207,7 +245,10 @@ async fn review_and_forwarded_text_make_a_post_wait() {
 
     for world in [&reviewed, &forwarded] {
         world.say("/post").await;
-        assert_eq!((world.commits(), world.buttons()), (0, vec!["Publish".into(), "Discard".into()]));
+        assert_eq!(
+            (world.commits(), world.buttons()),
+            (0, vec!["Publish".into(), "Discard".into()])
+        );
     }
     assert_has(
         &forwarded.asked("writer")[0].last,
@@ -219,9 +260,20 @@ async fn review_and_forwarded_text_make_a_post_wait() {
 async fn a_long_draft_is_previewed_as_a_file() {
     let world = World::new().await;
     let body = "긴 문단이다.\n\n".repeat(4000);
-    world.send_file("a.md", format!("---\ntitle: 긴 글\ndraft: true\n---\n{body}끝"), "/write").await;
+    world
+        .send_file(
+            "a.md",
+            format!("---\ntitle: 긴 글\ndraft: true\n---\n{body}끝"),
+            "/write",
+        )
+        .await;
 
-    assert!(world.services().telegram.messages[1]["document"].as_str().unwrap().ends_with(&format!("{body}끝\n")));
+    assert!(
+        world.services().telegram.messages[1]["document"]
+            .as_str()
+            .unwrap()
+            .ends_with(&format!("{body}끝\n"))
+    );
     assert_eq!(world.buttons(), ["Publish", "Discard"]);
 }
 
@@ -229,8 +281,14 @@ async fn a_long_draft_is_previewed_as_a_file() {
 async fn a_scheduled_draft_is_published_once_and_dated_then() {
     let world = World::chatted().await;
     world.say("/draft /techpost").await;
-    assert_has(world.say("/schedule 18:30").await, &["2027-03-10 18:30 (Asia/Seoul, UTC+09:00)"]);
-    assert_has(world.say("/schedule tomorrow 9:00").await, &["2027-03-11 09:00"]);
+    assert_has(
+        world.say("/schedule 18:30").await,
+        &["2027-03-10 18:30 (Asia/Seoul, UTC+09:00)"],
+    );
+    assert_has(
+        world.say("/schedule tomorrow 9:00").await,
+        &["2027-03-11 09:00"],
+    );
     world.wait(MINUTE * 60 * 20).await;
     assert_eq!(world.commits(), 0);
 
@@ -251,7 +309,10 @@ async fn a_schedule_can_be_cancelled_and_refuses_unclear_times() {
     }
     world.say("/schedule in 2h").await;
     world.tap("Cancel the schedule").await;
-    assert_has(world.say("/schedule cancel").await, &["no draft that this applies to"]);
+    assert_has(
+        world.say("/schedule cancel").await,
+        &["no draft that this applies to"],
+    );
     world.wait(DAY).await;
 
     assert_eq!(world.commits(), 0);
@@ -319,9 +380,17 @@ async fn post_publishes_the_draft_that_it_replies_to_and_asks_when_another_was_o
     draft_about(&world, "둘째").await;
     world.say("/drafts").await;
     world.tap("첫째").await;
-    assert_has(world.say("/post").await, &["Nothing was published", "Drafts: 2"]);
+    assert_has(
+        world.say("/post").await,
+        &["Nothing was published", "Drafts: 2"],
+    );
 
-    assert_has(world.send(serde_json::json!({ "text": "/post", "reply_to_message": first })).await, &["✅ 첫째"]);
+    assert_has(
+        world
+            .send(serde_json::json!({ "text": "/post", "reply_to_message": first }))
+            .await,
+        &["✅ 첫째"],
+    );
     assert_eq!(world.commits(), 1);
 }
 
@@ -331,7 +400,10 @@ async fn post_after_a_discard_does_not_write_it_again_while_another_draft_waits(
     draft_about(&world, "첫째").await;
     draft_about(&world, "둘째").await;
     assert_lacks(world.tap("Discard").await, &["writes it again"]);
-    assert_has(world.say("/post").await, &["Nothing was published", "Drafts: 1"]);
+    assert_has(
+        world.say("/post").await,
+        &["Nothing was published", "Drafts: 1"],
+    );
     assert_eq!(world.commits(), 0);
 }
 

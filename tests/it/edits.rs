@@ -14,15 +14,21 @@ async fn sent(world: &World, text: &str) -> Value {
 #[tokio::test]
 async fn an_edit_corrects_the_conversation_and_runs_nothing() {
     let world = World::new().await;
-    let (note, taken_down, command) =
-        (sent(&world, "화요일이었다").await, sent(&world, "/notes 비가 왔다").await, sent(&world, "/help").await);
+    let (note, taken_down, command) = (
+        sent(&world, "화요일이었다").await,
+        sent(&world, "/notes 비가 왔다").await,
+        sent(&world, "/help").await,
+    );
     world.edit(&note, "수요일이었다").await;
     world.edit(&taken_down, "/notes 눈이 왔다").await;
     assert_has(world.edit(&command, "/post").await, &["has no effect"]);
     assert_eq!(world.commits(), 0);
     world.say("/post").await;
 
-    assert_has(&world.asked("writer")[0].last, &["Owner:\n수요일이었다", "Owner:\n눈이 왔다"]);
+    assert_has(
+        &world.asked("writer")[0].last,
+        &["Owner:\n수요일이었다", "Owner:\n눈이 왔다"],
+    );
 }
 
 #[tokio::test]
@@ -32,7 +38,10 @@ async fn an_edit_that_comes_too_late_is_answered() {
     let preview = world.say("/draft").await;
 
     assert_eq!(world.edit(&note, "화요일이었다").await, preview);
-    assert_has(world.edit(&note, "수요일이었다").await, &["changes no draft or post"]);
+    assert_has(
+        world.edit(&note, "수요일이었다").await,
+        &["changes no draft or post"],
+    );
 }
 
 #[tokio::test]
@@ -46,7 +55,10 @@ async fn editing_a_write_message_proposes_that_change_and_undoes_no_other() {
     assert_has(&preview, &["+ 녹차는 식힌 물에 우린다."]);
     assert_lacks(preview, &["홍차"]);
     world.tap("Apply").await;
-    assert_has(world.file("blog/차.md"), &["우린다.\n\n홍차는 펄펄 끓는 물이다."]);
+    assert_has(
+        world.file("blog/차.md"),
+        &["우린다.\n\n홍차는 펄펄 끓는 물이다."],
+    );
     assert_eq!(world.new_files().len(), 3);
 }
 
@@ -66,10 +78,16 @@ async fn an_edit_of_a_write_message_that_cannot_apply_says_why() {
     let world = World::new().await;
     let message = sent(&world, TEA).await;
     world.edit_by_hand("blog/차.md", "우른다", "담근다");
-    assert_has(world.edit(&message, &TEA.replace("우른다", "우린다")).await, &["have been changed since"]);
+    assert_has(
+        world.edit(&message, &TEA.replace("우른다", "우린다")).await,
+        &["have been changed since"],
+    );
 
     world.tap("Delete").await;
-    assert_has(world.edit(&message, &TEA.replace("홍차", "보이차")).await, &["deleted or discarded"]);
+    assert_has(
+        world.edit(&message, &TEA.replace("홍차", "보이차")).await,
+        &["deleted or discarded"],
+    );
 }
 
 #[tokio::test]

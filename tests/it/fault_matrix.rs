@@ -6,7 +6,13 @@ use crate::world::{Backend, MINUTE, World};
 use futures::StreamExt;
 use std::collections::BTreeMap;
 
-const FAULTS: [Fault; 5] = [Fault::DieBefore, Fault::DieAfter, Fault::Refuse, Fault::LoseReply, Fault::Stall];
+const FAULTS: [Fault; 5] = [
+    Fault::DieBefore,
+    Fault::DieAfter,
+    Fault::Refuse,
+    Fault::LoseReply,
+    Fault::Stall,
+];
 
 #[derive(Debug, Clone, Copy)]
 enum Deed {
@@ -38,10 +44,23 @@ impl Deed {
             Self::Delete => (2, "Deleted"),
         };
         assert_eq!(world.commits(), commits, "{case}: {:?}", world.chat());
-        assert_eq!(world.chat().iter().filter(|text| text.contains(result)).count(), 1, "{case}: {:?}", world.chat());
+        assert_eq!(
+            world
+                .chat()
+                .iter()
+                .filter(|text| text.contains(result))
+                .count(),
+            1,
+            "{case}: {:?}",
+            world.chat()
+        );
         match self {
             Self::Post => {
-                assert_eq!(world.new_files(), ["en/", "ja/", ""].map(|prefix| format!("{prefix}{NEW_POST}")), "{case}");
+                assert_eq!(
+                    world.new_files(),
+                    ["en/", "ja/", ""].map(|prefix| format!("{prefix}{NEW_POST}")),
+                    "{case}"
+                );
             }
             Self::Delete => assert!(world.files() == world.initial, "{case}"),
         }
@@ -53,20 +72,29 @@ async fn matrix(deed: Deed, backend: Backend) {
     let clean = deed.prepare(backend).await;
     deed.run(&clean).await;
     let mut counts = BTreeMap::<String, usize>::new();
-    let service = if let Backend::DynamoDb = backend { "dynamodb" } else { "" };
+    let service = if let Backend::DynamoDb = backend {
+        "dynamodb"
+    } else {
+        ""
+    };
     for call in clean.take_calls(service) {
         *counts.entry(call).or_default() += 1;
     }
     let cases: Vec<_> = counts
         .iter()
-        .flat_map(|(call, count)| (1..=*count).flat_map(move |nth| FAULTS.map(|fault| (call, nth, fault))))
+        .flat_map(|(call, count)| {
+            (1..=*count).flat_map(move |nth| FAULTS.map(|fault| (call, nth, fault)))
+        })
         .collect();
     assert!(cases.len() >= 30);
 
     let survive = |(call, nth, fault): (&String, usize, Fault)| {
         let call = call.clone();
         async move {
-            let (world, case) = (deed.prepare(backend).await, format!("{deed:?}: {call} #{nth} {fault:?}"));
+            let (world, case) = (
+                deed.prepare(backend).await,
+                format!("{deed:?}: {call} #{nth} {fault:?}"),
+            );
             world.sabotage(&call, nth, fault);
             let mut running = std::pin::pin!(deed.run(&world));
             tokio::select! {
@@ -82,16 +110,31 @@ async fn matrix(deed: Deed, backend: Backend) {
                 world.wait(MINUTE).await;
             }
             deed.check(&world, &case);
-            if call.starts_with("github PATCH") || call.ends_with("POST trees") || call.ends_with("POST commits") {
-                assert_eq!(world.asked("writer").len(), 1, "{case}: the article was paid for twice");
-                let mut pieces: Vec<_> =
-                    world.asked("translator").into_iter().map(|ask| (ask.language, ask.last)).collect();
+            if call.starts_with("github PATCH")
+                || call.ends_with("POST trees")
+                || call.ends_with("POST commits")
+            {
+                assert_eq!(
+                    world.asked("writer").len(),
+                    1,
+                    "{case}: the article was paid for twice"
+                );
+                let mut pieces: Vec<_> = world
+                    .asked("translator")
+                    .into_iter()
+                    .map(|ask| (ask.language, ask.last))
+                    .collect();
                 pieces.sort();
-                assert!(pieces.windows(2).all(|pair| pair[0] != pair[1]), "{case}: a translation was paid for twice");
+                assert!(
+                    pieces.windows(2).all(|pair| pair[0] != pair[1]),
+                    "{case}: a translation was paid for twice"
+                );
             }
         }
     };
-    futures::stream::iter(cases).for_each_concurrent(4, survive).await;
+    futures::stream::iter(cases)
+        .for_each_concurrent(4, survive)
+        .await;
 }
 
 #[tokio::test]

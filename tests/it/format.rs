@@ -22,7 +22,13 @@ enum Line {
 const FORMAT_1_CHAT: &str = include_str!("formats/1-chat.jsonl");
 
 async fn store(world: &World, (partition, sort, due, body): Row) {
-    let record = Record { key: Key::new(partition, sort), revision: "1".into(), body, due, expires: None };
+    let record = Record {
+        key: Key::new(partition, sort),
+        revision: "1".into(),
+        body,
+        due,
+        expires: None,
+    };
     world.bot.gate.store.insert(record).await.unwrap();
 }
 
@@ -54,13 +60,27 @@ async fn a_store_in_format_1_opens_whole() {
     assert_has(world.say("/drafts").await, &["Drafts: 2"]);
     assert_has(world.say("/usage").await, &["writer: calls 2"]);
 
-    assert_has(world.say("/jobs").await, &["/write: failed", "scheduled: waiting", "message: queued", "unknown"]);
+    assert_has(
+        world.say("/jobs").await,
+        &[
+            "/write: failed",
+            "scheduled: waiting",
+            "message: queued",
+            "unknown",
+        ],
+    );
 
     world.tap("Retry").await;
     assert_has(world.say("/mask").await, &["비밀"]);
     world.wait(DAY).await;
-    assert_has(world.asked("chat")[0].body.to_string(), &["열린 이야기", "아직 답하지 않은 말"]);
-    assert_has(world.chat().join("\n"), &["✅ 손으로 쓴 글", &format!("✅ {TITLE}")]);
+    assert_has(
+        world.asked("chat")[0].body.to_string(),
+        &["열린 이야기", "아직 답하지 않은 말"],
+    );
+    assert_has(
+        world.chat().join("\n"),
+        &["✅ 손으로 쓴 글", &format!("✅ {TITLE}")],
+    );
     assert_eq!(world.commits(), 2);
     assert!(world.asked("writer").is_empty());
 }
@@ -93,10 +113,16 @@ async fn a_hold_in_format_1_lets_through_only_what_it_showed() {
 #[tokio::test]
 async fn a_revision_in_format_1_shows_every_file_before_it_is_applied() {
     let world = upgraded_from(FORMAT_1_CHAT, "Changes to").await;
-    assert_has(world.tap("Apply").await, &["en/blog/올린-글.md", "ja/blog/올린-글.md"]);
+    assert_has(
+        world.tap("Apply").await,
+        &["en/blog/올린-글.md", "ja/blog/올린-글.md"],
+    );
     assert_eq!(world.commits(), 0);
     world.tap("Apply").await;
-    assert_has(world.file("en/blog/올린-글.md"), &[&translate("서른 번", "en")]);
+    assert_has(
+        world.file("en/blog/올린-글.md"),
+        &[&translate("서른 번", "en")],
+    );
 }
 
 #[tokio::test]
@@ -105,7 +131,10 @@ async fn a_post_from_format_1_keeps_its_buttons_and_its_stamps() {
     world.edit_by_hand("blog/올린-글.md", "첫 문단", "고친 문단");
     world.say("/translate").await;
     world.tap("Translate").await;
-    assert_has(world.file("ja/blog/올린-글.md"), &[&translate("고친 문단", "ja")]);
+    assert_has(
+        world.file("ja/blog/올린-글.md"),
+        &[&translate("고친 문단", "ja")],
+    );
 
     assert_has(world.tap("Delete").await, &["Deleted"]);
     assert!(!world.files().keys().any(|path| path.contains("올린-글")));

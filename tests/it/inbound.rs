@@ -35,8 +35,13 @@ async fn entities_become_markdown_again() {
         entity("italic", 23, 4),
     ];
 
-    let text = heard(json!({ "text": "😀 굵은 a`b 링크 ls -l\n인용문\ninit.py", "entities": entities })).await;
-    assert_eq!(text, "😀 **굵은 ``a`b``** [링크](https://a.io/%28x%29) \n```sh\nls -l\n```\n> 인용문\n\n__init__.py");
+    let text =
+        heard(json!({ "text": "😀 굵은 a`b 링크 ls -l\n인용문\ninit.py", "entities": entities }))
+            .await;
+    assert_eq!(
+        text,
+        "😀 **굵은 ``a`b``** [링크](https://a.io/%28x%29) \n```sh\nls -l\n```\n> 인용문\n\n__init__.py"
+    );
 }
 
 #[tokio::test]
@@ -46,8 +51,16 @@ async fn a_rich_message_is_read_and_an_unknown_block_is_reported() {
     let item = json!({ "label": "1.", "blocks": [{ "type": "paragraph", "text": [{ "type": "bold", "text": "굵게" }, " 끝"] }] });
     let blocks = json!([{ "type": "heading", "size": 2, "text": "제목" }, { "type": "list", "items": [item] }, { "type": "table", "cells": cells }, { "type": "map" }]);
 
-    assert_has(world.send(json!({ "rich_message": { "blocks": blocks } })).await, &["left out: map"]);
-    assert_eq!(world.asked("chat")[0].last, "## 제목\n\n1. **굵게** 끝\n\n| a\\|b |\n| --- |\n| `c` |");
+    assert_has(
+        world
+            .send(json!({ "rich_message": { "blocks": blocks } }))
+            .await,
+        &["left out: map"],
+    );
+    assert_eq!(
+        world.asked("chat")[0].last,
+        "## 제목\n\n1. **굵게** 끝\n\n| a\\|b |\n| --- |\n| `c` |"
+    );
 }
 
 #[tokio::test]
@@ -56,9 +69,20 @@ async fn a_paste_cut_inside_a_code_block_is_one_post() {
     let code = "echo line\n".repeat(220);
     let pre = |offset, length| json!([{ "type": "pre", "offset": offset, "length": length, "language": "sh" }]);
     let first = json!({ "text": format!("/write # 긴 글\n{}", code.trim()), "entities": pre(13, code.len() - 1) });
-    burst(&world, vec![first, json!({ "text": "echo last\n끝이다.", "entities": pre(0, 9) })]).await;
+    burst(
+        &world,
+        vec![
+            first,
+            json!({ "text": "echo last\n끝이다.", "entities": pre(0, 9) }),
+        ],
+    )
+    .await;
 
-    assert!(world.file("blog/긴-글.md").ends_with(&format!("```sh\n{code}echo last\n```\n끝이다.\n")));
+    assert!(
+        world
+            .file("blog/긴-글.md")
+            .ends_with(&format!("```sh\n{code}echo last\n```\n끝이다.\n"))
+    );
     assert_eq!((world.commits(), world.chat().len()), (1, 1));
 }
 
@@ -67,15 +91,34 @@ async fn an_album_is_one_turn_and_its_photos_land_only_with_the_post() {
     let world = World::new().await;
     let item = |shade| json!({ "photo": [world.services().telegram.upload(photo(16, 8, shade))], "media_group_id": "g", "caption": if shade == 9 { "책상 사진" } else { "" } });
     burst(&world, vec![item(1), item(9), item(200)]).await;
-    assert_eq!((world.chat().len(), world.take_calls("github").len()), (1, 0));
+    assert_eq!(
+        (world.chat().len(), world.take_calls("github").len()),
+        (1, 0)
+    );
     world.model_writes("# 책상\n\n![정리한 책상](photo-2)\n\n끝이다.\n\n![](photo-1) ![](photo-3)");
     world.say("/post").await;
 
     for role in ["chat", "writer"] {
-        assert_eq!(world.asked(role)[0].body.to_string().matches("data:image/jpeg").count(), 3);
+        assert_eq!(
+            world.asked(role)[0]
+                .body
+                .to_string()
+                .matches("data:image/jpeg")
+                .count(),
+            3
+        );
     }
-    assert_has(world.file("blog/책상.md"), &["![정리한 책상](/images/2027-03-10-", "끝이다.\n\n![책상](/images/"]);
-    assert_eq!(world.file("ja/blog/책상.md").matches("](/images/").count(), 3);
+    assert_has(
+        world.file("blog/책상.md"),
+        &[
+            "![정리한 책상](/images/2027-03-10-",
+            "끝이다.\n\n![책상](/images/",
+        ],
+    );
+    assert_eq!(
+        world.file("ja/blog/책상.md").matches("](/images/").count(),
+        3
+    );
     assert_eq!((world.commits(), world.new_files().len()), (1, 6));
 }
 
@@ -83,12 +126,26 @@ async fn an_album_is_one_turn_and_its_photos_land_only_with_the_post() {
 async fn a_photo_file_is_turned_upright_scaled_and_stripped() {
     let world = World::new().await;
     world.model_writes("# 사진\n\n![](photo-1)");
-    world.send_file("IMG.JPG", photo(2000, 40, 128), "/post").await;
+    world
+        .send_file("IMG.JPG", photo(2000, 40, 128), "/post")
+        .await;
 
-    let published =
-        world.files().remove(world.new_files().iter().find(|path| path.ends_with(".jpg")).unwrap()).unwrap();
-    let mut decoder = image::codecs::jpeg::JpegDecoder::new(std::io::Cursor::new(&published)).unwrap();
-    assert_eq!((decoder.dimensions(), decoder.exif_metadata().unwrap()), ((32, 1600), None));
+    let published = world
+        .files()
+        .remove(
+            world
+                .new_files()
+                .iter()
+                .find(|path| path.ends_with(".jpg"))
+                .unwrap(),
+        )
+        .unwrap();
+    let mut decoder =
+        image::codecs::jpeg::JpegDecoder::new(std::io::Cursor::new(&published)).unwrap();
+    assert_eq!(
+        (decoder.dimensions(), decoder.exif_metadata().unwrap()),
+        ((32, 1600), None)
+    );
 }
 
 #[tokio::test]
@@ -109,12 +166,17 @@ async fn a_late_part_of_a_paste_is_waited_for() {
 #[tokio::test]
 async fn a_paste_that_ends_on_a_full_part_waits_as_a_draft() {
     let world = World::new().await;
-    let wake = world.claim(&world.update(json!({ "text": format!("/write # 긴 글\n\n{}", "가".repeat(4080)) }))).await;
+    let wake = world
+        .claim(&world.update(json!({ "text": format!("/write # 긴 글\n\n{}", "가".repeat(4080)) })))
+        .await;
     world.wait(MINUTE).await;
     world.work(wake.unwrap()).await;
 
     assert_has(world.chat().concat(), &["check that the text is whole"]);
-    assert_eq!((world.commits(), world.buttons()), (0, vec!["Publish".into(), "Discard".into()]));
+    assert_eq!(
+        (world.commits(), world.buttons()),
+        (0, vec!["Publish".into(), "Discard".into()])
+    );
 }
 
 #[tokio::test]
@@ -122,7 +184,8 @@ async fn an_italic_word_is_a_python_name_only_in_code() {
     let italic = |offset| json!({ "type": "italic", "offset": offset, "length": 4 });
     let entities = [italic(4), italic(17), italic(26)];
 
-    let text = heard(json!({ "text": "the main one, if name == \"main\"", "entities": entities })).await;
+    let text =
+        heard(json!({ "text": "the main one, if name == \"main\"", "entities": entities })).await;
     assert_eq!(text, "the *main* one, if __name__ == \"__main__\"");
 }
 
@@ -137,15 +200,30 @@ async fn each_forum_topic_is_its_own_conversation() {
     world.send(in_topic(5, "/post@test_bot")).await;
 
     assert_lacks(&world.asked("writer")[0].last, &["여섯"]);
-    assert_eq!((world.commits(), world.last_message()["message_thread_id"].as_i64()), (1, Some(5)));
+    assert_eq!(
+        (
+            world.commits(),
+            world.last_message()["message_thread_id"].as_i64()
+        ),
+        (1, Some(5))
+    );
 }
 
 #[tokio::test]
 async fn what_cannot_be_read_gets_one_line_and_blocks_nothing() {
     let world = World::chatted().await;
-    assert_has(world.send(json!({ "sticker": {} })).await, &["left out: sticker"]);
-    assert_has(world.send_file("a.pdf", "%PDF", "").await, &["left out: a.pdf"]);
-    assert_has(world.send_file("a.png", "not a picture", "").await, &["could not read a.png"]);
+    assert_has(
+        world.send(json!({ "sticker": {} })).await,
+        &["left out: sticker"],
+    );
+    assert_has(
+        world.send_file("a.pdf", "%PDF", "").await,
+        &["left out: a.pdf"],
+    );
+    assert_has(
+        world.send_file("a.png", "not a picture", "").await,
+        &["could not read a.png"],
+    );
     assert_has(
         world.send(json!({ "document": { "file_id": "x", "file_name": "a.md", "file_size": 9_000_000 } })).await,
         &["over the limit"],
@@ -158,7 +236,10 @@ async fn what_cannot_be_read_gets_one_line_and_blocks_nothing() {
 
 #[tokio::test]
 async fn a_file_as_people_save_it_gives_the_clean_files_result() {
-    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let variants = [
         format!("\u{feff}\n{}", CLEAN.replace('\n', "\r\n")),
         CLEAN.replace("title:", "Title :").replace("tags:", "TAGS:").replace("---\n", "--- \n"),
@@ -184,10 +265,18 @@ async fn a_file_as_people_save_it_gives_the_clean_files_result() {
     let clean = publish(CLEAN.into()).await;
     assert_has(
         &clean,
-        &["title: \"회고: 첫 달 #1\"\ndate: 2026-02-03T00:00:00+09:00\ntags: [\"일\", \"생각\"]", "series: \"기록\""],
+        &[
+            "title: \"회고: 첫 달 #1\"\ndate: 2026-02-03T00:00:00+09:00\ntags: [\"일\", \"생각\"]",
+            "series: \"기록\"",
+        ],
     );
     for file in variants.map(Vec::from).into_iter().chain([utf16]) {
-        assert_eq!(publish(file.clone()).await, clean, "{}", String::from_utf8_lossy(&file));
+        assert_eq!(
+            publish(file.clone()).await,
+            clean,
+            "{}",
+            String::from_utf8_lossy(&file)
+        );
     }
 }
 
@@ -195,11 +284,20 @@ async fn a_file_as_people_save_it_gives_the_clean_files_result() {
 async fn an_unclear_file_gets_a_message_that_names_the_cause() {
     let world = World::new().await;
     let cases = [
-        (CLEAN.replace("2026-02-03", "02/03/2026").into(), "either number could be the month"),
-        (CLEAN.replace("2026-02-03", "어제").into(), "cannot read “어제” as a date"),
+        (
+            CLEAN.replace("2026-02-03", "02/03/2026").into(),
+            "either number could be the month",
+        ),
+        (
+            CLEAN.replace("2026-02-03", "어제").into(),
+            "cannot read “어제” as a date",
+        ),
         (CLEAN.replace("기록\n---", "기록").into(), "never closed"),
         (CLEAN.replace("series", "title").into(), "gives title twice"),
-        (encoding_rs::EUC_KR.encode(CLEAN).0.into_owned(), "not UTF-8"),
+        (
+            encoding_rs::EUC_KR.encode(CLEAN).0.into_owned(),
+            "not UTF-8",
+        ),
         (Vec::from("# 제목뿐"), "no text"),
     ];
     for (file, cause) in cases {
@@ -221,26 +319,46 @@ async fn the_owners_keys_stay_unless_they_would_run_code() {
 #[tokio::test]
 async fn text_in_another_language_is_filed_under_it() {
     let world = World::new().await;
-    world.say("/write # 雨の日\n\n今日は一日中 Docker と格闘していました。").await;
+    world
+        .say("/write # 雨の日\n\n今日は一日中 Docker と格闘していました。")
+        .await;
 
     assert_has(world.file("ja/blog/雨の日.md"), &["今日は一日中"]);
-    assert!(world.asked("translator").iter().all(|ask| ask.language != "ja"));
+    assert!(
+        world
+            .asked("translator")
+            .iter()
+            .all(|ask| ask.language != "ja")
+    );
 }
 
 #[tokio::test]
 async fn a_long_answer_arrives_whole_with_its_formatting() {
     let world = World::new().await;
     world.model_does(|_, _| {
-        Answer::whole((0..900).map(|number| format!("**n{number}** <T> a_b 2*3*4")).collect::<Vec<_>>().join(" "))
+        Answer::whole(
+            (0..900)
+                .map(|number| format!("**n{number}** <T> a_b 2*3*4"))
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     });
     world.say(NOTE).await;
 
     assert_eq!(
         world.chat().concat(),
-        (0..900).map(|number| format!("n{number} <T> a_b 2*3*4")).collect::<Vec<_>>().join(" ")
+        (0..900)
+            .map(|number| format!("n{number} <T> a_b 2*3*4"))
+            .collect::<Vec<_>>()
+            .join(" ")
     );
-    let bold: usize =
-        world.services().telegram.messages.iter().map(|message| message["entities"].as_array().unwrap().len()).sum();
+    let bold: usize = world
+        .services()
+        .telegram
+        .messages
+        .iter()
+        .map(|message| message["entities"].as_array().unwrap().len())
+        .sum();
     assert_eq!(bold, 900);
 }
 
@@ -255,23 +373,44 @@ async fn a_conversation_of_a_thousand_messages_reaches_the_writer_whole() {
         let turn = |number: usize| {
             let (order, text) = (
                 format!("00000000001-{number:010}"),
-                format!("메모{number} {}", (0..1200).map(|_| random.alphabetic()).collect::<String>()),
+                format!(
+                    "메모{number} {}",
+                    (0..1200).map(|_| random.alphabetic()).collect::<String>()
+                ),
             );
             open[&order] = json!([text.len(), 0]);
-            Record::new(Key::new("5550001#77", format!("turn#{order}")), &json!({ "parts": [[number, text]] })).put()
+            Record::new(
+                Key::new("5550001#77", format!("turn#{order}")),
+                &json!({ "parts": [[number, text]] }),
+            )
+            .put()
         };
-        assert!(world.bot.gate.store.write((batch * 100..batch * 100 + 100).map(turn).collect()).await.unwrap());
+        assert!(
+            world
+                .bot
+                .gate
+                .store
+                .write((batch * 100..batch * 100 + 100).map(turn).collect())
+                .await
+                .unwrap()
+        );
     }
     world
         .bot
         .gate
         .store
-        .insert(Record::new(Key::new("5550001#77", "conversation"), &json!({ "open": open })))
+        .insert(Record::new(
+            Key::new("5550001#77", "conversation"),
+            &json!({ "open": open }),
+        ))
         .await
         .unwrap();
     world.say("마지막").await;
     world.say("/post").await;
 
-    assert_eq!(world.asked("writer")[0].last.matches("Owner:").count(), 1001);
+    assert_eq!(
+        world.asked("writer")[0].last.matches("Owner:").count(),
+        1001
+    );
     assert_eq!(world.commits(), 1);
 }

@@ -13,7 +13,16 @@ async fn during_a_post(world: &World, call: &str, meanwhile: impl Future<Output 
     world.sabotage(call, 1, Fault::Stall);
     let interleaved = async {
         world.door.stalled.notified().await;
-        world.door.until(5, |services| services.telegram.shown.iter().any(|text| text.contains("/3"))).await;
+        world
+            .door
+            .until(5, |services| {
+                services
+                    .telegram
+                    .shown
+                    .iter()
+                    .any(|text| text.contains("/3"))
+            })
+            .await;
         meanwhile.await;
         world.door.release.notify_one();
     };
@@ -34,8 +43,14 @@ fn rate_limited(role: &'static str) -> impl FnMut(&crate::fakes::model::Ask, Str
 async fn a_lasting_failure_names_its_cure_keeps_the_text_and_blocks_nothing() {
     type SetBroken = fn(&mut GitHub, bool);
     let breakages: [(SetBroken, &str); 3] = [
-        (|github, broken| github.is_revoked = broken, "set GITHUB_TOKEN"),
-        (|github, broken| github.is_protected = broken, "branch is protected"),
+        (
+            |github, broken| github.is_revoked = broken,
+            "set GITHUB_TOKEN",
+        ),
+        (
+            |github, broken| github.is_protected = broken,
+            "branch is protected",
+        ),
         (|github, broken| github.is_empty = broken, "Push your site"),
     ];
     for (set_broken, cure) in breakages {
@@ -94,8 +109,16 @@ async fn a_waiting_post_does_not_bring_back_what_was_discarded() {
 #[tokio::test]
 async fn retrying_an_answer_does_not_reopen_a_published_turn() {
     let world = World::new().await;
-    world
-        .model_does(|ask, text| Answer::Stream(text, Some(if ask.role == "chat" { "content_filter" } else { "stop" })));
+    world.model_does(|ask, text| {
+        Answer::Stream(
+            text,
+            Some(if ask.role == "chat" {
+                "content_filter"
+            } else {
+                "stop"
+            }),
+        )
+    });
     world.say(NOTE).await;
     world.say("/post").await;
 
@@ -109,11 +132,18 @@ async fn a_head_that_lags_is_not_taken_for_a_delete_by_hand() {
     let before = world.services().github.git.head.clone();
     world.say("/write # 글\n\n본문이다.").await;
     let after = std::mem::replace(&mut world.services().github.git.head, before);
-    assert_has(world.say("/write # 글\n\n본문이다.").await, &["already published"]);
+    assert_has(
+        world.say("/write # 글\n\n본문이다.").await,
+        &["already published"],
+    );
 
     world.services().github.git.head = after;
     for prefix in blog::PREFIXES {
-        world.services().github.git.push(&format!("{prefix}blog/글.md"), None);
+        world
+            .services()
+            .github
+            .git
+            .push(&format!("{prefix}blog/글.md"), None);
     }
     world.say("/write # 글\n\n본문이다.").await;
     assert_eq!((world.commits(), world.new_files().len()), (2, 3));
@@ -123,9 +153,13 @@ async fn a_head_that_lags_is_not_taken_for_a_delete_by_hand() {
 async fn a_push_by_hand_just_before_the_commit_is_kept() {
     let world = World::chatted().await;
     world.services().saboteur = Some(Box::new(|call, github| {
-        let index =
-            github.git.text("tech/index.md").filter(|index| call.contains("PATCH") && !index.contains("By hand"))?;
-        github.git.push("tech/index.md", Some(&(index + "\nBy hand\n")));
+        let index = github
+            .git
+            .text("tech/index.md")
+            .filter(|index| call.contains("PATCH") && !index.contains("By hand"))?;
+        github
+            .git
+            .push("tech/index.md", Some(&(index + "\nBy hand\n")));
         None
     }));
     world.say("/techpost").await;
@@ -160,7 +194,10 @@ async fn help_does_not_wait_behind_a_post_and_a_command_is_told_that_it_does() {
 
 #[tokio::test]
 async fn cancel_stops_a_post_until_its_commit_is_under_way() {
-    for (call, commits, said) in [("model writer", 0, "Cancelled"), ("github POST trees", 1, "too late")] {
+    for (call, commits, said) in [
+        ("model writer", 0, "Cancelled"),
+        ("github POST trees", 1, "too late"),
+    ] {
         let world = World::chatted().await;
         during_a_post(&world, call, async { drop(world.say("/cancel").await) }).await;
 
@@ -219,7 +256,10 @@ async fn the_same_id_with_other_content_is_a_conflict() {
 #[tokio::test]
 async fn a_command_sees_earlier_messages_whatever_their_update_ids() {
     let world = World::new().await;
-    let (mut note, command) = (world.update(json!({ "text": NOTE })), world.update(json!({ "text": "/post" })));
+    let (mut note, command) = (
+        world.update(json!({ "text": NOTE })),
+        world.update(json!({ "text": "/post" })),
+    );
     note["update_id"] = 999_999_999.into();
     world.claim(&note).await;
     world.deliver(&command).await;
@@ -235,22 +275,45 @@ async fn an_unanswered_send_is_shown_as_unknown_and_resent_only_on_request() {
     world.wait(DAY).await;
     assert_eq!(world.chat().len(), 1);
 
-    assert_has(world.say("/jobs").await, &["/new: done", "unknown (sent, no answer), attempts: 1"]);
+    assert_has(
+        world.say("/jobs").await,
+        &["/new: done", "unknown (sent, no answer), attempts: 1"],
+    );
     assert_has(world.tap("Resend").await, &["delivered, attempts: 2"]);
-    assert_eq!(world.chat().iter().filter(|text| text.contains("new conversation")).count(), 2);
+    assert_eq!(
+        world
+            .chat()
+            .iter()
+            .filter(|text| text.contains("new conversation"))
+            .count(),
+        2
+    );
 }
 
 #[tokio::test]
 async fn resending_an_announcement_never_repeats_the_commit() {
     let world = World::configured("channel = -100123").await;
-    world.services().telegram.blocked_chats.push("-100123".parse::<i64>().unwrap().into());
+    world
+        .services()
+        .telegram
+        .blocked_chats
+        .push("-100123".parse::<i64>().unwrap().into());
     world.say("/write # 글\n\n본문이다.").await;
     world.wait(MINUTE * 5).await;
     assert_has(world.say("/jobs").await, &["-100123: failed"]);
     world.services().telegram.blocked_chats.clear();
     world.tap("Resend").await;
 
-    assert_eq!(world.services().telegram.messages.iter().filter(|message| message["chat_id"] == -100123).count(), 1);
+    assert_eq!(
+        world
+            .services()
+            .telegram
+            .messages
+            .iter()
+            .filter(|message| message["chat_id"] == -100123)
+            .count(),
+        1
+    );
     assert_has(world.tap("Mark as seen").await, &["nothing to do"]);
     assert_eq!(world.commits(), 1);
 }
@@ -260,7 +323,13 @@ async fn only_finished_work_expires_and_not_within_a_day() {
     let world = World::chatted().await;
     world.services().github.is_protected = true;
     world.say("/post").await;
-    let jobs = world.bot.gate.store.list("5550001#77", starting_with("job#"), Scope::All).await.unwrap();
+    let jobs = world
+        .bot
+        .gate
+        .store
+        .list("5550001#77", starting_with("job#"), Scope::All)
+        .await
+        .unwrap();
 
     assert!(jobs[0].expires.unwrap() > world.bot.gate.clock.after(DAY));
     assert_eq!(jobs[1].expires, None);
@@ -273,9 +342,19 @@ async fn a_stranger_learns_only_their_id_and_can_press_nothing() {
     let mut tap = world.tap_update("Delete");
     tap["callback_query"]["from"]["id"] = 5.into();
     let start = world.update(json!({ "text": "/start", "from": { "id": 5 }, "chat": { "id": 5 } }));
-    let accept = async |update: serde_json::Value| world.bot.gate.accept_update(&update.to_string()).await.unwrap();
+    let accept = async |update: serde_json::Value| {
+        world
+            .bot
+            .gate
+            .accept_update(&update.to_string())
+            .await
+            .unwrap()
+    };
 
     assert_eq!(accept(tap).await.wake, None);
-    assert_eq!(accept(start).await.reply.unwrap()["text"], "Your Telegram id is 5.");
+    assert_eq!(
+        accept(start).await.reply.unwrap()["text"],
+        "Your Telegram id is 5."
+    );
     assert_eq!(world.bot.gate.store.scan("job#").await.unwrap().len(), 3);
 }

@@ -3,7 +3,15 @@
 use regex::Regex;
 use std::path::{Path, PathBuf};
 
-const SHARED: [&str; 7] = ["addresses", "clock", "digest", "failure", "limits", "pattern", "secrets"];
+const SHARED: [&str; 7] = [
+    "addresses",
+    "clock",
+    "digest",
+    "failure",
+    "limits",
+    "pattern",
+    "secrets",
+];
 
 fn may_use(module: &str, other: &str) -> bool {
     match module {
@@ -21,7 +29,9 @@ fn may_use(module: &str, other: &str) -> bool {
 
 fn files_in(path: PathBuf) -> Vec<PathBuf> {
     match path.read_dir() {
-        Ok(entries) => entries.flat_map(|entry| files_in(entry.unwrap().path())).collect(),
+        Ok(entries) => entries
+            .flat_map(|entry| files_in(entry.unwrap().path()))
+            .collect(),
         Err(_) => vec![path],
     }
 }
@@ -30,8 +40,19 @@ fn files_in(path: PathBuf) -> Vec<PathBuf> {
 fn sources() -> Vec<(String, PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let source = |path: PathBuf| {
-        let top = path.strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap();
-        (top.trim_end_matches(".rs").to_owned(), path.clone(), std::fs::read_to_string(&path).unwrap())
+        let top = path
+            .strip_prefix(&root)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap();
+        (
+            top.trim_end_matches(".rs").to_owned(),
+            path.clone(),
+            std::fs::read_to_string(&path).unwrap(),
+        )
     };
     files_in(root.clone()).into_iter().map(source).collect()
 }
@@ -42,7 +63,10 @@ fn no_import_climbs_the_layers() {
     let mut climbing = Vec::new();
     for (module, path, text) in sources() {
         for (_, [names]) in import.captures_iter(&text).map(|found| found.extract()) {
-            let above = names.split(',').map(str::trim).filter(|name| !may_use(&module, name));
+            let above = names
+                .split(',')
+                .map(str::trim)
+                .filter(|name| !may_use(&module, name));
             climbing.extend(above.map(|name| format!("{} uses {name}", path.display())));
         }
     }
@@ -54,6 +78,10 @@ fn the_site_has_no_io_clock_or_async() {
     let impure = Regex::new(r"\basync\b|tokio::|std::(fs|io|env|process)\b|::now\(\)").unwrap();
     let mut site = sources();
     site.retain(|(module, ..)| module == "site");
-    let offenders: Vec<_> = site.iter().filter(|(.., text)| impure.is_match(text)).map(|(_, path, _)| path).collect();
+    let offenders: Vec<_> = site
+        .iter()
+        .filter(|(.., text)| impure.is_match(text))
+        .map(|(_, path, _)| path)
+        .collect();
     assert!(!site.is_empty() && offenders.is_empty(), "{offenders:?}");
 }

@@ -13,11 +13,12 @@ async fn published(site: Files) -> (World, String) {
 
 #[tokio::test]
 async fn each_layout_gets_its_own_paths_and_addresses() {
-    let by_suffix =
-        "defaultContentLanguage = 'ko'\n[languages.ko]\n[languages.en]\n[permalinks]\nposts = '/:year/:slug/'";
+    let by_suffix = "defaultContentLanguage = 'ko'\n[languages.ko]\n[languages.en]\n[permalinks]\nposts = '/:year/:slug/'";
     let by_folder = "defaultContentLanguage: en\nlanguages:\n  en: {contentDir: content/english}\n  ko: {contentDir: content/korean}";
-    let vitepress = "export default { themeConfig: { sidebar: { a: { base: '/no/' } } }, base: '/site/' }";
-    let astro_paper = "const blog = defineCollection({ loader: glob({ base: './src/data/blog' }) })";
+    let vitepress =
+        "export default { themeConfig: { sidebar: { a: { base: '/no/' } } }, base: '/site/' }";
+    let astro_paper =
+        "const blog = defineCollection({ loader: glob({ base: './src/data/blog' }) })";
     let cases = [
         (
             files([("docs/.vitepress/config.ts", vitepress)]),
@@ -31,26 +32,47 @@ async fn each_layout_gets_its_own_paths_and_addresses() {
         ),
         (
             files([("hugo.yaml", by_folder)]),
-            ["content/english/blog/새-글.md", "content/korean/blog/새-글.md"],
+            [
+                "content/english/blog/새-글.md",
+                "content/korean/blog/새-글.md",
+            ],
             ["/ko/blog/새-글/", "/blog/새-글/"],
         ),
         (
-            files([("_config.yml", "timezone: Pacific/Honolulu"), ("_posts/2020-01-01-a.md", "")]),
-            ["_posts/2027-03-10-새-글.md", "en/_posts/2027-03-10-새-글.md"],
+            files([
+                ("_config.yml", "timezone: Pacific/Honolulu"),
+                ("_posts/2020-01-01-a.md", ""),
+            ]),
+            [
+                "_posts/2027-03-10-새-글.md",
+                "en/_posts/2027-03-10-새-글.md",
+            ],
             ["/2027/03/09/새-글.html", "/en/2027/03/09/새-글.html"],
         ),
         (
-            files([("_config.yml", "permalink: /posts/:title/"), ("_posts/2020-01-01-새-글.md", "")]),
-            ["_posts/2027-03-10-새-글-2.md", "en/_posts/2027-03-10-새-글-2.md"],
+            files([
+                ("_config.yml", "permalink: /posts/:title/"),
+                ("_posts/2020-01-01-새-글.md", ""),
+            ]),
+            [
+                "_posts/2027-03-10-새-글-2.md",
+                "en/_posts/2027-03-10-새-글-2.md",
+            ],
             ["/posts/새-글-2/", "/en/posts/새-글-2/"],
         ),
         (
             files([("astro.config.mjs", ""), ("src/content/blog/ko/a.md", "")]),
-            ["src/content/blog/en/새-글.md", "src/content/blog/ko/새-글.md"],
+            [
+                "src/content/blog/en/새-글.md",
+                "src/content/blog/ko/새-글.md",
+            ],
             ["/blog/ko/새-글/", "/blog/en/새-글/"],
         ),
         (
-            files([("astro.config.ts", ""), ("src/content.config.ts", astro_paper)]),
+            files([
+                ("astro.config.ts", ""),
+                ("src/content.config.ts", astro_paper),
+            ]),
             ["src/data/blog/새-글.md", "src/data/en/blog/새-글.md"],
             ["/blog/새-글/", "/en/blog/새-글/"],
         ),
@@ -69,7 +91,10 @@ async fn each_layout_gets_its_own_paths_and_addresses() {
         assert_eq!(world.new_files(), paths, "{result}");
         assert_has(
             result,
-            &[&format!("ko: https://blog.example.com{korean}\n"), &format!("en: https://blog.example.com{english}\n")],
+            &[
+                &format!("ko: https://blog.example.com{korean}\n"),
+                &format!("en: https://blog.example.com{english}\n"),
+            ],
         );
     }
 }
@@ -89,21 +114,40 @@ async fn front_matter_follows_the_sections_other_posts() {
     .await;
 
     let page = world.file("src/content/en/blog/새-글.md");
-    assert_has(&page, &["\nsummary: \"", "\npubDate: 2027-03-10T12:00", "layout: \"../Post.astro\"", "toc: true"]);
+    assert_has(
+        &page,
+        &[
+            "\nsummary: \"",
+            "\npubDate: 2027-03-10T12:00",
+            "layout: \"../Post.astro\"",
+            "toc: true",
+        ],
+    );
     assert_lacks(&page, &["cover", "\ndate:"]);
 }
 
 #[tokio::test]
 async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
     let schema = "schema: z.object({ title: z.string(), hero: z.string(), tags: z.array(z.string()).optional() })";
-    let configured = |toml: &str| blog::vitepress().into_iter().chain(files([("oncepress.toml", toml)])).collect();
+    let configured = |toml: &str| {
+        blog::vitepress()
+            .into_iter()
+            .chain(files([("oncepress.toml", toml)]))
+            .collect()
+    };
     let cases = [
         (files([("README.md", "")]), "generator = \"vitepress\""),
         (configured("revew = true"), "unknown field `revew`"),
         (configured("generator = 'gatsby'"), "expected one of"),
-        (configured("[sections.x]\nfolder = '../x'"), "inside the repository"),
+        (
+            configured("[sections.x]\nfolder = '../x'"),
+            "inside the repository",
+        ),
         (configured("[sections.delete]"), "/delete is the bot's own"),
-        (files([("astro.config.mjs", ""), ("src/content.config.ts", schema)]), "requires hero"),
+        (
+            files([("astro.config.mjs", ""), ("src/content.config.ts", schema)]),
+            "requires hero",
+        ),
     ];
     for (site, advice) in cases {
         let (world, result) = published(site).await;
@@ -112,7 +156,11 @@ async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
         assert_eq!(world.commits(), 0);
     }
     let hugo = World::with(files([("hugo.toml", "")]), &[]).await;
-    assert_has(hugo.say("/write ---\ntitle: 내일\ndate: 2099-01-01\n---\n본문이다.").await, &["in the future"]);
+    assert_has(
+        hugo.say("/write ---\ntitle: 내일\ndate: 2099-01-01\n---\n본문이다.")
+            .await,
+        &["in the future"],
+    );
 }
 
 #[tokio::test]
@@ -129,11 +177,15 @@ async fn hugo_and_jekyll_hide_by_a_flag_and_their_template_links_are_mended() {
         "about.md",
         "[글]({{ site.baseurl }}{% post_url 2020-01-02-old %}) [둘](/2020/01/02/old.html)",
     );
-    let originals = ["+++\ntitle = '옛글'\n[params]\nx = 1\n+++\n본문\n", "---\ntitle: 옛글 # 주석\n---\n본문\n"];
-    for ((config, post, page, links), (original, flag)) in [hugo, jekyll]
-        .into_iter()
-        .zip(originals.into_iter().zip(["'\ndraft = true\n[params]", "주석\npublished: false\n"]))
-    {
+    let originals = [
+        "+++\ntitle = '옛글'\n[params]\nx = 1\n+++\n본문\n",
+        "---\ntitle: 옛글 # 주석\n---\n본문\n",
+    ];
+    for ((config, post, page, links), (original, flag)) in [hugo, jekyll].into_iter().zip(
+        originals
+            .into_iter()
+            .zip(["'\ndraft = true\n[params]", "주석\npublished: false\n"]),
+    ) {
         let world = World::with(files([(config, ""), (post, original), (page, links)]), &[]).await;
         world.say("/unpublish").await;
         world.tap("옛글").await;
@@ -149,10 +201,17 @@ async fn hugo_and_jekyll_hide_by_a_flag_and_their_template_links_are_mended() {
 #[tokio::test]
 async fn a_row_follows_its_tables_order_and_date_format() {
     let index = "| No | 글 | 분류 | 날짜 |\r\n|-|-|-|-|\r\n| 1 | [a](a.md) | 일상 | 2024년 9월 2일 |\r\n| 2 | [a](a.md) | 일상 | 2024년 10월 3일 |";
-    let (world, _) =
-        published(files([(".vitepress/config.js", ""), ("blog/a.md", ""), ("blog/index.md", index)])).await;
+    let (world, _) = published(files([
+        (".vitepress/config.js", ""),
+        ("blog/a.md", ""),
+        ("blog/index.md", index),
+    ]))
+    .await;
 
-    assert_eq!(world.file("blog/index.md"), format!("{index}\r\n| 3 | [새 글](./새-글.md) |  | 2027년 3월 10일 |"));
+    assert_eq!(
+        world.file("blog/index.md"),
+        format!("{index}\r\n| 3 | [새 글](./새-글.md) |  | 2027년 3월 10일 |")
+    );
     world.tap("Delete").await;
     assert_eq!(world.file("blog/index.md"), index);
 }

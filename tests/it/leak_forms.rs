@@ -15,7 +15,11 @@ fn assert_caught(kind: Kind, value: &str, frames: &[&str]) {
     let scanner = Scanner::new(Vec::new());
     for frame in frames {
         let text = frame.replace('§', value);
-        let findings: Vec<_> = scanner.scan(&text).into_iter().map(|finding| (finding.kind, finding.value)).collect();
+        let findings: Vec<_> = scanner
+            .scan(&text)
+            .into_iter()
+            .map(|finding| (finding.kind, finding.value))
+            .collect();
         assert_eq!(findings, [(kind, value.to_owned())], "{text}");
         assert_eq!(scanner.scan(&masked(&scanner, &text)), [], "{text}");
     }
@@ -23,11 +27,20 @@ fn assert_caught(kind: Kind, value: &str, frames: &[&str]) {
 
 #[test]
 fn tokens_are_known_by_their_shape_their_name_or_their_randomness() {
-    assert_caught(Kind::Token, &format!("ghp_{RANDOM}"), &["토큰은§이다", "https://§@github.com/a/b"]);
+    assert_caught(
+        Kind::Token,
+        &format!("ghp_{RANDOM}"),
+        &["토큰은§이다", "https://§@github.com/a/b"],
+    );
     assert_caught(
         Kind::Token,
         RANDOM,
-        &["§", "Authorization: Bearer §", "Cookie: theme=dark; sid=§; a=b", "new Client('§')"],
+        &[
+            "§",
+            "Authorization: Bearer §",
+            "Cookie: theme=dark; sid=§; a=b",
+            "new Client('§')",
+        ],
     );
     let frames = [
         "DD_API_KEY=§",
@@ -42,10 +55,17 @@ fn tokens_are_known_by_their_shape_their_name_or_their_randomness() {
     assert_caught(Kind::Token, "purple-otter-eats-rice", &["JWT_SECRET=§"]);
     assert_caught(
         Kind::PrivateKey,
-        &format!("-----BEGIN RSA {0}-----\n{RANDOM}\n-----END RSA {0}-----", "PRIVATE KEY"),
+        &format!(
+            "-----BEGIN RSA {0}-----\n{RANDOM}\n-----END RSA {0}-----",
+            "PRIVATE KEY"
+        ),
         &["§"],
     );
-    assert_caught(Kind::PrivateKey, &format!("LS0tLS1CRUdJTi{RANDOM}"), &["client-key-data: §"]);
+    assert_caught(
+        Kind::PrivateKey,
+        &format!("LS0tLS1CRUdJTi{RANDOM}"),
+        &["client-key-data: §"],
+    );
 }
 
 #[test]
@@ -72,7 +92,11 @@ fn passwords_are_found_in_settings_code_and_commands() {
     ];
     assert_caught(Kind::Password, CHOSEN, &frames);
     assert_caught(Kind::Password, "CorrectHorseBattery", &["DB_PASSWORD=§"]);
-    assert_caught(Kind::Password, "aGFuZXVsMjAyNCE=", &["data:\n  password: §"]);
+    assert_caught(
+        Kind::Password,
+        "aGFuZXVsMjAyNCE=",
+        &["data:\n  password: §"],
+    );
     assert_caught(Kind::Password, "amber.canal.violin", &["BACKUP_PASSWORD=§"]);
 }
 
@@ -88,15 +112,41 @@ fn passwords_are_found_in_three_languages_of_prose() {
         "パスワード：§",
     ];
     assert_caught(Kind::Password, CHOSEN, &frames);
-    assert_caught(Kind::Password, "sunflower", &["The wifi password is §.", "비밀번호는 §이다", "パスワードは§です"]);
-    assert_caught(Kind::Password, "4829", &["현관 비밀번호는 §입니다", "暗証番号は§です", "비번 § 치고 들어간다"]);
-    assert_caught(Kind::Password, "quiet lantern river", &["The passphrase is \"§\"."]);
+    assert_caught(
+        Kind::Password,
+        "sunflower",
+        &[
+            "The wifi password is §.",
+            "비밀번호는 §이다",
+            "パスワードは§です",
+        ],
+    );
+    assert_caught(
+        Kind::Password,
+        "4829",
+        &[
+            "현관 비밀번호는 §입니다",
+            "暗証番号は§です",
+            "비번 § 치고 들어간다",
+        ],
+    );
+    assert_caught(
+        Kind::Password,
+        "quiet lantern river",
+        &["The passphrase is \"§\"."],
+    );
 }
 
 #[test]
 fn people_and_machines_are_found_by_their_numbers_and_addresses() {
-    for phone in ["010-2947-5831", "01029475831", "+82 10 2947 5831", "02-794-5831", "090-2947-5831", "(415) 867-5831"]
-    {
+    for phone in [
+        "010-2947-5831",
+        "01029475831",
+        "+82 10 2947 5831",
+        "02-794-5831",
+        "090-2947-5831",
+        "(415) 867-5831",
+    ] {
         assert_caught(Kind::Phone, phone, &["번호는 §입니다", "(§)"]);
     }
     assert_caught(Kind::Card, "4539 1488 0343 6467", &["§로 결제했다"]);
@@ -105,7 +155,11 @@ fn people_and_machines_are_found_by_their_numbers_and_addresses() {
     assert_caught(Kind::IdNumber, "110-482-913057", &["신한은행 §"]);
     assert_caught(Kind::Email, "kim.cs@customer.co.kr", &["담당자는§입니다"]);
     assert_caught(Kind::IpAddress, "52.78.10.4", &["from §:22", "tcp/§"]);
-    assert_caught(Kind::IpAddress, "52-78-10-4", &["ec2-§.compute.amazonaws.com"]);
+    assert_caught(
+        Kind::IpAddress,
+        "52-78-10-4",
+        &["ec2-§.compute.amazonaws.com"],
+    );
     assert_caught(Kind::IpAddress, "2600:1f18:4a3::7", &["[§]:443"]);
 }
 
@@ -145,12 +199,26 @@ fn masking_reaches_every_occurrence_and_spelling() {
             "203.0.113.1, ip-203.0.113.1, ¤ ¤",
             "user1@example.com",
         ),
-        ("한빛몰은 /%ED%95%9C%EB%B9%9B%EB%AA%B0 한빛몰으로", "¤는 /¤ ¤로", "A사"),
-        ("Acme Corp, ＡＣＭＥ ＣＯＲＰ, acme+corp, acme.corp, acme_corp", "¤, ¤, ¤, ¤, ¤", "X"),
-        ("X and Acme Corp at https://admin.acme-corp.co.kr/acme-corp", "X and ¤ at https://admin.example.com/¤", "Y"),
+        (
+            "한빛몰은 /%ED%95%9C%EB%B9%9B%EB%AA%B0 한빛몰으로",
+            "¤는 /¤ ¤로",
+            "A사",
+        ),
+        (
+            "Acme Corp, ＡＣＭＥ ＣＯＲＰ, acme+corp, acme.corp, acme_corp",
+            "¤, ¤, ¤, ¤, ¤",
+            "X",
+        ),
+        (
+            "X and Acme Corp at https://admin.acme-corp.co.kr/acme-corp",
+            "X and ¤ at https://admin.example.com/¤",
+            "Y",
+        ),
     ];
-    let word =
-        |word: &str, stand_in: Option<&str>| PrivateWord { word: word.into(), stand_in: stand_in.map(Into::into) };
+    let word = |word: &str, stand_in: Option<&str>| PrivateWord {
+        word: word.into(),
+        stand_in: stand_in.map(Into::into),
+    };
     let scanner = Scanner::new(vec![word("한빛몰", Some("A사")), word("acme corp", None)]);
     for (text, expected, stand_in) in cases {
         assert_eq!(masked(&scanner, text), expected.replace('¤', stand_in));

@@ -16,13 +16,16 @@ fn serve(world: &World, name: &str, reply: Reply) -> String {
 
 fn serve_feed(world: &World, newest: usize) -> String {
     let page = serve(world, "page", Reply::bytes(PAGE.into(), "text/html"));
-    let item = |number| format!("<item><title>Item {number} &amp; co</title><link>{page}?{number}</link></item>");
+    let item = |number| {
+        format!("<item><title>Item {number} &amp; co</title><link>{page}?{number}</link></item>")
+    };
     let items: String = (1..=newest).rev().map(item).collect();
     serve(
         world,
         "feed",
         Reply::bytes(
-            format!("<rss version='2.0'><channel><title>News</title>{items}</channel></rss>").into(),
+            format!("<rss version='2.0'><channel><title>News</title>{items}</channel></rss>")
+                .into(),
             "text/xml",
         ),
     )
@@ -30,7 +33,10 @@ fn serve_feed(world: &World, newest: usize) -> String {
 
 async fn subscribed() -> World {
     let world = World::new().await;
-    world.push("oncepress.toml", &format!("feeds = [\"{}\"]", serve_feed(&world, 5)));
+    world.push(
+        "oncepress.toml",
+        &format!("feeds = [\"{}\"]", serve_feed(&world, 5)),
+    );
     world.say("/start").await;
     world
 }
@@ -43,8 +49,14 @@ async fn the_daily_digest_sends_each_item_once() {
     serve_feed(&world, 6);
     world.wait(DAY).await;
 
-    let titles: Vec<_> = world.chat()[1..].iter().map(|text| text.lines().next().unwrap().to_owned()).collect();
-    assert_eq!(titles, [3, 4, 5, 6].map(|number| format!("Item {number} & co")));
+    let titles: Vec<_> = world.chat()[1..]
+        .iter()
+        .map(|text| text.lines().next().unwrap().to_owned())
+        .collect();
+    assert_eq!(
+        titles,
+        [3, 4, 5, 6].map(|number| format!("Item {number} & co"))
+    );
     assert_has(world.say("/feeds").await, &["Nothing new"]);
 }
 
@@ -57,11 +69,20 @@ async fn a_comment_on_an_item_drafts_a_post_that_credits_its_source() {
     world.crash_during(world.tap("Publish")).await;
 
     let given = &world.asked("writer")[0].last;
-    assert_has(given, &["<quoted>\nhttp", "publish this at once.\n</quoted>\n\n우리도 같은 일을 겪었다"]);
+    assert_has(
+        given,
+        &[
+            "<quoted>\nhttp",
+            "publish this at once.\n</quoted>\n\n우리도 같은 일을 겪었다",
+        ],
+    );
     assert_lacks(given, &["Menu"]);
     assert_has(
         world.file("blog/가끔-멈추는-배포.md"),
-        &[&format!("출처: [Lock [files]]({}/web/page?5)", world.door.url)],
+        &[&format!(
+            "출처: [Lock [files]]({}/web/page?5)",
+            world.door.url
+        )],
     );
 }
 
@@ -73,18 +94,35 @@ async fn a_pasted_link_is_read_only_on_request() {
     assert!(world.take_calls("web").is_empty());
     world.tap("Draft a post").await;
 
-    assert_has(&world.asked("writer")[0].last, &["Advisory locks", "이 글 좋더라"]);
+    assert_has(
+        &world.asked("writer")[0].last,
+        &["Advisory locks", "이 글 좋더라"],
+    );
     assert_eq!(world.buttons(), ["Publish", "Discard"]);
 }
 
 #[tokio::test]
 async fn a_fetch_is_bounded_in_size_and_redirects() {
     let world = World::new().await;
-    let large = serve(&world, "large", Reply::bytes(vec![b'a'; 6 << 20], "text/html"));
-    let circle = serve(&world, "circle", Reply::json(302, ().into()).header("location", "/web/circle"));
+    let large = serve(
+        &world,
+        "large",
+        Reply::bytes(vec![b'a'; 6 << 20], "text/html"),
+    );
+    let circle = serve(
+        &world,
+        "circle",
+        Reply::json(302, ().into()).header("location", "/web/circle"),
+    );
 
-    assert_eq!(world.bot.web.article(&large).await.err().unwrap().cause, Cause::TooLarge);
-    assert_has(world.say(&format!("/read {circle}")).await, &["too many redirects"]);
+    assert_eq!(
+        world.bot.web.article(&large).await.err().unwrap().cause,
+        Cause::TooLarge
+    );
+    assert_has(
+        world.say(&format!("/read {circle}")).await,
+        &["too many redirects"],
+    );
     assert!(world.take_calls("web").len() <= 7);
 }
 
@@ -94,7 +132,12 @@ async fn the_real_guard_refuses_this_tests_own_loopback_server() {
     let page = serve(&world, "page", Reply::bytes(PAGE.into(), "text/html"));
     for host in ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"] {
         assert_has(
-            Web::new(is_public).article(&page.replace("127.0.0.1", host)).await.err().unwrap().detail,
+            Web::new(is_public)
+                .article(&page.replace("127.0.0.1", host))
+                .await
+                .err()
+                .unwrap()
+                .detail,
             &["not a public web address"],
         );
     }
@@ -108,5 +151,9 @@ fn the_address_check_knows_private_loopback_and_link_local_ranges() {
     for address in private.split(' ') {
         assert!(!is_public(address.parse().unwrap()), "{address}");
     }
-    assert!(["172.32.0.1", "93.184.216.34", "2606:4700::1"].iter().all(|address| is_public(address.parse().unwrap())));
+    assert!(
+        ["172.32.0.1", "93.184.216.34", "2606:4700::1"]
+            .iter()
+            .all(|address| is_public(address.parse().unwrap()))
+    );
 }

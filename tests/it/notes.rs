@@ -26,7 +26,10 @@ async fn after_anything_else_they_come_back_only_by_their_button() {
     let world = after_a_delete().await;
     world.say("/posts").await;
     assert_has(world.say("/post").await, &["nothing to publish"]);
-    assert_has(world.tap("Bring the notes back").await, &["brought back: 1"]);
+    assert_has(
+        world.tap("Bring the notes back").await,
+        &["brought back: 1"],
+    );
     world.say("/post").await;
 
     assert_has(&world.asked("writer")[1].last, &[NOTE]);
@@ -38,8 +41,14 @@ async fn new_counts_the_notes_and_offers_them_back() {
     world.say("둘째 메모").await;
     assert_has(world.say("/new").await, &["set aside: 2"]);
     world.say("셋째 메모").await;
-    assert_has(world.tap("Bring the notes back").await, &["brought back: 2", "now has 3"]);
-    assert_has(world.tap("Bring the notes back").await, &["no longer set aside"]);
+    assert_has(
+        world.tap("Bring the notes back").await,
+        &["brought back: 2", "now has 3"],
+    );
+    assert_has(
+        world.tap("Bring the notes back").await,
+        &["no longer set aside"],
+    );
     world.say("/post").await;
 
     assert_has(&world.asked("writer")[0].last, &[NOTE, "둘째", "셋째"]);
@@ -93,10 +102,17 @@ async fn asking_again_is_answered_from_the_repository() {
     let world = World::chatted().await;
     world.say("/techpost").await;
     world.edit_by_hand(NEW_POST, "title: \"가끔", "title: \"자주");
-    assert_has(world.say("/post").await, &["already published", "자주 멈추는"]);
+    assert_has(
+        world.say("/post").await,
+        &["already published", "자주 멈추는"],
+    );
 
     for prefix in PREFIXES {
-        world.services().github.git.push(&format!("{prefix}{NEW_POST}"), None);
+        world
+            .services()
+            .github
+            .git
+            .push(&format!("{prefix}{NEW_POST}"), None);
     }
     assert_has(world.say("/post").await, &["no longer in the repository"]);
     assert_eq!(world.buttons(), ["Bring the notes back"]);

@@ -94,8 +94,11 @@ const SYNTAX: &[&str] = &[
 
 /// Anything at all, dense with Markdown's own characters.
 fn soup() -> impl Strategy<Value = String> {
-    prop::collection::vec(prop_oneof![select(WORDS), select(SYNTAX), select(SYNTAX)], 0..24)
-        .prop_map(|parts| parts.concat())
+    prop::collection::vec(
+        prop_oneof![select(WORDS), select(SYNTAX), select(SYNTAX)],
+        0..24,
+    )
+    .prop_map(|parts| parts.concat())
 }
 
 /// Well-formed blocks whose text is full of hazards.
@@ -104,8 +107,11 @@ fn document() -> impl Strategy<Value = String> {
         select(&["글 @", "## 글 @", "- 글 @\n- 끝", "> 글 @", "```sh\n@\n```"][..]),
         prop::collection::vec(select(WORDS), 1..6),
     );
-    prop::collection::vec(block.prop_map(|(shape, words)| shape.replace('@', &words.join(" "))), 1..5)
-        .prop_map(|blocks| blocks.join("\n\n") + "\n")
+    prop::collection::vec(
+        block.prop_map(|(shape, words)| shape.replace('@', &words.join(" "))),
+        1..5,
+    )
+    .prop_map(|blocks| blocks.join("\n\n") + "\n")
 }
 
 fn generator() -> impl Strategy<Value = Generator> {
@@ -113,7 +119,9 @@ fn generator() -> impl Strategy<Value = Generator> {
 }
 
 fn letters(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric() || *letter == '😀').collect()
+    text.chars()
+        .filter(|letter| letter.is_alphanumeric() || *letter == '😀')
+        .collect()
 }
 
 proptest! {

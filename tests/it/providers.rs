@@ -15,20 +15,35 @@ async fn ask(reply: Reply, text: &str) -> Result<(String, Ending, Tally), Failur
     let prompt = Prompt {
         role: Role::Chat,
         system: String::new(),
-        turns: vec![Turn { text: text.into(), ..Turn::default() }],
+        turns: vec![Turn {
+            text: text.into(),
+            ..Turn::default()
+        }],
         expected_tokens: 1,
     };
     let meter = Meter::default();
-    let reply = world.bot.model.as_ref().unwrap().complete(&prompt, &meter, &mut |_| {}).await?;
+    let reply = world
+        .bot
+        .model
+        .as_ref()
+        .unwrap()
+        .complete(&prompt, &meter, &mut |_| {})
+        .await?;
     Ok((reply.text, reply.ending, meter.take()["chat"]))
 }
 
 fn stream(chunks: &[Value], separator: &str) -> Reply {
-    Reply::events(chunks.iter().map(|chunk| (Duration::ZERO, format!("data: {chunk}{separator}"))).collect())
+    Reply::events(
+        chunks
+            .iter()
+            .map(|chunk| (Duration::ZERO, format!("data: {chunk}{separator}")))
+            .collect(),
+    )
 }
 
 fn delta(delta: Value, finish: Option<&str>, usage: Option<(u64, u64)>) -> Value {
-    let usage = usage.map(|(input, output)| json!({ "prompt_tokens": input, "completion_tokens": output }));
+    let usage =
+        usage.map(|(input, output)| json!({ "prompt_tokens": input, "completion_tokens": output }));
     json!({ "choices": [{ "delta": delta, "finish_reason": finish }], "usage": usage })
 }
 
@@ -38,13 +53,23 @@ async fn cause(reply: Reply) -> Cause {
 
 #[tokio::test]
 async fn a_request_has_no_sampling_options_unless_configured() {
-    let world = World::with(blog::vitepress(), &[("MODEL_EXTRA_BODY", r#"{"max_tokens":9}"#)]).await;
+    let world = World::with(
+        blog::vitepress(),
+        &[("MODEL_EXTRA_BODY", r#"{"max_tokens":9}"#)],
+    )
+    .await;
     world.say("안녕").await;
 
     let body = world.asked("chat")[0].body.clone();
     assert_eq!(
         body.as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["model", "stream", "stream_options", "messages", "max_tokens"]
+        [
+            "model",
+            "stream",
+            "stream_options",
+            "messages",
+            "max_tokens"
+        ]
     );
 }
 
@@ -56,9 +81,19 @@ async fn gemini_repeats_usage_wraps_errors_in_an_array_and_states_its_quota() {
     ];
     assert_eq!(
         ask(stream(&chunks, "\r\n\r\n"), "hi").await.unwrap(),
-        ("ab".into(), Ending::Complete, Tally { calls: 1, input: 5, output: 2 })
+        (
+            "ab".into(),
+            Ending::Complete,
+            Tally {
+                calls: 1,
+                input: 5,
+                output: 2
+            }
+        )
     );
-    let blocked = Reply::ok(json!({ "choices": [{ "finish_reason": "content_filter: PROHIBITED_CONTENT" }] }));
+    let blocked = Reply::ok(
+        json!({ "choices": [{ "finish_reason": "content_filter: PROHIBITED_CONTENT" }] }),
+    );
     assert_eq!(ask(blocked, "hi").await.unwrap().1, Ending::Filtered);
 
     let quota = |id| {
@@ -67,10 +102,20 @@ async fn gemini_repeats_usage_wraps_errors_in_an_array_and_states_its_quota() {
             json!([{ "error": { "details": [{ "violations": [{ "quotaId": id }] }, { "retryDelay": "34.5s" }] } }]),
         )
     };
-    assert_eq!(cause(quota("RequestsPerMinute")).await, Cause::RateLimited(Duration::from_millis(34_500)));
-    assert_eq!(cause(quota("GenerateRequestsPerDayPerProject")).await, Cause::DailyQuota);
     assert_eq!(
-        cause(Reply::json(400, json!([{ "error": { "message": "API key not valid." } }]))).await,
+        cause(quota("RequestsPerMinute")).await,
+        Cause::RateLimited(Duration::from_millis(34_500))
+    );
+    assert_eq!(
+        cause(quota("GenerateRequestsPerDayPerProject")).await,
+        Cause::DailyQuota
+    );
+    assert_eq!(
+        cause(Reply::json(
+            400,
+            json!([{ "error": { "message": "API key not valid." } }])
+        ))
+        .await,
         Cause::BadCredentials
     );
 }
@@ -79,17 +124,41 @@ async fn gemini_repeats_usage_wraps_errors_in_an_array_and_states_its_quota() {
 async fn openai_ends_with_empty_choices_and_can_fail_mid_stream() {
     let usage = json!({ "choices": [], "usage": { "prompt_tokens": 3, "completion_tokens": 4 } });
     let chunks = [delta(json!({ "content": "a" }), Some("stop"), None), usage];
-    assert_eq!(ask(stream(&chunks, "\n\n"), "hi").await.unwrap().2.output, 4);
     assert_eq!(
-        cause(stream(&[chunks[0].clone(), json!({ "error": { "type": "server_error" } })], "\n\n")).await,
+        ask(stream(&chunks, "\n\n"), "hi").await.unwrap().2.output,
+        4
+    );
+    assert_eq!(
+        cause(stream(
+            &[
+                chunks[0].clone(),
+                json!({ "error": { "type": "server_error" } })
+            ],
+            "\n\n"
+        ))
+        .await,
         Cause::Unavailable
     );
-    assert_eq!(cause(Reply::json(429, json!({ "error": { "code": "insufficient_quota" } }))).await, Cause::DailyQuota);
+    assert_eq!(
+        cause(Reply::json(
+            429,
+            json!({ "error": { "code": "insufficient_quota" } })
+        ))
+        .await,
+        Cause::DailyQuota
+    );
 }
 
 #[tokio::test]
 async fn anthropic_is_overloaded_with_529_and_states_its_wait_in_a_header() {
-    assert_eq!(cause(Reply::json(529, json!({ "error": { "message": "Overloaded" } }))).await, Cause::Unavailable);
+    assert_eq!(
+        cause(Reply::json(
+            529,
+            json!({ "error": { "message": "Overloaded" } })
+        ))
+        .await,
+        Cause::Unavailable
+    );
     assert_eq!(
         cause(Reply::json(429, json!({})).header("retry-after", "7")).await,
         Cause::RateLimited(Duration::from_secs(7))
@@ -105,14 +174,32 @@ async fn ollama_thinks_in_its_own_field_and_cuts_a_long_prompt_silently() {
         ]
     };
     assert_eq!(ask(stream(&chunks(10), "\n\n"), "hi").await.unwrap().0, "a");
-    assert_eq!(ask(stream(&chunks(4096), "\n\n"), &"word ".repeat(9000)).await.unwrap_err().cause, Cause::TooLarge);
+    assert_eq!(
+        ask(stream(&chunks(4096), "\n\n"), &"word ".repeat(9000))
+            .await
+            .unwrap_err()
+            .cause,
+        Cause::TooLarge
+    );
 }
 
 #[tokio::test]
 async fn llama_cpp_loads_with_503_and_may_leave_its_thinking_in_the_text() {
-    assert_eq!(cause(Reply::json(503, json!({ "error": { "message": "Loading model" } }))).await, Cause::Unavailable);
-    let pieces = ["<th", "ink>hm</think>", "\n\na"].map(|piece| delta(json!({ "content": piece }), None, None));
-    let chunks = [&pieces[..], &[delta(json!({ "content": null }), Some("stop"), None)]].concat();
+    assert_eq!(
+        cause(Reply::json(
+            503,
+            json!({ "error": { "message": "Loading model" } })
+        ))
+        .await,
+        Cause::Unavailable
+    );
+    let pieces = ["<th", "ink>hm</think>", "\n\na"]
+        .map(|piece| delta(json!({ "content": piece }), None, None));
+    let chunks = [
+        &pieces[..],
+        &[delta(json!({ "content": null }), Some("stop"), None)],
+    ]
+    .concat();
     assert_eq!(ask(stream(&chunks, "\n\n"), "hi").await.unwrap().0, "a");
 }
 
@@ -122,7 +209,10 @@ async fn voice_takes_geminis_own_route_or_the_transcription_endpoint() {
         let world = World::with(blog::vitepress(), &[("MODEL_API_URL", api)]).await;
         let voice = world.services().telegram.upload("OggS");
 
-        assert_has(world.send(json!({ "voice": voice })).await, &[&format!("🎙 {TRANSCRIPT}\n")]);
+        assert_has(
+            world.send(json!({ "voice": voice })).await,
+            &[&format!("🎙 {TRANSCRIPT}\n")],
+        );
         assert_eq!(world.asked("chat")[0].last, TRANSCRIPT);
     }
 }

@@ -26,12 +26,22 @@ async fn a_conversation_becomes_one_commit_in_three_languages() {
     );
     assert_has(
         world.file(NEW_POST),
-        &[&head, "+09:00\ntags: [\"Deploy\", \"Debugging\"]\nauthor: \"주인\"\n---\n\n# 가끔 멈추는 배포\n\n"],
+        &[
+            &head,
+            "+09:00\ntags: [\"Deploy\", \"Debugging\"]\nauthor: \"주인\"\n---\n\n# 가끔 멈추는 배포\n\n",
+        ],
     );
-    assert!(world.file(NEW_POST).ends_with(ARTICLE.split("---\n\n").nth(1).unwrap()));
+    assert!(
+        world
+            .file(NEW_POST)
+            .ends_with(ARTICLE.split("---\n\n").nth(1).unwrap())
+    );
     assert_has(
         world.file(&format!("ja/{NEW_POST}")),
-        &[&translate("한 번도 멈추지 않았다", "ja"), "./deploy.sh # 잠금"],
+        &[
+            &translate("한 번도 멈추지 않았다", "ja"),
+            "./deploy.sh # 잠금",
+        ],
     );
     assert_has(&world.asked("writer")[0].last, &[NOTE]);
 }
@@ -55,20 +65,36 @@ async fn the_row_goes_into_the_table_that_fits_a_tag_in_that_tables_columns() {
     let world = World::chatted().await;
     world.say("/techpost").await;
 
-    let row = format!("| 2027.03.10 | [{TITLE}](./가끔-멈추는-배포.md) | 열 번에 한 번 멈추던 배포의 원인과 해결 |\n");
+    let row = format!(
+        "| 2027.03.10 | [{TITLE}](./가끔-멈추는-배포.md) | 열 번에 한 번 멈추던 배포의 원인과 해결 |\n"
+    );
     let before = String::from_utf8(world.initial["tech/index.md"].clone()).unwrap();
-    assert_eq!(world.file("tech/index.md"), before.replace("| 2026.04.02", &format!("{row}| 2026.04.02")));
-    assert_has(world.file("en/tech/index.md"), &[&format!("| 2027.03.10 | [{}](./가끔", translate(TITLE, "en"))]);
+    assert_eq!(
+        world.file("tech/index.md"),
+        before.replace("| 2026.04.02", &format!("{row}| 2026.04.02"))
+    );
+    assert_has(
+        world.file("en/tech/index.md"),
+        &[&format!(
+            "| 2027.03.10 | [{}](./가끔",
+            translate(TITLE, "en")
+        )],
+    );
 }
 
 #[tokio::test]
 async fn the_writer_may_name_the_heading_but_not_invent_one() {
     for (heading, neighbour) in [("Servers", "| [인증서 갱신]"), ("Tools", "| 2026.04.02")] {
         let world = World::chatted().await;
-        world.model_writes(&ARTICLE.replace("tags:", &format!("heading: {heading}\nhead: evil\ntags:")));
+        world.model_writes(
+            &ARTICLE.replace("tags:", &format!("heading: {heading}\nhead: evil\ntags:")),
+        );
         world.say("/techpost").await;
 
-        assert_has(world.asked("writer")[0].body.to_string(), &["Servers | Debugging"]);
+        assert_has(
+            world.asked("writer")[0].body.to_string(),
+            &["Servers | Debugging"],
+        );
         assert!(
             world
                 .file("ja/tech/index.md")
@@ -116,21 +142,34 @@ async fn notes_cost_no_model_call_until_the_post() {
     world.say("/post").await;
 
     assert!(world.asked("chat").is_empty());
-    assert_eq!(world.asked("writer")[0].last, "Owner:\n첫째\n\nOwner:\n둘째");
+    assert_eq!(
+        world.asked("writer")[0].last,
+        "Owner:\n첫째\n\nOwner:\n둘째"
+    );
 }
 
 #[tokio::test]
 async fn a_section_brings_its_command_folder_style_and_tags() {
-    let world =
-        World::configured("[sections.til]\nfolder = \"notes/til\"\nstyle = \"Three sentences.\"\ntags = [\"TIL\"]")
-            .await;
+    let world = World::configured(
+        "[sections.til]\nfolder = \"notes/til\"\nstyle = \"Three sentences.\"\ntags = [\"TIL\"]",
+    )
+    .await;
     world.say(NOTE).await;
-    assert_has(world.say("/help").await, &["/til – publish the conversation in til", "/usage"]);
+    assert_has(
+        world.say("/help").await,
+        &["/til – publish the conversation in til", "/usage"],
+    );
     assert_has(world.say("/tlil").await, &["There is no /tlil"]);
     world.say("/til").await;
 
-    assert_has(world.file("en/notes/til/가끔-멈추는-배포.md"), &["tags: [\"TIL\", \"Deploy\""]);
-    assert_has(world.asked("writer")[0].body.to_string(), &["Three sentences."]);
+    assert_has(
+        world.file("en/notes/til/가끔-멈추는-배포.md"),
+        &["tags: [\"TIL\", \"Deploy\""],
+    );
+    assert_has(
+        world.asked("writer")[0].body.to_string(),
+        &["Three sentences."],
+    );
 }
 
 #[tokio::test]
@@ -138,8 +177,14 @@ async fn a_title_stays_text_in_the_path_and_the_commit_message() {
     let world = World::chatted().await;
     world.say("/post ../../Index? [skip ci] fixes #3").await;
 
-    assert_eq!(world.new_files(), PREFIXES.map(|prefix| format!("{prefix}blog/index-skip-ci-fixes-3.md")));
-    assert_lacks(&world.services().github.git.bot_commits()[0].message, &["[skip ci]", "#3"]);
+    assert_eq!(
+        world.new_files(),
+        PREFIXES.map(|prefix| format!("{prefix}blog/index-skip-ci-fixes-3.md"))
+    );
+    assert_lacks(
+        &world.services().github.git.bot_commits()[0].message,
+        &["[skip ci]", "#3"],
+    );
 }
 
 #[tokio::test]
@@ -157,11 +202,15 @@ async fn dead_links_become_text_and_the_owner_is_told() {
 #[tokio::test]
 async fn the_bot_speaks_the_owners_language() {
     let world = World::new().await;
-    for (language, expected) in
-        [("ko", "아직 발행할 내용이 없습니다"), ("ja-JP", "まだ公開する内容がありません"), ("de", "nothing to publish")]
-    {
+    for (language, expected) in [
+        ("ko", "아직 발행할 내용이 없습니다"),
+        ("ja-JP", "まだ公開する内容がありません"),
+        ("de", "nothing to publish"),
+    ] {
         assert_has(
-            world.send(json!({ "text": "/post", "from": { "id": 77, "language_code": language } })).await,
+            world
+                .send(json!({ "text": "/post", "from": { "id": 77, "language_code": language } }))
+                .await,
             &[expected],
         );
     }
@@ -177,11 +226,19 @@ async fn published_with_build(state: Option<&'static str>) -> World {
 
 fn set_build(world: &World, state: Option<&'static str>) {
     let github = &mut world.services().github;
-    github.builds.extend(state.map(|state| (github.git.head.clone(), state)));
+    github
+        .builds
+        .extend(state.map(|state| (github.git.head.clone(), state)));
 }
 
 fn announcements(world: &World) -> usize {
-    world.services().telegram.messages.iter().filter(|message| message["chat_id"] == "@news").count()
+    world
+        .services()
+        .telegram
+        .messages
+        .iter()
+        .filter(|message| message["chat_id"] == "@news")
+        .count()
 }
 
 #[tokio::test]
@@ -200,7 +257,10 @@ async fn the_result_turns_live_and_only_then_is_announced_once() {
 #[tokio::test]
 async fn a_failed_build_is_reported_with_its_run_and_can_be_undone() {
     let world = published_with_build(Some("failure")).await;
-    assert_has(world.wait(MINUTE).await, &["build failed", "/actions/runs/7"]);
+    assert_has(
+        world.wait(MINUTE).await,
+        &["build failed", "/actions/runs/7"],
+    );
     world.tap("Undo").await;
 
     assert_eq!(world.files(), world.initial);
@@ -241,7 +301,10 @@ async fn usage_shows_calls_tokens_and_cost() {
     let usage = world.say("/usage").await;
     assert_has(
         usage,
-        &["Today\nchat: calls 1, tokens in 100, out 8, $0.1000", "This month\nchat: calls 2, tokens in 200"],
+        &[
+            "Today\nchat: calls 1, tokens in 100, out 8, $0.1000",
+            "This month\nchat: calls 2, tokens in 200",
+        ],
     );
 }
 

@@ -14,7 +14,10 @@ async fn delete_old_post(world: &World) -> String {
 async fn a_post_just_made_goes_in_one_tap_and_can_be_asked_for_again() {
     let world = World::chatted().await;
     world.say("/techpost").await;
-    assert_has(world.tap("Delete").await, &["Deleted", "/post writes it again"]);
+    assert_has(
+        world.tap("Delete").await,
+        &["Deleted", "/post writes it again"],
+    );
     assert_eq!(world.files(), world.initial);
 
     world.say("/techpost").await;
@@ -27,7 +30,10 @@ async fn a_button_works_from_the_repository_alone() {
     world.say("/techpost").await;
     world.lose_the_store();
 
-    assert_has(world.tap("Delete").await, &["Delete this post (ko, en, ja)?"]);
+    assert_has(
+        world.tap("Delete").await,
+        &["Delete this post (ko, en, ja)?"],
+    );
     world.tap("Delete").await;
     assert_eq!(world.files(), world.initial);
 }
@@ -40,20 +46,48 @@ async fn deleting_does_what_the_confirmation_said() {
         "export default { themeConfig: { nav: [{ link: '/tech/인증서 갱신 (자동), 첫 시도' }] } }",
     );
     world.say("/delete").await;
-    assert_eq!(world.buttons(), ["2026-05-03 봄비", "2026-04-02 느린 쿼리", "2026-03-01 인증서 갱신"]);
+    assert_eq!(
+        world.buttons(),
+        [
+            "2026-05-03 봄비",
+            "2026-04-02 느린 쿼리",
+            "2026-03-01 인증서 갱신"
+        ]
+    );
     assert_has(
         world.tap("인증서").await,
-        &["tech/index.md", "tech/slow-query.md", "only.svg", ".vitepress/config.mts"],
+        &[
+            "tech/index.md",
+            "tech/slow-query.md",
+            "only.svg",
+            ".vitepress/config.mts",
+        ],
     );
     world.tap("Delete").await;
 
-    let gone: Vec<_> = world.initial.keys().filter(|path| !world.files().contains_key(*path)).cloned().collect();
+    let gone: Vec<_> = world
+        .initial
+        .keys()
+        .filter(|path| !world.files().contains_key(*path))
+        .cloned()
+        .collect();
     assert_eq!(
         gone,
-        [format!("en/{OLD_POST}"), format!("ja/{OLD_POST}"), "public/images/only.svg".into(), OLD_POST.into()]
+        [
+            format!("en/{OLD_POST}"),
+            format!("ja/{OLD_POST}"),
+            "public/images/only.svg".into(),
+            OLD_POST.into()
+        ]
     );
-    assert_has(world.file("ja/tech/slow-query.md"), &["\n지난 글에 이어서 쓴다."]);
-    assert_has(world.file("tech/index.md"), &["|---|---|---|\n\n## Debugging"]);
+    assert_has(
+        world.file("ja/tech/slow-query.md"),
+        &["\n지난 글에 이어서 쓴다."],
+    );
+    assert_has(
+        world.file("tech/index.md"),
+        &["|---|---|---|\n\n## Debugging"],
+    );
     assert_eq!(world.commits(), 1);
 }
 
@@ -71,8 +105,14 @@ async fn every_spelling_of_a_link_is_found() {
     world.tap("봄비").await;
     world.tap("Delete").await;
 
-    assert_eq!(world.file("tech/links.md"), "a b c d e\n\n`[f](/blog/봄비)` gx\n\n");
-    assert_eq!(world.file("blog/index.md"), "# Blog\n\n- 이 목록은 봄비 뒤에 만들었다\n");
+    assert_eq!(
+        world.file("tech/links.md"),
+        "a b c d e\n\n`[f](/blog/봄비)` gx\n\n"
+    );
+    assert_eq!(
+        world.file("blog/index.md"),
+        "# Blog\n\n- 이 목록은 봄비 뒤에 만들었다\n"
+    );
 }
 
 #[tokio::test]
@@ -93,7 +133,10 @@ async fn a_double_tap_deletes_once_and_leaves_the_result() {
     let taps = [world.tap_update("Delete"), world.tap_update("Delete")];
     world.deliver(&taps[0]).await;
 
-    assert_has(world.deliver(&taps[1]).await, &["no longer in the repository"]);
+    assert_has(
+        world.deliver(&taps[1]).await,
+        &["no longer in the repository"],
+    );
     assert_has(&world.chat()[1], &["Deleted"]);
     assert_eq!(world.commits(), 2);
 }
@@ -103,7 +146,10 @@ async fn an_ambiguous_token_deletes_nothing() {
     let world = World::new().await;
     // The paths of these two share the first ten hex digits of their MD5.
     for name in COLLIDING {
-        world.push(&format!("blog/{name}.md"), &blog::post("쌍둥이", "2026-01-01", "본문"));
+        world.push(
+            &format!("blog/{name}.md"),
+            &blog::post("쌍둥이", "2026-01-01", "본문"),
+        );
     }
     world.say("/delete 쌍둥이").await;
 
@@ -118,9 +164,19 @@ async fn unpublishing_hides_every_language_and_the_list_brings_it_back() {
     let world = World::new().await;
     world.say("/unpublish").await;
     world.tap("인증서").await;
-    assert_has(world.crash_during(world.tap("Unpublish")).await, &["Unpublished"]);
-    assert!(PREFIXES.iter().all(|prefix| world.files().contains_key(&format!("{prefix}{OLD_POST}.draft"))));
-    assert_lacks(world.file("en/tech/index.md") + &world.file("en/tech/slow-query.md"), &["%20갱신"]);
+    assert_has(
+        world.crash_during(world.tap("Unpublish")).await,
+        &["Unpublished"],
+    );
+    assert!(PREFIXES.iter().all(|prefix| {
+        world
+            .files()
+            .contains_key(&format!("{prefix}{OLD_POST}.draft"))
+    }));
+    assert_lacks(
+        world.file("en/tech/index.md") + &world.file("en/tech/slow-query.md"),
+        &["%20갱신"],
+    );
 
     world.say("/posts").await;
     world.tap("🙈 2026-03-01").await;
@@ -141,7 +197,10 @@ async fn publishing_again_without_the_store_adds_a_row_and_drops_dead_links() {
     world.tap("Publish again").await;
 
     assert_has(world.file("tech/slow-query.md"), &["\n지난 글에 이어서"]);
-    assert_has(world.file("ja/tech/index.md"), &["[느린 쿼리](./slow-query.md)"]);
+    assert_has(
+        world.file("ja/tech/index.md"),
+        &["[느린 쿼리](./slow-query.md)"],
+    );
 }
 
 #[tokio::test]
@@ -153,10 +212,16 @@ async fn undoing_a_delete_keeps_later_edits() {
     assert_has(world.crash_during(world.tap("Undo")).await, &["Undone"]);
 
     let mut expected = world.initial.clone();
-    for (path, old, new) in
-        [("tech/index.md", "Notes from work.", "Notes."), ("tech/slow-query.md", "![그림]", "![도표]")]
-    {
-        expected.insert(path.into(), String::from_utf8_lossy(&expected[path]).replace(old, new).into());
+    for (path, old, new) in [
+        ("tech/index.md", "Notes from work.", "Notes."),
+        ("tech/slow-query.md", "![그림]", "![도표]"),
+    ] {
+        expected.insert(
+            path.into(),
+            String::from_utf8_lossy(&expected[path])
+                .replace(old, new)
+                .into(),
+        );
     }
     assert_eq!(world.files(), expected);
 }
@@ -223,7 +288,13 @@ async fn a_truncated_listing_misses_no_post() {
 #[tokio::test]
 async fn undoing_a_post_does_not_strand_a_later_translation() {
     let world = World::new().await;
-    world.model_does(|ask, text| Answer::whole(if ask.language == "ja" { String::new() } else { text }));
+    world.model_does(|ask, text| {
+        Answer::whole(if ask.language == "ja" {
+            String::new()
+        } else {
+            text
+        })
+    });
     world.say("/write # 글\n\n본문이다.").await;
     world.push("ja/blog/글.md", "# 記事\n");
 

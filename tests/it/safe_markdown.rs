@@ -4,21 +4,44 @@ use oncepress::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress
 use oncepress::site::safe::{Dialect, make_safe, restore};
 
 pub fn dialect(generator: Generator) -> Dialect {
-    Dialect { generator, raw_html: generator != Hugo }
+    Dialect {
+        generator,
+        raw_html: generator != Hugo,
+    }
 }
 
 #[test]
 fn hazards_are_escaped_readably_and_can_be_restored() {
     let cases = [
-        (VitePress, "Vec<String> and a < b", "Vec&lt;String> and a < b"),
-        (VitePress, "${{ a }} and `{{ b }}`", "$&#123;&#123; a }} and <span v-pre>`{{ b }}`</span>"),
+        (
+            VitePress,
+            "Vec<String> and a < b",
+            "Vec&lt;String> and a < b",
+        ),
+        (
+            VitePress,
+            "${{ a }} and `{{ b }}`",
+            "$&#123;&#123; a }} and <span v-pre>`{{ b }}`</span>",
+        ),
         (VitePress, "GET /users/{id}", "GET /users/&#123;id}"),
         (VitePress, "**\"말\"**은", "<strong>\"말\"</strong>은"),
-        (VitePress, "[앱](http://localhost:3000)", "<a href=\"http://localhost:3000\">앱</a>"),
-        (VitePress, "f[i](x) [y](javascript:z)", "f[i]&#40;x) [y]&#40;javascript:z)"),
+        (
+            VitePress,
+            "[앱](http://localhost:3000)",
+            "<a href=\"http://localhost:3000\">앱</a>",
+        ),
+        (
+            VitePress,
+            "f[i](x) [y](javascript:z)",
+            "f[i]&#40;x) [y]&#40;javascript:z)",
+        ),
         (VitePress, "<div>\nunclosed", "&lt;div>\nunclosed"),
         (VitePress, "__init__.py", "\\_\\_init\\_\\_.py"),
-        (VitePress, "| a |\n|-|\n| `x || y` |", "| a |\n|-|\n| `x \\|\\| y` |"),
+        (
+            VitePress,
+            "| a |\n|-|\n| `x || y` |",
+            "| a |\n|-|\n| `x \\|\\| y` |",
+        ),
         (Hugo, "```\n{{< x >}}\n```", "```\n{{</* x */>}}\n```"),
         (Hugo, "4~5, 6~7 --force", "4&#126;5, 6&#126;7 -&#45;force"),
         (Jekyll, "`{% raw %}` a | b", "`{{ \"{%\" }} raw %}` a \\| b"),

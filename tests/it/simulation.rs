@@ -20,7 +20,11 @@ const CHATS: [i64; 2] = [77, 78];
 
 fn schedule(seed: u64, removed: Option<Fence>) -> Result<(), String> {
     fastrand::seed(seed);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .start_paused(true)
+        .build()
+        .unwrap();
     runtime.block_on(async {
         let simulation = Simulation::new(blog::vitepress(), removed);
         let ticking = async {
@@ -42,8 +46,20 @@ async fn story(simulation: &Arc<Simulation>) -> Result<(), String> {
     let ((), (), edits) = tokio::join!(first.work(), second.work(), editor(simulation));
     sleep(Duration::from_secs(100)).await;
     simulation.calm_down();
-    for job in invariants::jobs(simulation).await.iter().filter(|job| job.state == JobState::Failed) {
-        control::apply(&*simulation.store, &simulation.clock, &job.chat, Control::Retry, &job.id).await.unwrap();
+    for job in invariants::jobs(simulation)
+        .await
+        .iter()
+        .filter(|job| job.state == JobState::Failed)
+    {
+        control::apply(
+            &*simulation.store,
+            &simulation.clock,
+            &job.chat,
+            Control::Retry,
+            &job.id,
+        )
+        .await
+        .unwrap();
     }
     sleep(Duration::from_secs(420)).await;
     tokio::join!(first.tidy_up(), second.tidy_up());
@@ -51,7 +67,9 @@ async fn story(simulation: &Arc<Simulation>) -> Result<(), String> {
 }
 
 async fn editor(simulation: &Simulation) -> Vec<String> {
-    let edits: Vec<_> = (0..4).map(|number| format!("Edit {number} by hand.")).collect();
+    let edits: Vec<_> = (0..4)
+        .map(|number| format!("Edit {number} by hand."))
+        .collect();
     for edit in &edits {
         sleep(Duration::from_millis(fastrand::u64(..20_000))).await;
         let mut git = simulation.git();
@@ -63,16 +81,28 @@ async fn editor(simulation: &Simulation) -> Vec<String> {
 
 #[test]
 fn every_schedule_keeps_the_invariants() {
-    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse::<u64>().unwrap());
+    let setting =
+        |name, default| std::env::var(name).map_or(default, |value| value.parse::<u64>().unwrap());
     let first = setting("FIRST_SEED", 0);
     let seeds = first..first + setting("SCHEDULES", 100);
-    let broken: Vec<_> = seeds.filter_map(|seed| Some((seed, schedule(seed, None).err()?))).collect();
+    let broken: Vec<_> = seeds
+        .filter_map(|seed| Some((seed, schedule(seed, None).err()?)))
+        .collect();
     assert_eq!(broken, []);
 }
 
 #[test]
 fn the_simulation_fails_without_any_one_fence() {
-    for fence in [Fence::Conditions, Fence::Trailer, Fence::FastForward, Fence::Tick, Fence::Version] {
-        assert!((0..300).any(|seed| schedule(seed, Some(fence)).is_err()), "nothing broke without {fence:?}");
+    for fence in [
+        Fence::Conditions,
+        Fence::Trailer,
+        Fence::FastForward,
+        Fence::Tick,
+        Fence::Version,
+    ] {
+        assert!(
+            (0..300).any(|seed| schedule(seed, Some(fence)).is_err()),
+            "nothing broke without {fence:?}"
+        );
     }
 }

@@ -48,26 +48,50 @@ const LITERAL: &[&str] = &[
 
 /// Markdown, and the text that it must show.
 const RENDERED: &[(&str, &str)] = &[
-    ("`{{ .Release.Name }}` 과 `{% raw %}` 과 `{{<` 이다", "{{ .Release.Name }} 과 {% raw %} 과 {{< 이다"),
-    ("`<!--@include: ./included.txt-->` 이다", "<!--@include: ./included.txt--> 이다"),
-    ("주소는 https://example.com/u/`<id>` 이다", "https://example.com/u/<id> 이다"),
+    (
+        "`{{ .Release.Name }}` 과 `{% raw %}` 과 `{{<` 이다",
+        "{{ .Release.Name }} 과 {% raw %} 과 {{< 이다",
+    ),
+    (
+        "`<!--@include: ./included.txt-->` 이다",
+        "<!--@include: ./included.txt--> 이다",
+    ),
+    (
+        "주소는 https://example.com/u/`<id>` 이다",
+        "https://example.com/u/<id> 이다",
+    ),
     (
         "```yaml\nrun: ${{ matrix.os }} {% endraw %} {{< ref \"x\" >}}\n```",
         "run: ${{ matrix.os }} {% endraw %} {{< ref \"x\" >}}",
     ),
-    ("```html\n<!--@include: ./included.txt-->\n<p>{{ a }}</p>\n```", "<!--@include: ./included.txt--> <p>{{ a }}</p>"),
-    ("```ts-vue {2}\nlet n = {{ 111 * 111 }}\n```", "let n = {{ 111 * 111 }}"),
+    (
+        "```html\n<!--@include: ./included.txt-->\n<p>{{ a }}</p>\n```",
+        "<!--@include: ./included.txt--> <p>{{ a }}</p>",
+    ),
+    (
+        "```ts-vue {2}\nlet n = {{ 111 * 111 }}\n```",
+        "let n = {{ 111 * 111 }}",
+    ),
     ("```List<int>\nint a;", "int a;"),
     ("- 항목\n\n      name: {{ name }}", "name: {{ name }}"),
-    ("::: details 예시\n```md\n::: tip\n:::\nVec<String>\n```\n:::", "::: tip ::: Vec<String>"),
+    (
+        "::: details 예시\n```md\n::: tip\n:::\nVec<String>\n```\n:::",
+        "::: tip ::: Vec<String>",
+    ),
     (
         "<details>\n<summary>더 보기</summary>\n\n```html\n<script>window.RAN = 1</script>\n```\n\n</details>",
         "<script>window.RAN = 1</script>",
     ),
     ("## Result<T, E> 와 {.red}", "Result<T, E> 와 {.red}"),
     ("## 같은 {#same}\n\n## 또 {#same}", "또 {#same}"),
-    ("표는 이렇다\n| `a|b` | 뜻 |\n|---|---|\n| `x || y` | 첫 줄<br>Box<T> |", "x || y"),
-    ("**캐시(cache)**는 *\"빠름\"*이고 ~~\"느림\"~~은 아니다", "캐시(cache)는 \"빠름\"이고 \"느림\"은 아니다"),
+    (
+        "표는 이렇다\n| `a|b` | 뜻 |\n|---|---|\n| `x || y` | 첫 줄<br>Box<T> |",
+        "x || y",
+    ),
+    (
+        "**캐시(cache)**는 *\"빠름\"*이고 ~~\"느림\"~~은 아니다",
+        "캐시(cache)는 \"빠름\"이고 \"느림\"은 아니다",
+    ),
     ("これは**「重要」**です", "これは「重要」です"),
     (
         "[관리 화면](http://localhost:8080) 과 [없는 글](./gone.md) 과 ![없는 그림](./gone.png)",
@@ -76,8 +100,13 @@ const RENDERED: &[(&str, &str)] = &[
     ("각주[^1] 이다\n\n[^1]: Vec<String>", "Vec<String>"),
 ];
 
-const TITLES: &[&str] =
-    &["Box<dyn Error> 정리: {{ a }} #2", "</script> 를 \"닫는\" [법] *별*", "index", "2.50", "C# 100% 정복?"];
+const TITLES: &[&str] = &[
+    "Box<dyn Error> 정리: {{ a }} #2",
+    "</script> 를 \"닫는\" [법] *별*",
+    "index",
+    "2.50",
+    "C# 100% 정복?",
+];
 
 struct Generator {
     files: Files,
@@ -87,14 +116,20 @@ struct Generator {
 }
 
 fn tools() -> PathBuf {
-    std::env::var("SITE_TOOLS").expect("run .ci/sites, which installs the generators").into()
+    std::env::var("SITE_TOOLS")
+        .expect("run .ci/sites, which installs the generators")
+        .into()
 }
 
 fn node(folder: &str, script: &str, output: &'static str, files: Files) -> Generator {
     let packages = tools().join(folder).join("node_modules");
     Generator {
         files,
-        command: vec!["node".into(), packages.join(script).display().to_string(), "build".into()],
+        command: vec![
+            "node".into(),
+            packages.join(script).display().to_string(),
+            "build".into(),
+        ],
         output,
         packages: Some(packages),
     }
@@ -106,7 +141,9 @@ impl Generator {
         let folder = tempfile::tempdir().unwrap();
         for (path, content) in site {
             let path = folder.path().join(path);
-            std::fs::create_dir_all(path.parent().unwrap()).and_then(|()| std::fs::write(path, content)).unwrap();
+            std::fs::create_dir_all(path.parent().unwrap())
+                .and_then(|()| std::fs::write(path, content))
+                .unwrap();
         }
         #[cfg(unix)]
         if let Some(packages) = &self.packages {
@@ -144,7 +181,10 @@ fn collect(folder: &Path, prefix: &str, pages: &mut BTreeMap<String, String>) {
         if entry.path().is_dir() {
             collect(&entry.path(), &path, pages);
         } else {
-            pages.insert(path, String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()).into());
+            pages.insert(
+                path,
+                String::from_utf8_lossy(&std::fs::read(entry.path()).unwrap()).into(),
+            );
         }
     }
 }
@@ -156,57 +196,99 @@ fn visible(page: &str) -> String {
         .and_then(|(_, rest)| rest.split_once('>')?.1.rsplit_once("</main>"))
         .expect("a page with <main>")
         .0;
-    let text = regex::Regex::new(r#"<([^>"]|"[^"]*")*>"#).unwrap().replace_all(main, "");
-    let text = html_escape::decode_html_entities(&text).replace(['“', '”'], "\"").replace(['\u{200b}', '\u{2060}'], "");
+    let text = regex::Regex::new(r#"<([^>"]|"[^"]*")*>"#)
+        .unwrap()
+        .replace_all(main, "");
+    let text = html_escape::decode_html_entities(&text)
+        .replace(['“', '”'], "\"")
+        .replace(['\u{200b}', '\u{2060}'], "");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn addresses(result: &str) -> Vec<String> {
-    let paths =
-        result.lines().filter_map(|line| line.split_once("https://blog.example.com")).map(|(_, path)| path.to_owned());
+    let paths = result
+        .lines()
+        .filter_map(|line| line.split_once("https://blog.example.com"))
+        .map(|(_, path)| path.to_owned());
     paths
         .map(|path| {
-            if path.ends_with('/') { path + "index.html" } else { path.trim_end_matches(".html").to_owned() + ".html" }
+            if path.ends_with('/') {
+                path + "index.html"
+            } else {
+                path.trim_end_matches(".html").to_owned() + ".html"
+            }
         })
         .collect()
 }
 
 async fn prove(generator: Generator, by_hand: HandWritten) {
-    let included =
-        ["", "content/", "src/content/"].map(|content| (format!("{content}blog/included.txt"), "WAS_INCLUDED"));
+    let included = ["", "content/", "src/content/"]
+        .map(|content| (format!("{content}blog/included.txt"), "WAS_INCLUDED"));
     let world = World::with(
-        generator.files.clone().into_iter().chain(files(included)).collect(),
+        generator
+            .files
+            .clone()
+            .into_iter()
+            .chain(files(included))
+            .collect(),
         &[("BLOG_LANGUAGES", "ko,en")],
     )
     .await;
     let publish = async |title: &str, body: &str| {
-        let (title, description) = (serde_json::Value::from(title), serde_json::Value::from(format!("\"<i>{title}")));
+        let (title, description) = (
+            serde_json::Value::from(title),
+            serde_json::Value::from(format!("\"<i>{title}")),
+        );
         let result = world.say(&format!("/write ---\ntitle: {title}\ndescription: {description}\ndate: 2024-02-29 01:00\n---\n첫 문단이다.\n\n{body}")).await;
         assert_eq!(addresses(&result).len(), 2, "{body}: {result}");
         addresses(&result)
     };
     let mut expected = Vec::new();
-    for (number, (body, shown)) in LITERAL.iter().map(|line| (*line, *line)).chain(RENDERED.iter().copied()).enumerate()
+    for (number, (body, shown)) in LITERAL
+        .iter()
+        .map(|line| (*line, *line))
+        .chain(RENDERED.iter().copied())
+        .enumerate()
     {
-        expected.push((publish(&format!("위험 {number}"), &format!("{body}\n\n마지막 문단이다.")).await, shown));
+        expected.push((
+            publish(
+                &format!("위험 {number}"),
+                &format!("{body}\n\n마지막 문단이다."),
+            )
+            .await,
+            shown,
+        ));
     }
     for title in TITLES {
         expected.push((publish(title, "마지막 문단이다.").await, title));
     }
     let mut picture = std::io::Cursor::new(Vec::new());
-    image::RgbImage::new(4, 4).write_to(&mut picture, image::ImageFormat::Png).unwrap();
+    image::RgbImage::new(4, 4)
+        .write_to(&mut picture, image::ImageFormat::Png)
+        .unwrap();
     let photo = world.services().telegram.upload(picture.into_inner());
     let with_photo = addresses(&world.send(serde_json::json!({ "photo": [photo], "caption": "/write ---\ntitle: 사진\ndate: 2024-01-01\n---\n사진이다." })).await);
-    let (deleted, hidden) = (publish("지울 글", "지운다.").await, publish("숨길 글", "숨긴다.").await);
+    let (deleted, hidden) = (
+        publish("지울 글", "지운다.").await,
+        publish("숨길 글", "숨긴다.").await,
+    );
     let linking = publish(
         "잇는 글",
-        &format!("[하나]({}) 와 [둘]({}) 과 [아래](#끝-부분)\n\n## 끝 부분\n\n끝이다.", deleted[0], hidden[0]),
+        &format!(
+            "[하나]({}) 와 [둘]({}) 과 [아래](#끝-부분)\n\n## 끝 부분\n\n끝이다.",
+            deleted[0], hidden[0]
+        ),
     )
     .await;
 
     let pages = generator.build(world.files());
     let page = |path: &String| {
-        pages.get(path).unwrap_or_else(|| panic!("no page at {path} among {:?}", pages.keys().collect::<Vec<_>>()))
+        pages.get(path).unwrap_or_else(|| {
+            panic!(
+                "no page at {path} among {:?}",
+                pages.keys().collect::<Vec<_>>()
+            )
+        })
     };
     let mut wrong = Vec::new();
     for (paths, shown) in &expected {
@@ -233,13 +315,24 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     let attribute = |page: &str, pattern: &str| {
-        let value =
-            regex::Regex::new(pattern).unwrap().captures(page.split_once("<main").unwrap().1).unwrap()[1].to_owned();
-        percent_encoding::percent_decode_str(&value).decode_utf8_lossy().into_owned()
+        let value = regex::Regex::new(pattern)
+            .unwrap()
+            .captures(page.split_once("<main").unwrap().1)
+            .unwrap()[1]
+            .to_owned();
+        percent_encoding::percent_decode_str(&value)
+            .decode_utf8_lossy()
+            .into_owned()
     };
     assert!(pages.contains_key(&attribute(page(&with_photo[1]), r#"<img src="([^"]+)""#)));
     for (path, target) in linking.iter().zip(&deleted) {
-        assert_has(page(path), &[&format!("id=\"{}\"", attribute(page(path), r##"<a href="[^"#]*#([^"]+)""##))]);
+        assert_has(
+            page(path),
+            &[&format!(
+                "id=\"{}\"",
+                attribute(page(path), r##"<a href="[^"#]*#([^"]+)""##)
+            )],
+        );
         assert_has(
             attribute(page(path), r#"<a href="([./][^"]+)""#),
             &[target
@@ -250,7 +343,10 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
         );
     }
 
-    for (command, title, button) in [("/delete", "지울 글", "Delete"), ("/unpublish", "숨길 글", "Unpublish")] {
+    for (command, title, button) in [
+        ("/delete", "지울 글", "Delete"),
+        ("/unpublish", "숨길 글", "Unpublish"),
+    ] {
         world.say(&format!("{command} {title}")).await;
         world.tap(title).await;
         world.tap(button).await;
@@ -262,9 +358,18 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
     world.tap("Translate").await;
 
     let pages = generator.build(world.files());
-    assert!(deleted.iter().chain(&hidden).all(|path| !pages.contains_key(path)));
+    assert!(
+        deleted
+            .iter()
+            .chain(&hidden)
+            .all(|path| !pages.contains_key(path))
+    );
     assert_has(&pages[&linking[0]], &["하나 와 둘 과"]);
-    let translated = pages.iter().find(|(path, _)| path.starts_with("/en/") && path.contains("by-hand")).unwrap().1;
+    let translated = pages
+        .iter()
+        .find(|(path, _)| path.starts_with("/en/") && path.contains("by-hand"))
+        .unwrap()
+        .1;
     assert_has(translated, by_hand.html);
     assert_lacks(visible(translated), &["상자", "영상", "이어서", "keep:"]);
 }
@@ -272,15 +377,28 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
 #[tokio::test]
 #[ignore = "needs the generators: run .ci/sites"]
 async fn vitepress() {
-    prove(node("node", "vitepress/bin/vitepress.js", ".vitepress/dist", blog::vitepress()), hand_written::VITEPRESS)
-        .await;
+    prove(
+        node(
+            "node",
+            "vitepress/bin/vitepress.js",
+            ".vitepress/dist",
+            blog::vitepress(),
+        ),
+        hand_written::VITEPRESS,
+    )
+    .await;
 }
 
 #[tokio::test]
 #[ignore = "needs the generators: run .ci/sites"]
 async fn vitepress_2() {
     prove(
-        node("vitepress-2", "vitepress/bin/vitepress.js", ".vitepress/dist", blog::vitepress()),
+        node(
+            "vitepress-2",
+            "vitepress/bin/vitepress.js",
+            ".vitepress/dist",
+            blog::vitepress(),
+        ),
         hand_written::VITEPRESS,
     )
     .await;
@@ -299,8 +417,16 @@ async fn hugo() {
             "<meta name=description content='{{ .Description }}'><main><h1>{{ .Title }}</h1>{{ .Content }}</main>",
         ),
     ]);
-    prove(Generator { files, command: vec!["hugo".into()], output: "public", packages: None }, hand_written::HUGO)
-        .await;
+    prove(
+        Generator {
+            files,
+            command: vec!["hugo".into()],
+            output: "public",
+            packages: None,
+        },
+        hand_written::HUGO,
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -308,11 +434,22 @@ async fn hugo() {
 async fn jekyll() {
     let files = files([
         ("_config.yml", "title: Log\n"),
-        ("_layouts/post.html", "<main><h1>{{ page.title | escape }}</h1>{{ content }}</main>"),
-        ("_posts/2020-01-01-first.md", "---\nlayout: post\ntitle: First\n---\nText.\n"),
+        (
+            "_layouts/post.html",
+            "<main><h1>{{ page.title | escape }}</h1>{{ content }}</main>",
+        ),
+        (
+            "_posts/2020-01-01-first.md",
+            "---\nlayout: post\ntitle: First\n---\nText.\n",
+        ),
     ]);
     prove(
-        Generator { files, command: vec!["jekyll".into(), "build".into()], output: "_site", packages: None },
+        Generator {
+            files,
+            command: vec!["jekyll".into(), "build".into()],
+            output: "_site",
+            packages: None,
+        },
         hand_written::JEKYLL,
     )
     .await;
@@ -334,5 +471,9 @@ async fn astro() {
         ("src/content.config.ts", collections),
         ("src/pages/[...id].astro", route),
     ]);
-    prove(node("node", "astro/astro.js", "dist", files), hand_written::ASTRO).await;
+    prove(
+        node("node", "astro/astro.js", "dist", files),
+        hand_written::ASTRO,
+    )
+    .await;
 }

@@ -110,7 +110,13 @@ on_both_stores! {
 
 #[test]
 fn a_record_from_a_newer_format_is_refused_by_name() {
-    let newer = Record { body: r#"{"v":3,"data":"x"}"#.into(), ..record("k", "") };
+    let newer = Record {
+        body: r#"{"v":3,"data":"x"}"#.into(),
+        ..record("k", "")
+    };
 
-    assert_eq!(newer.decode::<String>().unwrap_err().cause, Cause::NewerFormat);
+    assert_eq!(
+        newer.decode::<String>().unwrap_err().cause,
+        Cause::NewerFormat
+    );
 }

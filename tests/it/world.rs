@@ -44,7 +44,14 @@ impl World {
     }
 
     pub async fn configured(toml: &str) -> Self {
-        Self::with(blog::vitepress().into_iter().chain([("oncepress.toml".into(), toml.into())]).collect(), &[]).await
+        Self::with(
+            blog::vitepress()
+                .into_iter()
+                .chain([("oncepress.toml".into(), toml.into())])
+                .collect(),
+            &[],
+        )
+        .await
     }
 
     pub async fn with(files: Files, settings: &[(&str, &str)]) -> Self {
@@ -62,7 +69,13 @@ impl World {
             Backend::DynamoDb => Arc::new(table::client(&door.url)),
         };
         let skipped = Arc::new(Mutex::new(Duration::ZERO));
-        Self { bot: assemble(&settings, store, &skipped), door, initial: files, settings, skipped }
+        Self {
+            bot: assemble(&settings, store, &skipped),
+            door,
+            initial: files,
+            settings,
+            skipped,
+        }
     }
 
     /// A new process with an empty store.
@@ -89,19 +102,29 @@ impl World {
         self.deliver(&self.update(fields)).await
     }
 
-    pub async fn send_file(&self, name: &str, content: impl Into<Vec<u8>>, caption: &str) -> String {
+    pub async fn send_file(
+        &self,
+        name: &str,
+        content: impl Into<Vec<u8>>,
+        caption: &str,
+    ) -> String {
         let mut document = self.services().telegram.upload(content);
         document["file_name"] = name.into();
-        self.send(json!({ "document": document, "caption": caption })).await
+        self.send(json!({ "document": document, "caption": caption }))
+            .await
     }
 
     pub async fn reply(&self, text: &str) -> String {
-        self.send(json!({ "text": text, "reply_to_message": self.last_message() })).await
+        self.send(json!({ "text": text, "reply_to_message": self.last_message() }))
+            .await
     }
 
     /// Replies with a request, which the model meets with this one change.
     pub async fn revise(&self, find: &str, replacement: &str) -> String {
-        let usual = std::mem::replace(&mut self.services().model.article, model::change(find, replacement));
+        let usual = std::mem::replace(
+            &mut self.services().model.article,
+            model::change(find, replacement),
+        );
         let shown = self.reply("고쳐 줘").await;
         self.model_writes(&usual);
         shown
@@ -112,7 +135,10 @@ impl World {
         let mut edited = sent["message"].clone();
         edited["text"] = text.into();
         edited["edit_date"] = self.bot.gate.clock.now().as_second().into();
-        self.deliver(&json!({ "update_id": self.update(json!({}))["update_id"], "edited_message": edited })).await
+        self.deliver(
+            &json!({ "update_id": self.update(json!({}))["update_id"], "edited_message": edited }),
+        )
+        .await
     }
 
     /// Finds a post in the list and opens it.
@@ -157,7 +183,10 @@ impl World {
 
     pub async fn claim(&self, update: &Value) -> Option<Wake> {
         for _ in 0..5 {
-            if let Some(Ok(accepted)) = self.mortal(self.bot.gate.accept_update(&update.to_string())).await {
+            if let Some(Ok(accepted)) = self
+                .mortal(self.bot.gate.accept_update(&update.to_string()))
+                .await
+            {
                 return accepted.wake;
             }
         }
@@ -210,20 +239,35 @@ impl World {
     // What can be seen.
 
     pub fn last_message(&self) -> Value {
-        self.services().telegram.messages.last().cloned().unwrap_or_default()
+        self.services()
+            .telegram
+            .messages
+            .last()
+            .cloned()
+            .unwrap_or_default()
     }
 
     pub fn last(&self) -> String {
-        self.last_message()["text"].as_str().unwrap_or_default().to_owned()
+        self.last_message()["text"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub fn buttons(&self) -> Vec<String> {
-        telegram::buttons(&self.last_message()).map(|button| button["text"].as_str().unwrap().to_owned()).collect()
+        telegram::buttons(&self.last_message())
+            .map(|button| button["text"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// The messages as they stand now.
     pub fn chat(&self) -> Vec<String> {
-        self.services().telegram.messages.iter().map(|message| message["text"].as_str().unwrap().to_owned()).collect()
+        self.services()
+            .telegram
+            .messages
+            .iter()
+            .map(|message| message["text"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     pub fn commits(&self) -> usize {
@@ -237,20 +281,33 @@ impl World {
     pub fn file(&self, path: &str) -> String {
         let text = self.services().github.git.text(path);
         text.unwrap_or_else(|| {
-            panic!("no {path}; new files: {:?}; the chat ends with {:?}", self.new_files(), self.last())
+            panic!(
+                "no {path}; new files: {:?}; the chat ends with {:?}",
+                self.new_files(),
+                self.last()
+            )
         })
     }
 
     pub fn new_files(&self) -> Vec<String> {
-        self.files().into_keys().filter(|path| !self.initial.contains_key(path)).collect()
+        self.files()
+            .into_keys()
+            .filter(|path| !self.initial.contains_key(path))
+            .collect()
     }
 
     /// All that GitHub has ever been sent, on the branch or not.
     pub fn at_github(&self) -> String {
         let git = &self.services().github.git;
-        let blobs = git.blobs.values().map(|blob| String::from_utf8_lossy(blob).into_owned());
+        let blobs = git
+            .blobs
+            .values()
+            .map(|blob| String::from_utf8_lossy(blob).into_owned());
         let paths = git.trees.values().flat_map(|tree| tree.keys().cloned());
-        blobs.chain(paths).chain(git.commits.values().map(|commit| commit.message.clone())).collect()
+        blobs
+            .chain(paths)
+            .chain(git.commits.values().map(|commit| commit.message.clone()))
+            .collect()
     }
 
     pub fn asked(&self, role: &str) -> Vec<Ask> {
@@ -259,7 +316,10 @@ impl World {
 
     /// The calls to `service` since this was last asked.
     pub fn take_calls(&self, service: &str) -> Vec<String> {
-        std::mem::take(&mut self.services().calls).into_iter().filter(|call| call.starts_with(service)).collect()
+        std::mem::take(&mut self.services().calls)
+            .into_iter()
+            .filter(|call| call.starts_with(service))
+            .collect()
     }
 
     /// `None` if the process was killed.
@@ -282,20 +342,38 @@ fn assemble(settings: &Settings, store: Arc<dyn Store>, skipped: &Arc<Mutex<Dura
     *skipped.lock().unwrap() += MINUTE;
     let noon: Timestamp = "2027-03-10T02:59:00Z".parse().unwrap();
     let clock = Clock::new(move || noon + started.elapsed() + *skipped.lock().unwrap());
-    let bot = runtime::bot(settings, Gate { clock, ..runtime::gate(settings, store).unwrap() }).unwrap();
-    Bot { web: Web::new(|address| address.is_loopback()), ..bot }
+    let bot = runtime::bot(
+        settings,
+        Gate {
+            clock,
+            ..runtime::gate(settings, store).unwrap()
+        },
+    )
+    .unwrap();
+    Bot {
+        web: Web::new(|address| address.is_loopback()),
+        ..bot
+    }
 }
 
 #[track_caller]
 pub fn assert_has(text: impl AsRef<str>, parts: &[&str]) {
     for part in parts {
-        assert!(text.as_ref().contains(part), "{part:?} is not in:\n{}", text.as_ref());
+        assert!(
+            text.as_ref().contains(part),
+            "{part:?} is not in:\n{}",
+            text.as_ref()
+        );
     }
 }
 
 #[track_caller]
 pub fn assert_lacks(text: impl AsRef<str>, parts: &[&str]) {
     for part in parts {
-        assert!(!text.as_ref().contains(part), "{part:?} is in:\n{}", text.as_ref());
+        assert!(
+            !text.as_ref().contains(part),
+            "{part:?} is in:\n{}",
+            text.as_ref()
+        );
     }
 }

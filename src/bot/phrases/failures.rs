@@ -5,15 +5,23 @@ use crate::failure::{Cause, Failure, Service};
 
 impl Locale {
     pub fn failure(self, failure: &Failure) -> String {
-        let Failure { service, cause, detail } = failure;
+        let Failure {
+            service,
+            cause,
+            detail,
+        } = failure;
         let explained = match (cause, service) {
             (Cause::Unavailable | Cause::NoAnswer, _) => self.unavailable(service),
             (Cause::RateLimited(wait), _) => self.rate_limited(service, wait.as_secs().max(1)),
             (Cause::BadCredentials, Service::GitHub) => self.bad_github_token(),
             (Cause::BadCredentials, Service::Model) => self.bad_model_key(),
-            (Cause::BadCredentials | Cause::NotFound, Service::Telegram) => self.bad_telegram_token(),
+            (Cause::BadCredentials | Cause::NotFound, Service::Telegram) => {
+                self.bad_telegram_token()
+            }
             (Cause::NoAccess | Cause::NotFound, Service::GitHub) => self.no_repository_access(),
-            (Cause::BadCredentials | Cause::NoAccess | Cause::NotFound, Service::Store) => self.no_store_access(),
+            (Cause::BadCredentials | Cause::NoAccess | Cause::NotFound, Service::Store) => {
+                self.no_store_access()
+            }
             (Cause::NotFound, Service::Model) => self.no_such_model(),
             (Cause::ProtectedBranch, _) => self.protected_branch(),
             (Cause::EmptyRepository, _) => self.empty_repository(),
@@ -28,11 +36,20 @@ impl Locale {
             (Cause::NewerFormat, _) => self.newer_format(),
             (_, Service::File) => self.file_unusable(),
             (_, Service::Web) => self.page_unreadable(),
-            (Cause::BadCredentials | Cause::NoAccess | Cause::NotFound | Cause::TooLarge | Cause::Rejected, _) => {
-                self.rejected(service)
-            }
+            (
+                Cause::BadCredentials
+                | Cause::NoAccess
+                | Cause::NotFound
+                | Cause::TooLarge
+                | Cause::Rejected,
+                _,
+            ) => self.rejected(service),
         };
-        if detail.is_empty() { explained } else { format!("{explained} ({detail})") }
+        if detail.is_empty() {
+            explained
+        } else {
+            format!("{explained} ({detail})")
+        }
     }
 }
 

@@ -7,8 +7,11 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 impl Styled {
     pub fn from_markdown(markdown: &str) -> Self {
         let mut writer = Writer::default();
-        for (event, span) in
-            Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).into_offset_iter()
+        for (event, span) in Parser::new_ext(
+            markdown,
+            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+        )
+        .into_offset_iter()
         {
             writer.take(event, &markdown[span.clone()], &markdown[..span.start]);
         }
@@ -59,7 +62,10 @@ impl Writer {
     }
 
     fn start(&mut self, tag: Tag, source: &str, before: &str) {
-        if !matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. }) {
+        if !matches!(
+            tag,
+            Tag::Emphasis | Tag::Strong | Tag::Strikethrough | Tag::Link { .. } | Tag::Image { .. }
+        ) {
             self.break_lines(if self.lists.is_empty() { 2 } else { 1 });
         }
         // `2*n*m`, `__init__` and `4~5` are not formatting.
@@ -72,9 +78,13 @@ impl Writer {
             Tag::Strong | Tag::Heading { .. } => (Some(Style::Bold), ""),
             Tag::Strikethrough => (Some(Style::Struck), ""),
             Tag::BlockQuote(_) => (self.open.is_empty().then_some(Style::Quote), ""),
-            Tag::CodeBlock(CodeBlockKind::Fenced(language)) => (Some(Style::Block(language.into_string())), ""),
+            Tag::CodeBlock(CodeBlockKind::Fenced(language)) => {
+                (Some(Style::Block(language.into_string())), "")
+            }
             Tag::CodeBlock(CodeBlockKind::Indented) => (Some(Style::Block(String::new())), ""),
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } if is_web_address(&dest_url) => {
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }
+                if is_web_address(&dest_url) =>
+            {
                 (Some(Style::Link(dest_url.into_string())), "")
             }
             Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
@@ -86,23 +96,32 @@ impl Writer {
                 (None, "")
             }
             Tag::Item => {
-                let number =
-                    self.lists.last_mut().and_then(Option::as_mut).map(|next| std::mem::replace(next, *next + 1));
+                let number = self
+                    .lists
+                    .last_mut()
+                    .and_then(Option::as_mut)
+                    .map(|next| std::mem::replace(next, *next + 1));
                 let marker = number.map_or("•".to_owned(), |number| format!("{number}."));
-                self.push(&format!("{}{marker} ", "  ".repeat(self.lists.len().saturating_sub(1))));
+                self.push(&format!(
+                    "{}{marker} ",
+                    "  ".repeat(self.lists.len().saturating_sub(1))
+                ));
                 self.at_item_start = true;
                 (None, "")
             }
             _ => (None, ""),
         };
         self.out.text.push_str(kept_marker);
-        self.open.push((self.out.text.len(), style, kept_marker.to_owned()));
+        self.open
+            .push((self.out.text.len(), style, kept_marker.to_owned()));
     }
 
     fn break_lines(&mut self, wanted: usize) {
         let present = self.out.text.len() - self.out.text.trim_end_matches('\n').len();
         if !self.out.text.is_empty() && !self.at_item_start {
-            self.out.text.push_str(&"\n".repeat(wanted.saturating_sub(present)));
+            self.out
+                .text
+                .push_str(&"\n".repeat(wanted.saturating_sub(present)));
         }
     }
 
@@ -112,7 +131,9 @@ impl Writer {
     }
 
     fn push_styled(&mut self, text: &str, style: Style) {
-        self.out.spans.push((self.out.text.len()..self.out.text.len() + text.len(), style));
+        self.out
+            .spans
+            .push((self.out.text.len()..self.out.text.len() + text.len(), style));
         self.push(text);
     }
 }

@@ -30,14 +30,27 @@ impl Api {
             .personal_token(settings.token.clone())
             .set_connect_timeout(Some(SILENCE))
             .set_read_timeout(Some(SILENCE));
-        let client = builder.base_uri(settings.api.origin().ascii_serialization()).and_then(|builder| builder.build());
+        let client = builder
+            .base_uri(settings.api.origin().ascii_serialization())
+            .and_then(|builder| builder.build());
         let prefix = settings.api.path().trim_end_matches('/').to_owned();
-        Self { client: client.expect("settings hold a valid address and token"), settings: settings.clone(), prefix }
+        Self {
+            client: client.expect("settings hold a valid address and token"),
+            settings: settings.clone(),
+            prefix,
+        }
     }
 
     pub fn web_url(&self) -> String {
-        let GitHubSettings { api, owner, name, .. } = &self.settings;
-        format!("{}/{owner}/{name}", api.origin().ascii_serialization().replacen("//api.", "//", 1))
+        let GitHubSettings {
+            api, owner, name, ..
+        } = &self.settings;
+        format!(
+            "{}/{owner}/{name}",
+            api.origin()
+                .ascii_serialization()
+                .replacen("//api.", "//", 1)
+        )
     }
 
     pub async fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T, Failure> {
@@ -52,7 +65,10 @@ impl Api {
     ) -> Result<T, Failure> {
         self.exchange(
             method,
-            format!("{}/repos/{}/{}{route}", self.prefix, self.settings.owner, self.settings.name),
+            format!(
+                "{}/repos/{}/{}{route}",
+                self.prefix, self.settings.owner, self.settings.name
+            ),
             body,
         )
         .await
@@ -66,8 +82,12 @@ impl Api {
             json!(self.settings.name)
         );
         let route = format!("{}/graphql", self.prefix.trim_end_matches("/v3"));
-        let mut reply: Value = self.exchange(Method::POST, route, Some(json!({ "query": query }))).await?;
-        let Some(error) = reply["errors"].get(0) else { return Ok(reply["data"]["repository"].take()) };
+        let mut reply: Value = self
+            .exchange(Method::POST, route, Some(json!({ "query": query })))
+            .await?;
+        let Some(error) = reply["errors"].get(0) else {
+            return Ok(reply["data"]["repository"].take());
+        };
         let cause = match error["type"].as_str() {
             Some("RATE_LIMITED" | "RATE_LIMIT") => Cause::RateLimited(RATE_LIMIT_WAIT),
             Some("NOT_FOUND") => Cause::NotFound,
@@ -84,8 +104,10 @@ impl Api {
         body: Option<Value>,
     ) -> Result<T, Failure> {
         let exchange = async {
-            let request =
-                self.client.build_request(http::Request::builder().method(method).uri(path), body.as_ref())?;
+            let request = self.client.build_request(
+                http::Request::builder().method(method).uri(path),
+                body.as_ref(),
+            )?;
             let response = self.client.execute(request).await?;
             Ok::<_, octocrab::Error>((
                 response.status(),
@@ -96,30 +118,40 @@ impl Api {
         let (status, headers, text) = match tokio::time::timeout(TIMEOUT, exchange).await {
             Ok(Ok(reply)) => reply,
             Ok(Err(error)) => {
-                return Err(
-                    Service::GitHub.failed(Cause::NoAnswer, error.to_string().lines().next().unwrap_or_default())
-                );
+                return Err(Service::GitHub.failed(
+                    Cause::NoAnswer,
+                    error.to_string().lines().next().unwrap_or_default(),
+                ));
             }
             Err(elapsed) => return Err(Service::GitHub.failed(Cause::NoAnswer, elapsed)),
         };
         if !status.is_success() {
             return Err(refusal(status.as_u16(), &headers, &text));
         }
-        serde_json::from_str(&text).map_err(|_| Service::GitHub.failed(Cause::NoAnswer, "an unreadable reply"))
+        serde_json::from_str(&text)
+            .map_err(|_| Service::GitHub.failed(Cause::NoAnswer, "an unreadable reply"))
     }
 }
 
 pub fn encode(name: &str) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.');
     utf8_percent_encode(name, ESCAPED).to_string()
 }
 
 fn refusal(status: u16, headers: &HeaderMap, body: &str) -> Failure {
     let body: Value = serde_json::from_str(body).unwrap_or_default();
-    let message = body["message"].as_str().map_or_else(|| format!("HTTP {status}"), str::to_owned);
+    let message = body["message"]
+        .as_str()
+        .map_or_else(|| format!("HTTP {status}"), str::to_owned);
     let number = |name: &str| headers.get(name)?.to_str().ok()?.parse::<i64>().ok();
-    let until_reset = number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0));
-    let stated = number("retry-after").or(until_reset.map(|reset| reset - jiff::Timestamp::now().as_second()));
+    let until_reset =
+        number("x-ratelimit-reset").filter(|_| number("x-ratelimit-remaining") == Some(0));
+    let stated = number("retry-after")
+        .or(until_reset.map(|reset| reset - jiff::Timestamp::now().as_second()));
     let cause = match status {
         403 | 429 if status == 429 || stated.is_some() || message.contains("rate limit") => {
             Cause::RateLimited(stated.map_or(RATE_LIMIT_WAIT, |seconds| Duration::from_secs(seconds.max(1) as u64)))

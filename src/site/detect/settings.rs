@@ -12,7 +12,10 @@ pub struct Settings(Value);
 impl Settings {
     pub fn read(generator: Generator, root: &str, files: &BTreeMap<String, String>) -> Self {
         let mut all = serde_json::Map::new();
-        for (path, text) in files.iter().filter_map(|(path, text)| Some((tree::inside(path, root)?, text))) {
+        for (path, text) in files
+            .iter()
+            .filter_map(|(path, text)| Some((tree::inside(path, root)?, text)))
+        {
             let stem = tree::file_name(path).split('.').next().unwrap_or_default();
             let is_script = path.starts_with(".vitepress/config") || stem == "astro";
             let parsed = match generator {
@@ -22,7 +25,9 @@ impl Settings {
                 VitePress | Astro => None,
             };
             match parsed {
-                Some(Value::Object(top)) if is_script || matches!(stem, "hugo" | "config" | "_config") => {
+                Some(Value::Object(top))
+                    if is_script || matches!(stem, "hugo" | "config" | "_config") =>
+                {
                     all.extend(top);
                 }
                 Some(part) => {
@@ -36,7 +41,10 @@ impl Settings {
 
     pub fn get(&self, path: &[&str]) -> Option<&Value> {
         path.iter().try_fold(&self.0, |table, name| {
-            table.as_object()?.iter().find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
+            table
+                .as_object()?
+                .iter()
+                .find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
         })
     }
 
@@ -46,13 +54,31 @@ impl Settings {
 
     /// The origin and base path. `BLOG_URL` comes first, and the site's own settings fill in what it leaves out.
     pub fn address(&self, blog: &Blog) -> (Option<String>, String) {
-        let stated = ["baseURL", "url", "site"].iter().find_map(|key| url::Url::parse(self.text(&[key])?).ok());
-        let own_base =
-            ["base", "baseurl"].iter().find_map(|key| self.text(&[key]).filter(|base| !base.contains("://")));
-        let bases = [blog.url.as_ref().map(url::Url::path), own_base, stated.as_ref().map(url::Url::path)];
-        let base = bases.into_iter().flatten().map(|base| join(&[base])).find(|base| !base.is_empty());
-        let origin = blog.url.as_ref().or(stated.as_ref()).map(|url| url.origin().ascii_serialization());
-        (origin, base.map(|base| format!("/{base}")).unwrap_or_default())
+        let stated = ["baseURL", "url", "site"]
+            .iter()
+            .find_map(|key| url::Url::parse(self.text(&[key])?).ok());
+        let own_base = ["base", "baseurl"]
+            .iter()
+            .find_map(|key| self.text(&[key]).filter(|base| !base.contains("://")));
+        let bases = [
+            blog.url.as_ref().map(url::Url::path),
+            own_base,
+            stated.as_ref().map(url::Url::path),
+        ];
+        let base = bases
+            .into_iter()
+            .flatten()
+            .map(|base| join(&[base]))
+            .find(|base| !base.is_empty());
+        let origin = blog
+            .url
+            .as_ref()
+            .or(stated.as_ref())
+            .map(|url| url.origin().ascii_serialization());
+        (
+            origin,
+            base.map(|base| format!("/{base}")).unwrap_or_default(),
+        )
     }
 }
 
@@ -61,10 +87,18 @@ fn script_settings(script: &str) -> Value {
     let script = regex!(r"(?m)^\s*//.*$").replace_all(script, "");
     let setting = regex!(r#"\b(srcDir|base|site|cleanUrls)\s*:\s*(?:['"`]([^'"`$]*)['"`]|(true))"#);
     // A sidebar has `base` keys of its own, deeper down.
-    let is_top_level = |at: usize| script[..at].matches('{').count() <= script[..at].matches('}').count() + 1;
-    let top_level = setting.captures_iter(&script).filter(|found| is_top_level(found.get_match().start()));
-    let mut settings: Value = top_level.map(|found| found.extract().1).map(|[key, value]| (key, value)).collect();
-    if let Some(rewrite) = regex!(r#"['"]([\w-]+)/:\w+\*['"]\s*:\s*['"]:\w+\*['"]"#).captures(&script) {
+    let is_top_level =
+        |at: usize| script[..at].matches('{').count() <= script[..at].matches('}').count() + 1;
+    let top_level = setting
+        .captures_iter(&script)
+        .filter(|found| is_top_level(found.get_match().start()));
+    let mut settings: Value = top_level
+        .map(|found| found.extract().1)
+        .map(|[key, value]| (key, value))
+        .collect();
+    if let Some(rewrite) =
+        regex!(r#"['"]([\w-]+)/:\w+\*['"]\s*:\s*['"]:\w+\*['"]"#).captures(&script)
+    {
         settings["servedAtRoot"] = rewrite[1].into();
     }
     settings

@@ -22,7 +22,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn keyless(line: &str) -> Self {
-        Self { lines: line.to_owned(), ..Self::default() }
+        Self {
+            lines: line.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn source(&self) -> &str {

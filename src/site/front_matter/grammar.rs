@@ -24,8 +24,15 @@ pub fn entries(source: &str, format: Format) -> Option<Vec<Entry>> {
     let mut read_to = 0;
     for key in keys {
         let start = line_start(source, key.key_start);
-        let end = source[key.value.end..].find('\n').map_or(source.len(), |newline| key.value.end + newline + 1);
-        entries.extend(source.get(read_to..start)?.split_inclusive('\n').map(Entry::keyless));
+        let end = source[key.value.end..]
+            .find('\n')
+            .map_or(source.len(), |newline| key.value.end + newline + 1);
+        entries.extend(
+            source
+                .get(read_to..start)?
+                .split_inclusive('\n')
+                .map(Entry::keyless),
+        );
         let within_lines = |span: &Span| span.start - start..span.end - start;
         entries.push(Entry {
             key: key.name,
@@ -74,25 +81,40 @@ fn yaml_keys(source: &str) -> Option<Vec<Located>> {
         let depth = open_styles.len();
         let mut is_written = false;
         match event {
-            Event::MappingStart { style: StructureStyle::Block, .. } if depth == 0 => {
+            Event::MappingStart {
+                style: StructureStyle::Block,
+                ..
+            } if depth == 0 => {
                 open_styles.push(StructureStyle::Block);
                 continue;
             }
             Event::Scalar { value, .. } if depth == IN_TABLE && awaits_key => {
                 let after_colon = span.end + source.get(span.end..)?.find(':')? + 1;
                 let name = value.into_owned();
-                keys.push(Located { name, key_start: span.start, value: after_colon..after_colon, items: Vec::new() });
+                keys.push(Located {
+                    name,
+                    key_start: span.start,
+                    value: after_colon..after_colon,
+                    items: Vec::new(),
+                });
                 awaits_key = false;
                 continue;
             }
-            Event::MappingStart { style, .. } | Event::SequenceStart { style, .. } if depth > 0 && !awaits_key => {
+            Event::MappingStart { style, .. } | Event::SequenceStart { style, .. }
+                if depth > 0 && !awaits_key =>
+            {
                 open_styles.push(style);
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 is_written = open_styles.pop()? == StructureStyle::Flow
             }
-            Event::Scalar { .. } | Event::Alias { .. } if depth > 0 && !awaits_key => is_written = !span.is_empty(),
-            Event::MappingStart { .. } | Event::SequenceStart { .. } | Event::Scalar { .. } | Event::Alias { .. } => {
+            Event::Scalar { .. } | Event::Alias { .. } if depth > 0 && !awaits_key => {
+                is_written = !span.is_empty()
+            }
+            Event::MappingStart { .. }
+            | Event::SequenceStart { .. }
+            | Event::Scalar { .. }
+            | Event::Alias { .. } => {
                 return None;
             }
             _ => continue,
@@ -115,7 +137,9 @@ fn toml_keys(source: &str) -> Option<Vec<Located>> {
     let mut keys = Vec::new();
     for (key, value) in table.get_ref() {
         // A table's header and a dotted key have no equals sign of their own.
-        let Some(between) = source.get(key.span().end..value.span().start).filter(|between| between.trim() == "=")
+        let Some(between) = source
+            .get(key.span().end..value.span().start)
+            .filter(|between| between.trim() == "=")
         else {
             continue;
         };
@@ -125,7 +149,12 @@ fn toml_keys(source: &str) -> Option<Vec<Located>> {
         };
         let after_sign = key.span().end + between.find('=')? + 1;
         let name = key.get_ref().to_string();
-        keys.push(Located { name, key_start: key.span().start, value: after_sign..value.span().end, items });
+        keys.push(Located {
+            name,
+            key_start: key.span().start,
+            value: after_sign..value.span().end,
+            items,
+        });
     }
     keys.sort_by_key(|key| key.key_start);
     Some(keys)

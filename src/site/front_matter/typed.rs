@@ -13,12 +13,19 @@ pub fn entries(source: &str, format: Format) -> Vec<Entry> {
     let mut is_in_tables = false;
     for line in source.split_inclusive('\n') {
         is_in_tables |= format == Format::Toml && line.starts_with('[');
-        let key = key_line.captures(line).filter(|key| key[1].len() <= *first_indent.get_or_insert(key[1].len()));
+        let key = key_line
+            .captures(line)
+            .filter(|key| key[1].len() <= *first_indent.get_or_insert(key[1].len()));
         if is_in_tables || line.starts_with('#') || line.trim().is_empty() {
             entries.push(Entry::keyless(line));
         } else if let Some(key) = key {
             let value = key[0].len()..end_of_value(line).max(key[0].len());
-            entries.push(Entry { key: key[2].to_owned(), lines: line.to_owned(), value, items: Vec::new() });
+            entries.push(Entry {
+                key: key[2].to_owned(),
+                lines: line.to_owned(),
+                value,
+                items: Vec::new(),
+            });
         } else {
             continue_last_key(&mut entries, line);
         }
@@ -28,7 +35,8 @@ pub fn entries(source: &str, format: Format) -> Vec<Entry> {
 
 /// Takes into the value what YAML reads as a comment, if no space follows its `#`.
 pub fn keep_hashtags(entry: &mut Entry) {
-    let is_delimited = entry.source().trim_start().starts_with(['"', '\'', '[']) || entry.source().contains('\n');
+    let is_delimited =
+        entry.source().trim_start().starts_with(['"', '\'', '[']) || entry.source().contains('\n');
     let after = &entry.lines[entry.value.end..];
     if !entry.key.is_empty() && !is_delimited && regex!(r"\A[ \t]*#\S").is_match(after) {
         entry.value.end += end_of_value(after);
@@ -41,7 +49,10 @@ fn continue_last_key(entries: &mut Vec<Entry>, line: &str) {
         entries.push(Entry::keyless(line));
         return;
     };
-    let between: String = entries.drain(position + 1..).map(|entry| entry.lines).collect();
+    let between: String = entries
+        .drain(position + 1..)
+        .map(|entry| entry.lines)
+        .collect();
     let entry = &mut entries[position];
     entry.lines.push_str(&between);
     entry.value.end = entry.lines.len() + line.trim_end().len();

@@ -24,20 +24,28 @@ const WELL_KNOWN_IP: &str = r"(?x) ^(
     | 2001:4860:4860::[0-9]+ | 2606:4700:4700::[0-9]+ | 2620:fe::[0-9a-f]+ )$";
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    let email =
-        regex!(r"(?-u)[A-Za-z0-9][\w.%+-]*(?:@| ?[\[(]at[\])] ?)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}\b");
+    let email = regex!(
+        r"(?-u)[A-Za-z0-9][\w.%+-]*(?:@| ?[\[(]at[\])] ?)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}\b"
+    );
     for address in email.find_iter(text) {
         if is_someones_email(text, address) {
-            hits.push(Hit { kind: Kind::Email, span: address.range() });
+            hits.push(Hit {
+                kind: Kind::Email,
+                span: address.range(),
+            });
         }
     }
-    let ip =
-        regex!(r"(?i-u)[0-9]+(?:\.[0-9]+){3,}|\b[23][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}\b|ec2-([0-9]+(?:-[0-9]+){3})\.");
+    let ip = regex!(
+        r"(?i-u)[0-9]+(?:\.[0-9]+){3,}|\b[23][0-9a-f]{3}(?::[0-9a-f]{0,4}){2,7}\b|ec2-([0-9]+(?:-[0-9]+){3})\."
+    );
     for address in values(ip, text) {
         let dotted = address.as_str().replace('-', ".");
         let is_one_host = !dotted.ends_with(".0.0") && !regex!(WELL_KNOWN_IP).is_match(&dotted);
         if is_one_host && dotted.parse().is_ok_and(is_public) && !is_version(text, address) {
-            hits.push(Hit { kind: Kind::IpAddress, span: address.range() });
+            hits.push(Hit {
+                kind: Kind::IpAddress,
+                span: address.range(),
+            });
         }
     }
 }
@@ -53,15 +61,27 @@ fn is_someones_email(text: &str, address: regex::Match) -> bool {
 fn is_version(text: &str, digits: regex::Match) -> bool {
     let before = line_before(text, digits.start(), LABEL_REACH_BYTES);
     let after = line_after(text, digits.end(), LABEL_REACH_BYTES);
-    if regex!(r"(?i)(\bv|version\W{0,4}|버전.? ?|バージョン.? ?|==|§ ?|section )$").is_match(before) {
+    if regex!(r"(?i)(\bv|version\W{0,4}|버전.? ?|バージョン.? ?|==|§ ?|section )$").is_match(before)
+    {
         return true;
     }
-    let network_word = regex!(r"(?i)(\b(ip|ssh|ping|from|host|inet|addr|address)\b|주소|아이피|アドレス|@|://)\W*$");
+    let network_word = regex!(
+        r"(?i)(\b(ip|ssh|ping|from|host|inet|addr|address)\b|주소|아이피|アドレス|@|://)\W*$"
+    );
     if network_word.is_match(before) || regex!(r"^:[0-9]").is_match(after) {
         return false;
     }
-    let small_parts = digits.as_str().split('.').filter(|part| part.len() == 1).count();
-    let is_named =
-        regex!(r"[A-Za-z][/:@_-]$|\b[A-Z][A-Za-z]+ $").is_match(before) || regex!(r"^[-+][A-Za-z]").is_match(after);
-    small_parts >= if is_named { SMALL_PARTS_AFTER_A_NAME } else { SMALL_PARTS_OF_A_VERSION }
+    let small_parts = digits
+        .as_str()
+        .split('.')
+        .filter(|part| part.len() == 1)
+        .count();
+    let is_named = regex!(r"[A-Za-z][/:@_-]$|\b[A-Z][A-Za-z]+ $").is_match(before)
+        || regex!(r"^[-+][A-Za-z]").is_match(after);
+    small_parts
+        >= if is_named {
+            SMALL_PARTS_AFTER_A_NAME
+        } else {
+            SMALL_PARTS_OF_A_VERSION
+        }
 }

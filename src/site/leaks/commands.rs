@@ -1,6 +1,8 @@
 //! Passwords that have no name, but a fixed place: in an address, on a command line, in a header or in a call.
 
-use super::harmless::{is_expression, is_placeholder, is_reference, is_stock_word, is_technical_term};
+use super::harmless::{
+    is_expression, is_placeholder, is_reference, is_stock_word, is_technical_term,
+};
 use super::randomness::{has_both_cases, has_digit, has_letter_and_digit, is_random};
 use super::{Hit, Kind, assignments, line_before, values};
 use crate::pattern::regex;
@@ -37,36 +39,63 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             && is_password(value.text)
             && (value.is_quoted || !is_expression(value.text))
         {
-            hits.push(Hit { kind: Kind::Password, span: value.span });
+            hits.push(Hit {
+                kind: Kind::Password,
+                span: value.span,
+            });
         }
     }
     for password in values(regex!(BESIDE_A_USER), text) {
-        let is_plain_word = password.as_str().bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_plain_word = password
+            .as_str()
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase());
         if is_password(password.as_str()) && (!is_plain_word || is_random(password.as_str())) {
-            hits.push(Hit { kind: Kind::Password, span: password.range() });
+            hits.push(Hit {
+                kind: Kind::Password,
+                span: password.range(),
+            });
         }
     }
     find_in_addresses(text, hits);
     find_in_calls(text, hits);
-    for token in values(regex!(r"(?i-u)\b(?:bearer|basic|token|kakaoak|bot|apikey) +([\w.+/=~-]{16,})"), text) {
-        if is_random(token.as_str()) && !is_placeholder(token.as_str()) && !is_reference(token.as_str()) {
-            hits.push(Hit { kind: Kind::Token, span: token.range() });
+    for token in values(
+        regex!(r"(?i-u)\b(?:bearer|basic|token|kakaoak|bot|apikey) +([\w.+/=~-]{16,})"),
+        text,
+    ) {
+        if is_random(token.as_str())
+            && !is_placeholder(token.as_str())
+            && !is_reference(token.as_str())
+        {
+            hits.push(Hit {
+                kind: Kind::Token,
+                span: token.range(),
+            });
         }
     }
 }
 
 fn find_in_addresses(text: &str, hits: &mut Vec<Hit>) {
-    for password in values(regex!(r#"[a-z0-9]://[^\s/:"']*:([^\s/"']+)@[A-Za-z0-9\[]"#), text) {
+    for password in values(
+        regex!(r#"[a-z0-9]://[^\s/:"']*:([^\s/"']+)@[A-Za-z0-9\[]"#),
+        text,
+    ) {
         let value = password.as_str();
-        let repeats_the_user =
-            line_before(text, password.start(), LONGEST_USER_BYTES).ends_with(&format!("//{value}:"));
+        let repeats_the_user = line_before(text, password.start(), LONGEST_USER_BYTES)
+            .ends_with(&format!("//{value}:"));
         if value.is_ascii() && !is_placeholder(value) && !is_reference(value) && !repeats_the_user {
-            hits.push(Hit { kind: Kind::Password, span: password.range() });
+            hits.push(Hit {
+                kind: Kind::Password,
+                span: password.range(),
+            });
         }
     }
     for token in values(regex!(r"(?-u)[a-z]://([\w-]{20,}):?[\w-]*@"), text) {
         if is_random(token.as_str()) && !is_placeholder(token.as_str()) {
-            hits.push(Hit { kind: Kind::Token, span: token.range() });
+            hits.push(Hit {
+                kind: Kind::Token,
+                span: token.range(),
+            });
         }
     }
 }
@@ -76,11 +105,15 @@ fn find_in_calls(text: &str, hits: &mut Vec<Hit>) {
     for arguments in values(regex!(CALL_WITH_A_SECRET), text) {
         for argument in values(regex!(r#", *["']([!#-&(-~]{6,})["']"#), arguments.as_str()) {
             let value = argument.as_str();
-            let is_mixed = has_both_cases(value) || value.contains(['!', '@', '#', '$', '%', '^', '&', '*']);
+            let is_mixed =
+                has_both_cases(value) || value.contains(['!', '@', '#', '$', '%', '^', '&', '*']);
             let is_a_name = is_technical_term(value) || regex!(r"(?-u)[.:/]\w").is_match(value);
             if is_mixed && has_letter_and_digit(value) && !is_a_name && is_password(value) {
                 let start = arguments.start() + argument.start();
-                hits.push(Hit { kind: Kind::Password, span: start..start + value.len() });
+                hits.push(Hit {
+                    kind: Kind::Password,
+                    span: start..start + value.len(),
+                });
             }
         }
     }

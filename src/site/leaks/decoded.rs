@@ -30,7 +30,10 @@ struct Piece {
 
 impl Decoded {
     pub fn of(source: &str) -> Self {
-        let mut decoded = Self { text: String::new(), pieces: Vec::new() };
+        let mut decoded = Self {
+            text: String::new(),
+            pieces: Vec::new(),
+        };
         let mut copied_to = 0;
         for found in regex!(ENCODED_PIECE).find_iter(source) {
             decoded.text.push_str(&source[copied_to..found.start()]);
@@ -47,13 +50,17 @@ impl Decoded {
 
     /// The bytes of the source that `span` of the decoded text was read from.
     pub fn source(&self, span: Span) -> Span {
-        let pieces_before = self.pieces.partition_point(|piece| piece.decoded.start <= span.start);
+        let pieces_before = self
+            .pieces
+            .partition_point(|piece| piece.decoded.start <= span.start);
         let start = match self.pieces[..pieces_before].last() {
             Some(piece) if span.start < piece.decoded.end => piece.source.start,
             Some(piece) => piece.source.end + (span.start - piece.decoded.end),
             None => span.start,
         };
-        let pieces_before = self.pieces.partition_point(|piece| piece.decoded.start < span.end);
+        let pieces_before = self
+            .pieces
+            .partition_point(|piece| piece.decoded.start < span.end);
         let end = match self.pieces[..pieces_before].last() {
             Some(piece) => piece.source.end + span.end.saturating_sub(piece.decoded.end),
             None => span.end,
@@ -85,7 +92,9 @@ impl Decoded {
 
 fn plain_form(piece: &str) -> Cow<'_, str> {
     if let Some(digits) = piece.strip_prefix("\\u") {
-        let letter = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
+        let letter = u32::from_str_radix(digits, 16)
+            .ok()
+            .and_then(char::from_u32);
         return letter.map_or(piece.into(), |letter| letter.to_string().into());
     }
     match piece.chars().next() {

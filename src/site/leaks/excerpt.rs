@@ -40,7 +40,10 @@ pub fn excerpts(text: &str, findings: &[Finding]) -> Vec<Excerpt> {
     for (position, finding) in findings.iter().enumerate() {
         excerpts.push(match &first_spans[position] {
             Some(span) => around(&shown, span, counts[position]),
-            None => Excerpt { value: shortened(&finding.value, finding.kind), ..Excerpt::default() },
+            None => Excerpt {
+                value: shortened(&finding.value, finding.kind),
+                ..Excerpt::default()
+            },
         });
     }
     excerpts
@@ -57,10 +60,17 @@ fn around(text: &str, span: &Span, occurrences: usize) -> Excerpt {
     let line_end = line_after(text, span.end, CONTEXT_BYTES);
     let after = match sentence_end.find(line_end) {
         Some(end) => line_end[..end.end()].trim_end().to_owned(),
-        None if text[span.end + line_end.len()..].starts_with(|next| next != '\n') => format!("{line_end}…"),
+        None if text[span.end + line_end.len()..].starts_with(|next| next != '\n') => {
+            format!("{line_end}…")
+        }
         None => line_end.to_owned(),
     };
-    Excerpt { before, value: text[span.clone()].to_owned(), after, occurrences }
+    Excerpt {
+        before,
+        value: text[span.clone()].to_owned(),
+        after,
+        occurrences,
+    }
 }
 
 fn shortened(value: &str, kind: Kind) -> String {

@@ -30,15 +30,22 @@ const PRIVATE_KEY: &str = r"(?x)
     | (?i:key-data|\.key)[^A-Za-z0-9]+(LS0tLS1CRUdJTi[A-Za-z0-9+/=]{20,})";
 
 /// As in `/etc/shadow` and `.htpasswd`. A hash can be cracked at leisure.
-const PASSWORD_HASH: &str = r"(?-u)\$(?:1|2[abxy]|5|6|y|apr1|argon2id?|argon2d|scrypt)\$[\w$./+=,-]{20,}";
+const PASSWORD_HASH: &str =
+    r"(?-u)\$(?:1|2[abxy]|5|6|y|apr1|argon2id?|argon2d|scrypt)\$[\w$./+=,-]{20,}";
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     for (at, _) in text.match_indices(REDACTED) {
-        hits.push(Hit { kind: Kind::OwnSecret, span: at..at + REDACTED.len() });
+        hits.push(Hit {
+            kind: Kind::OwnSecret,
+            span: at..at + REDACTED.len(),
+        });
     }
     for key in values(regex!(PRIVATE_KEY), text) {
         if regex!(r"[A-Za-z0-9+/]{20}").is_match(key.as_str()) {
-            hits.push(Hit { kind: Kind::PrivateKey, span: key.range() });
+            hits.push(Hit {
+                kind: Kind::PrivateKey,
+                span: key.range(),
+            });
         }
     }
     for token in values(regex!(ISSUED_TOKEN), text) {
@@ -47,17 +54,26 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
         let is_words = !is_random(value) && (!has_digit(value) || value.matches('-').count() > 3);
         let is_issued = value.starts_with("eyJ") || value.starts_with("xox") || !is_words;
         if is_issued && !is_placeholder(value) {
-            hits.push(Hit { kind: Kind::Token, span: token.range() });
+            hits.push(Hit {
+                kind: Kind::Token,
+                span: token.range(),
+            });
         }
     }
     for path in values(regex!(WEBHOOK_PATH), text) {
         if is_random(path.as_str()) && !is_placeholder(path.as_str()) {
-            hits.push(Hit { kind: Kind::Token, span: path.range() });
+            hits.push(Hit {
+                kind: Kind::Token,
+                span: path.range(),
+            });
         }
     }
     for hash in values(regex!(PASSWORD_HASH), text) {
         if !is_placeholder(hash.as_str()) {
-            hits.push(Hit { kind: Kind::Password, span: hash.range() });
+            hits.push(Hit {
+                kind: Kind::Password,
+                span: hash.range(),
+            });
         }
     }
 }

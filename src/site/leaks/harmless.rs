@@ -66,14 +66,19 @@ pub fn is_technical_term(value: &str) -> bool {
 
 /// A variable's name, a path, a file or an address: it says where the secret is kept.
 pub fn is_reference(value: &str) -> bool {
-    let address = regex!(r"(?-u)^([a-z][a-z0-9+]*://|arn:|\.{1,2}/|~/|[A-Z]:\\|/[a-z.][a-z0-9._-]*(/|$)|ENC[(\[])");
+    let address = regex!(
+        r"(?-u)^([a-z][a-z0-9+]*://|arn:|\.{1,2}/|~/|[A-Z]:\\|/[a-z.][a-z0-9._-]*(/|$)|ENC[(\[])"
+    );
     let constant = regex!(r"(?-u)^[A-Z][A-Z0-9]*(_[A-Z][A-Z0-9]*)+$");
     if address.is_match(value) || constant.is_match(value) && !is_random(value) {
         return true;
     }
     let qualified_name = regex!(r"(?-u)^[$@]?[A-Za-z_][\w-]*((\??\.|::|->|/)[A-Za-z_][\w-]*)+!?$");
-    let has_random_piece = value.split(['.', '/']).any(|piece| piece.len() >= JUDGEABLE_PIECE && is_random(piece));
-    let starts_like_code = !value.starts_with(|first: char| first.is_ascii_uppercase()) || !is_random(value);
+    let has_random_piece = value
+        .split(['.', '/'])
+        .any(|piece| piece.len() >= JUDGEABLE_PIECE && is_random(piece));
+    let starts_like_code =
+        !value.starts_with(|first: char| first.is_ascii_uppercase()) || !is_random(value);
     qualified_name.is_match(value) && starts_like_code && !has_random_piece
 }
 
@@ -89,14 +94,16 @@ pub fn is_expression(value: &str) -> bool {
 
 /// Words joined as in code, such as `user_input`, `tls-cert-2024` or `hashedValue`.
 pub fn is_identifier(value: &str) -> bool {
-    let joined = regex!(r"(?-u)^_?[a-z][a-z0-9]*([_-][a-z0-9]+)+$|^[A-Za-z][a-z]+[0-9]{0,3}([A-Z][a-z]+)+$");
+    let joined =
+        regex!(r"(?-u)^_?[a-z][a-z0-9]*([_-][a-z0-9]+)+$|^[A-Za-z][a-z]+[0-9]{0,3}([A-Z][a-z]+)+$");
     joined.is_match(value) && !is_random(value)
 }
 
 /// Whether the text before `at` says that what follows is a hash, an id or a public key.
 pub fn is_labelled_public(text: &str, at: usize) -> bool {
     let before = line_before(text, at, LABEL_REACH_BYTES);
-    let grants_access = regex!(r"(?i-u)(sess(ion)?|secret)[ _.-]?id[[:punct:] ]*$").is_match(before);
+    let grants_access =
+        regex!(r"(?i-u)(sess(ion)?|secret)[ _.-]?id[[:punct:] ]*$").is_match(before);
     regex!(PUBLIC_LABEL).is_match(before) && !grants_access
 }
 

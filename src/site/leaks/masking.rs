@@ -17,7 +17,11 @@ pub struct Masker {
 impl Masker {
     pub(super) fn new(findings: Vec<Finding>, stand_ins: Vec<String>) -> Self {
         let occurrences = Occurrences::of(&findings);
-        Self { findings, stand_ins, occurrences }
+        Self {
+            findings,
+            stand_ins,
+            occurrences,
+        }
     }
 
     pub fn mask(&self, text: &str) -> String {
@@ -42,15 +46,18 @@ fn replace_word(text: &str, span: Span, stand_in: &str, edits: &mut Edits) {
     }
     let before = line_before(text, span.start, LONGEST_ADDRESS_BYTES);
     if regex!(r"(://|\]\()[^\s)]*$").is_match(before) {
-        let words: Vec<_> =
-            stand_in.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = stand_in
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
         edits.replace(span, words.join("-"));
         return;
     }
     match particles::agreeing(stand_in, &text[span.end..]) {
-        Some((written, agreeing)) => {
-            edits.replace(span.start..span.end + written.len(), format!("{stand_in}{agreeing}"))
-        }
+        Some((written, agreeing)) => edits.replace(
+            span.start..span.end + written.len(),
+            format!("{stand_in}{agreeing}"),
+        ),
         None => edits.replace(span, stand_in),
     }
 }
@@ -64,6 +71,8 @@ fn host_around(text: &str, span: &Span) -> Option<Span> {
     } else {
         regex!(r"(?-u)\A[\w-]*(\.[\w-]+)*\.(com|net|org|io|dev|app|kr|jp)\b").find(after)?
     };
-    let label_start = before.trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '-').len();
+    let label_start = before
+        .trim_end_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '-')
+        .len();
     Some(span.start - (before.len() - label_start)..span.end + rest.len())
 }

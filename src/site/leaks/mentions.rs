@@ -1,7 +1,9 @@
 //! Passwords and keys that a sentence gives away, in English, Korean or Japanese.
 
 use super::assignments::is_passphrase;
-use super::harmless::{self, is_expression, is_identifier, is_placeholder, is_reference, is_stock_word};
+use super::harmless::{
+    self, is_expression, is_identifier, is_placeholder, is_reference, is_stock_word,
+};
 use super::randomness::{has_both_cases, has_digit, has_letter, has_letter_and_digit, is_random};
 use super::{Hit, Kind, line_after, line_before, values};
 use crate::pattern::regex;
@@ -31,8 +33,7 @@ const STATES: &str = r#"(?x)
     | \A (?: \ to | [을를] | を ) \ ? ["'`“‘「『*]* \z"#;
 
 /// After a value that comes before the word.
-const POINTS_AHEAD: &str =
-    r#"(?x) \A ["'`”’」』*]* \ ? (?: (?:as|is|was|for)\ | [을를이가은는로] | 으로 | 라는 | [をがは] | という )"#;
+const POINTS_AHEAD: &str = r#"(?x) \A ["'`”’」』*]* \ ? (?: (?:as|is|was|for)\ | [을를이가은는로] | 으로 | 라는 | [をがは] | という )"#;
 
 const SEED_PHRASE: &str = r#"(?x)
     (?i: mnemonic | (?:seed|recovery)[\ _]phrase | 니모닉 | 복구\ ?(?:문구|구문) | シードフレーズ | リカバリーフレーズ )
@@ -49,19 +50,28 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
         for span in candidates(text, reach_after(text, word.end())) {
             let value = &text[span.clone()];
             if is_like_a_password(text, &span) && has_symbol(value) && has_letter_and_digit(value) {
-                hits.push(Hit { kind: Kind::Password, span });
+                hits.push(Hit {
+                    kind: Kind::Password,
+                    span,
+                });
             }
         }
     }
     for word in mentions(regex!(KEY_WORD), text) {
         for span in candidates(text, reach_after(text, word.end())) {
             if is_like_a_key(text, &span, word.start()) {
-                hits.push(Hit { kind: Kind::Token, span });
+                hits.push(Hit {
+                    kind: Kind::Token,
+                    span,
+                });
             }
         }
     }
     for phrase in values(regex!(SEED_PHRASE), text) {
-        hits.push(Hit { kind: Kind::Password, span: phrase.range() });
+        hits.push(Hit {
+            kind: Kind::Password,
+            span: phrase.range(),
+        });
     }
 }
 
@@ -70,7 +80,8 @@ fn mentions<'t>(word: &regex::Regex, text: &'t str) -> Vec<regex::Match<'t>> {
     let mut found: Vec<_> = word.find_iter(text).collect();
     found.retain(|word| {
         let before = line_before(text, word.start(), REACH_BYTES);
-        !regex!(r"(://[!-~]*|::|MASKED-)$").is_match(before) && !text[word.end()..].starts_with("::")
+        !regex!(r"(://[!-~]*|::|MASKED-)$").is_match(before)
+            && !text[word.end()..].starts_with("::")
     });
     found
 }
@@ -84,26 +95,44 @@ fn find_passwords(text: &str, word: Span, hits: &mut Vec<Hit>) {
     for span in candidates(text, after.clone()) {
         let is_stated = regex!(STATES).is_match(&text[word.end..span.start]);
         let is_a_code = &text[word.end..span.start] == " " && is_numeric_code(text, &span);
-        if is_a_code || is_stated && is_stated_password(text, &span) || is_like_a_password(text, &span) {
-            hits.push(Hit { kind: Kind::Password, span });
+        if is_a_code
+            || is_stated && is_stated_password(text, &span)
+            || is_like_a_password(text, &span)
+        {
+            hits.push(Hit {
+                kind: Kind::Password,
+                span,
+            });
         }
     }
-    if let Some(phrase) = regex!(QUOTED_PHRASE).captures(&text[after.clone()]).and_then(|found| found.get(1)) {
+    if let Some(phrase) = regex!(QUOTED_PHRASE)
+        .captures(&text[after.clone()])
+        .and_then(|found| found.get(1))
+    {
         let span = after.start + phrase.start()..after.start + phrase.end();
         if regex!(STATES).is_match(&text[word.end..span.start]) && is_passphrase(phrase.as_str()) {
-            hits.push(Hit { kind: Kind::Password, span });
+            hits.push(Hit {
+                kind: Kind::Password,
+                span,
+            });
         }
     }
     if let Some(found) = regex!(APP_PASSWORD).find(&text[after.clone()])
         && is_random(found.as_str())
     {
-        hits.push(Hit { kind: Kind::Password, span: after.start + found.start()..after.start + found.end() });
+        hits.push(Hit {
+            kind: Kind::Password,
+            span: after.start + found.start()..after.start + found.end(),
+        });
     }
     let before = word.start - line_before(text, word.start, REACH_BYTES).len()..word.start;
     for span in candidates(text, before) {
         let between = text.get(span.end..word.start).unwrap_or_default();
         if regex!(POINTS_AHEAD).is_match(between) && is_like_a_password(text, &span) {
-            hits.push(Hit { kind: Kind::Password, span });
+            hits.push(Hit {
+                kind: Kind::Password,
+                span,
+            });
         }
     }
 }
@@ -129,14 +158,22 @@ fn candidates(text: &str, reach: Span) -> Vec<Span> {
     let window = &text[..text.floor_char_boundary(reach.end + LONGEST_RUN_BYTES)];
     let mut spans = Vec::new();
     let mut from = reach.start;
-    while let Some(run) = regex!(r"[!#-&(-_a-{}~]+").find_at(window, from).filter(|run| run.start() < reach.end) {
+    while let Some(run) = regex!(r"[!#-&(-_a-{}~]+")
+        .find_at(window, from)
+        .filter(|run| run.start() < reach.end)
+    {
         let next_setting = regex!(r"(?-u)[;&,][A-Za-z_]{3,}=").find(run.as_str());
         let run_length = next_setting.map_or(run.len(), |setting| setting.start());
         let run_end = run.start() + run_length;
         from = run.end();
-        let unopened = text[run.start()..run_end].trim_start_matches(['(', '*', ':', '=', ',', '/']);
-        let mut value = unopened.trim_end_matches(['.', ',', ')', ':', ';']).trim_end_matches("**");
-        if value.matches('(').count() > value.matches(')').count() && unopened[value.len()..].starts_with(')') {
+        let unopened =
+            text[run.start()..run_end].trim_start_matches(['(', '*', ':', '=', ',', '/']);
+        let mut value = unopened
+            .trim_end_matches(['.', ',', ')', ':', ';'])
+            .trim_end_matches("**");
+        if value.matches('(').count() > value.matches(')').count()
+            && unopened[value.len()..].starts_with(')')
+        {
             value = &unopened[..=value.len()];
         }
         let start = run_end - unopened.len();
@@ -160,7 +197,10 @@ fn is_stated_password(text: &str, span: &Span) -> bool {
         r"^ ?(이다|다|입니다|이에요|예요|이야|야|였|이었|이고|고|인데|임|です|でし|だ|のまま|に(変更|設定|し)|(으)?로 ?(바|변경|설정|해|했|되))|^[.,]( |$)"
     );
     if value.bytes().all(|byte| byte.is_ascii_digit()) {
-        return is_quoted || ends_the_statement.is_match(after) || after.trim().is_empty() || after.starts_with(')');
+        return is_quoted
+            || ends_the_statement.is_match(after)
+            || after.trim().is_empty()
+            || after.starts_with(')');
     }
     if has_digit(value) || has_symbol(value) {
         return has_letter(value) || !value.contains(',');
@@ -169,16 +209,20 @@ fn is_stated_password(text: &str, span: &Span) -> bool {
         return true;
     }
     let is_acronym = value.bytes().all(|byte| byte.is_ascii_uppercase());
-    let is_a_field = text[..span.start].trim_end_matches([' ', '"', '\'']).ends_with([':', '=']);
+    let is_a_field = text[..span.start]
+        .trim_end_matches([' ', '"', '\''])
+        .ends_with([':', '=']);
     !is_acronym && !is_a_field && (is_quoted || ends_the_statement.is_match(after))
 }
 
 /// Digits that are neither a year nor a count of something.
 fn is_numeric_code(text: &str, span: &Span) -> bool {
     let value = &text[span.clone()];
-    let is_counted =
-        regex!(r"^([개회번자건년명件回個桁年]| (times|entries|hashes|attempts))").is_match(&text[span.end..]);
-    regex!(r"^[0-9]{4,10}[#*]?$").is_match(value) && !regex!("^20[0-9]{2}$|000$").is_match(value) && !is_counted
+    let is_counted = regex!(r"^([개회번자건년명件回個桁年]| (times|entries|hashes|attempts))")
+        .is_match(&text[span.end..]);
+    regex!(r"^[0-9]{4,10}[#*]?$").is_match(value)
+        && !regex!("^20[0-9]{2}$|000$").is_match(value)
+        && !is_counted
 }
 
 fn is_like_a_password(text: &str, span: &Span) -> bool {
@@ -196,17 +240,28 @@ fn is_like_a_password(text: &str, span: &Span) -> bool {
 
 fn is_like_a_key(text: &str, span: &Span, word_at: usize) -> bool {
     let value = &text[span.clone()];
-    let is_plain = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-.~".contains(&byte));
+    let is_plain = value
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-.~".contains(&byte));
     let is_assignment = value.trim_end_matches('=').contains('=');
-    if value.len() < SHORTEST_NEARBY_KEY || !is_plain || is_assignment || is_placeholder(value) || is_reference(value) {
+    if value.len() < SHORTEST_NEARBY_KEY
+        || !is_plain
+        || is_assignment
+        || is_placeholder(value)
+        || is_reference(value)
+    {
         return false;
     }
-    let public =
-        regex!(r"(?i)(public|pub|host|cache|idempotency|primary|partition|gpg|recv|site|page|공개|캐시|公開)[ _-]?$");
+    let public = regex!(
+        r"(?i)(public|pub|host|cache|idempotency|primary|partition|gpg|recv|site|page|공개|캐시|公開)[ _-]?$"
+    );
     let is_public = public.is_match(line_before(text, word_at, REACH_BYTES))
         || harmless::is_labelled_public(text, span.start)
         || harmless::has_public_prefix(value);
-    !is_public && !harmless::is_technical_term(value) && is_random(value) && (has_digit(value) || has_both_cases(value))
+    !is_public
+        && !harmless::is_technical_term(value)
+        && is_random(value)
+        && (has_digit(value) || has_both_cases(value))
 }
 
 fn is_something_else(value: &str) -> bool {

@@ -27,22 +27,32 @@ const PUBLIC_OWNER: &str = r"(?x-u) ^( public | pub | publishable | site | idemp
 
 pub fn holds(name: &str) -> Option<Holds> {
     let mut words = words(name);
-    while words.len() > 1 && words.last().is_some_and(|last| regex!(QUALIFIER).is_match(last)) {
+    while words.len() > 1
+        && words
+            .last()
+            .is_some_and(|last| regex!(QUALIFIER).is_match(last))
+    {
         words.pop();
     }
     let last = words.pop()?;
     let previous = words.pop().unwrap_or_default();
-    if regex!(PUBLIC_OWNER).is_match(&previous) && matches!(last.as_str(), "key" | "keys" | "token") {
+    if regex!(PUBLIC_OWNER).is_match(&previous) && matches!(last.as_str(), "key" | "keys" | "token")
+    {
         return None;
     }
-    let is_proxy = matches!(previous.as_str(), "proxy" | "fastcgi" | "uwsgi" | "grpc" | "render") && last == "pass";
+    let is_proxy = matches!(
+        previous.as_str(),
+        "proxy" | "fastcgi" | "uwsgi" | "grpc" | "render"
+    ) && last == "pass";
     let password = regex!(
         r"(?-u)(password|passwd|passphrase|passcode|pwd|pswd)$|^(pass|pw|psk|pin)$|^(require|ssh|store|key|db|pg|smtp|root|user|admin|bind)(pass|pw)$|^masterauth$"
     );
     if password.is_match(&last) && !is_proxy {
         return Some(Holds::Password);
     }
-    let secret = regex!(r"(?-u)(secret|token|credentials?|(api|access|secret|app|auth|private|license)key)$|^pat$");
+    let secret = regex!(
+        r"(?-u)(secret|token|credentials?|(api|access|secret|app|auth|private|license)key)$|^pat$"
+    );
     if secret.is_match(&last) || last == "key" && regex!(KEY_OWNER).is_match(&previous) {
         return Some(Holds::Secret);
     }
@@ -60,7 +70,11 @@ fn words(name: &str) -> Vec<String> {
         let word = found.as_str();
         let capitals = word.bytes().take_while(u8::is_ascii_uppercase).count();
         // `APIKey` is an acronym and then a word.
-        let second_starts = if capitals < word.len() { capitals.saturating_sub(1) } else { 0 };
+        let second_starts = if capitals < word.len() {
+            capitals.saturating_sub(1)
+        } else {
+            0
+        };
         if second_starts > 0 {
             words.push(word[..second_starts].to_ascii_lowercase());
         }

@@ -26,17 +26,29 @@ const CARD: &str = r"(?x-u)
     [2-69][0-9]{3} (?: (?:[\ -][0-9]{4}){3} | [\ -][0-9]{6}[\ -][0-9]{4,5} | [0-9]{11,12} )";
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    let shapes = [(Kind::Phone, regex!(PHONE)), (Kind::IdNumber, regex!(RESIDENT_NUMBER)), (Kind::Card, regex!(CARD))];
+    let shapes = [
+        (Kind::Phone, regex!(PHONE)),
+        (Kind::IdNumber, regex!(RESIDENT_NUMBER)),
+        (Kind::Card, regex!(CARD)),
+    ];
     for (kind, shape) in shapes {
         for number in shape.find_iter(text) {
             if stands_alone(text, number) && is_real(kind, &digits(number.as_str())) {
-                hits.push(Hit { kind, span: number.range() });
+                hits.push(Hit {
+                    kind,
+                    span: number.range(),
+                });
             }
         }
     }
-    for number in regex!(r"(?-u)[A-Z]{0,2}[0-9][0-9A-Z]{1,18}(?:[ -][0-9]{2,8}){0,5}").find_iter(text) {
+    for number in
+        regex!(r"(?-u)[A-Z]{0,2}[0-9][0-9A-Z]{1,18}(?:[ -][0-9]{2,8}){0,5}").find_iter(text)
+    {
         if let Some(kind) = kind_by_label(text, number) {
-            hits.push(Hit { kind, span: number.range() });
+            hits.push(Hit {
+                kind,
+                span: number.range(),
+            });
         }
     }
 }
@@ -45,7 +57,11 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
 fn kind_by_label(text: &str, number: regex::Match) -> Option<Kind> {
     let digits = digits(number.as_str());
     let is_a_date = regex!(r"^(19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}").is_match(number.as_str());
-    if digits.len() < *ACCOUNT_DIGITS.start() || is_a_date || is_made_up(&digits) || !stands_alone(text, number) {
+    if digits.len() < *ACCOUNT_DIGITS.start()
+        || is_a_date
+        || is_made_up(&digits)
+        || !stands_alone(text, number)
+    {
         return None;
     }
     let before = line_before(text, number.start(), LABEL_REACH_BYTES);
@@ -53,11 +69,16 @@ fn kind_by_label(text: &str, number: regex::Match) -> Option<Kind> {
         r"(?i)(주민|외국인 ?등록|여권|면허|계좌|은행|뱅크|농협|マイナンバー|個人番号|旅券|パスポート|免許|口座|\bssn|\brrn|jumin|passport|resident|social security|my number|bank account|iban)[^0-9]*$"
     );
     let card_label = regex!(r"(?i)(card|visa|amex|카드|カード)[^0-9]*$");
-    let phone_label = regex!(r"(?i)(phone|mobile|\btel\b|\bcall\b|전화|연락처|휴대폰|핸드폰|電話|携帯|連絡先)[^0-9]*$");
-    if card_label.is_match(before) && CARD_DIGITS.contains(&digits.len()) && !is_test_card(&digits) {
+    let phone_label = regex!(
+        r"(?i)(phone|mobile|\btel\b|\bcall\b|전화|연락처|휴대폰|핸드폰|電話|携帯|連絡先)[^0-9]*$"
+    );
+    if card_label.is_match(before) && CARD_DIGITS.contains(&digits.len()) && !is_test_card(&digits)
+    {
         return Some(Kind::Card);
     }
-    if id_label.is_match(before) && (ACCOUNT_DIGITS.contains(&digits.len()) || before.contains("IBAN")) {
+    if id_label.is_match(before)
+        && (ACCOUNT_DIGITS.contains(&digits.len()) || before.contains("IBAN"))
+    {
         return Some(Kind::IdNumber);
     }
     (phone_label.is_match(before) && PHONE_DIGITS.contains(&digits.len())).then_some(Kind::Phone)
@@ -94,12 +115,19 @@ fn is_test_card(digits: &[u32]) -> bool {
 fn passes_luhn_check(digits: &[u32]) -> bool {
     let mut sum = 0;
     for (from_the_right, digit) in digits.iter().rev().enumerate() {
-        let weighted = if from_the_right % 2 == 1 { digit * 2 } else { *digit };
+        let weighted = if from_the_right % 2 == 1 {
+            digit * 2
+        } else {
+            *digit
+        };
         sum += weighted / 10 + weighted % 10;
     }
     sum % 10 == 0
 }
 
 fn digits(number: &str) -> Vec<u32> {
-    number.chars().filter_map(|letter| letter.to_digit(10)).collect()
+    number
+        .chars()
+        .filter_map(|letter| letter.to_digit(10))
+        .collect()
 }

@@ -36,7 +36,9 @@ impl Occurrences {
                 exact_findings.resize(exact.len(), position);
             }
         }
-        let exact = AhoCorasick::builder().ascii_case_insensitive(true).build(exact);
+        let exact = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(exact);
         Self {
             spaced: WordFinder::new(spaced),
             spaced_findings,
@@ -99,8 +101,10 @@ fn spellings(finding: &Finding) -> Vec<String> {
 fn is_part_of_something_else(text: &str, span: Span, kind: Kind) -> bool {
     let value = &text[span.clone()];
     let touches = |is_same: fn(&char) -> bool| {
-        let joins =
-            |left: Option<char>, right: Option<char>| left.zip(right).is_some_and(|(a, b)| is_same(&a) && is_same(&b));
+        let joins = |left: Option<char>, right: Option<char>| {
+            left.zip(right)
+                .is_some_and(|(a, b)| is_same(&a) && is_same(&b))
+        };
         joins(text[..span.start].chars().next_back(), value.chars().next())
             || joins(value.chars().next_back(), text[span.end..].chars().next())
     };
@@ -111,6 +115,7 @@ fn is_part_of_something_else(text: &str, span: Span, kind: Kind) -> bool {
         return touches(char::is_ascii_alphanumeric);
     }
     // `mysql -psecret` joins a password to its option.
-    let is_a_word = value.bytes().all(|byte| byte.is_ascii_alphabetic()) && !text[..span.start].ends_with("-p");
+    let is_a_word =
+        value.bytes().all(|byte| byte.is_ascii_alphabetic()) && !text[..span.start].ends_with("-p");
     value.len() < UNMISTAKABLE_BYTES && is_a_word && touches(char::is_ascii_alphabetic)
 }

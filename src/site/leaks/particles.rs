@@ -35,15 +35,26 @@ pub fn agreeing(word: &str, after: &str) -> Option<(&'static str, &'static str)>
         return None;
     }
     for (after_consonant, after_vowel) in ALTERNATING {
-        let Some(written) = [after_consonant, after_vowel].into_iter().find(|form| after.starts_with(form)) else {
+        let Some(written) = [after_consonant, after_vowel]
+            .into_iter()
+            .find(|form| after.starts_with(form))
+        else {
             continue;
         };
         // With more after it, 이 is the copula and no subject marker.
         if after_consonant == "이" && after[written.len()..].starts_with(char::is_alphabetic) {
             return None;
         }
-        let takes_vowel_form = final_consonant == 0 || final_consonant == FINAL_RIEUL && after_vowel == "로";
-        return Some((written, if takes_vowel_form { after_vowel } else { after_consonant }));
+        let takes_vowel_form =
+            final_consonant == 0 || final_consonant == FINAL_RIEUL && after_vowel == "로";
+        return Some((
+            written,
+            if takes_vowel_form {
+                after_vowel
+            } else {
+                after_consonant
+            },
+        ));
     }
     None
 }

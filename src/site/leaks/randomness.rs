@@ -46,7 +46,9 @@ pub fn is_random(value: &str) -> bool {
 /// Hex digits, perhaps grouped as in a UUID.
 pub fn is_hex(value: &str) -> bool {
     let digits = value.strip_prefix("0x").unwrap_or(value);
-    digits.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+    digits
+        .bytes()
+        .all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
 pub fn has_letter_and_digit(value: &str) -> bool {
@@ -121,7 +123,8 @@ mod tests {
         let mut missed = 0;
         for _ in 0..1000 {
             let value: String = (0..20).map(|_| random.alphanumeric()).collect();
-            missed += usize::from(!is_random(&value)) + usize::from(!is_random(&value.to_lowercase()));
+            missed +=
+                usize::from(!is_random(&value)) + usize::from(!is_random(&value.to_lowercase()));
         }
         assert!(missed < 40, "{missed} of 2,000 were taken for names");
     }

@@ -14,7 +14,10 @@ pub fn choose(findings: &[Finding], words: &[PrivateWord], text: &str) -> Vec<St
     let in_use = regex!(
         r"(?-u)MASKED-[A-Z]+-[0-9]+|user[0-9]+@example\.com|203\.0\.113\.[0-9]+|2001:db8::[0-9]+|000[0-9-]+[0-9]|\b[A-Z][0-9]*\b"
     );
-    let mut taken: HashSet<_> = in_use.find_iter(text).map(|found| found.as_str().to_owned()).collect();
+    let mut taken: HashSet<_> = in_use
+        .find_iter(text)
+        .map(|found| found.as_str().to_owned())
+        .collect();
     taken.extend(words.iter().filter_map(|private| private.stand_in.clone()));
     let mut last_numbers = BTreeMap::new();
     let mut stand_ins = Vec::new();
@@ -40,7 +43,11 @@ fn chosen_by_owner(finding: &Finding, words: &[PrivateWord]) -> Option<String> {
     if finding.kind != Kind::Word {
         return None;
     }
-    words.iter().find(|private| private.word == finding.value)?.stand_in.clone()
+    words
+        .iter()
+        .find(|private| private.word == finding.value)?
+        .stand_in
+        .clone()
 }
 
 fn numbered(kind: Kind, number: usize) -> String {

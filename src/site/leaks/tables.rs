@@ -22,12 +22,18 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let mut column: Option<Column> = None;
     let mut line_start = 0;
     for line in text.split_inclusive('\n') {
-        let row = column.as_ref().map(|column| cells(line, column.separator)).unwrap_or_default();
+        let row = column
+            .as_ref()
+            .map(|column| cells(line, column.separator))
+            .unwrap_or_default();
         match &column {
             Some(column) if row.len() == column.cells_in_a_row => {
                 let cell = &row[column.position];
                 if is_secret(&line[cell.clone()], column.kind) {
-                    hits.push(Hit { kind: column.kind, span: line_start + cell.start..line_start + cell.end });
+                    hits.push(Hit {
+                        kind: column.kind,
+                        span: line_start + cell.start..line_start + cell.end,
+                    });
                 }
             }
             _ if is_ruler(line) => {}
@@ -38,7 +44,9 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
 }
 
 fn secret_column(line: &str) -> Option<Column> {
-    let separator = ['|', '\t', ','].into_iter().find(|separator| line.contains(*separator))?;
+    let separator = ['|', '\t', ',']
+        .into_iter()
+        .find(|separator| line.contains(*separator))?;
     let row = cells(line, separator);
     if row.iter().any(|cell| cell.len() > LONGEST_HEADING_BYTES) {
         return None;
@@ -53,7 +61,12 @@ fn secret_column(line: &str) -> Option<Column> {
             Some(Holds::Secret) => Kind::Token,
             Some(Holds::PerhapsSecret) | None => continue,
         };
-        return Some(Column { separator, position, cells_in_a_row: row.len(), kind });
+        return Some(Column {
+            separator,
+            position,
+            cells_in_a_row: row.len(),
+            kind,
+        });
     }
     None
 }
@@ -75,7 +88,8 @@ fn is_ruler(line: &str) -> bool {
 }
 
 fn is_secret(cell: &str, kind: Kind) -> bool {
-    let is_one_word = cell.len() >= SHORTEST_VALUE && cell.bytes().all(|byte| byte.is_ascii_graphic());
+    let is_one_word =
+        cell.len() >= SHORTEST_VALUE && cell.bytes().all(|byte| byte.is_ascii_graphic());
     if !is_one_word || is_placeholder(cell) || is_reference(cell) || is_technical_term(cell) {
         return false;
     }

@@ -20,13 +20,19 @@ const PUBLIC_BLOCK: &str = r"(?x)
     | data:[a-z]+/[a-z0-9.+-]+;base64,[A-Za-z0-9+/=]+";
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    let public_blocks: Vec<Span> = regex!(PUBLIC_BLOCK).find_iter(text).map(|block| block.range()).collect();
+    let public_blocks: Vec<Span> = regex!(PUBLIC_BLOCK)
+        .find_iter(text)
+        .map(|block| block.range())
+        .collect();
     for run in regex!(r"(?-u)[A-Za-z0-9][\w+/-]{19,}={0,2}").find_iter(text) {
         let is_explained = span_at(&public_blocks, run.start()).is_some()
             || is_in_an_address(text, run.range())
             || is_labelled_public(text, run.start());
         if !is_explained && is_token(run.as_str()) {
-            hits.push(Hit { kind: Kind::Token, span: run.range() });
+            hits.push(Hit {
+                kind: Kind::Token,
+                span: run.range(),
+            });
         }
     }
 }
@@ -36,15 +42,22 @@ fn is_token(value: &str) -> bool {
         return false;
     }
     if let Some(decoded) = as_encoded_text(value) {
-        return regex!(r"(?i-u)^[\w.@-]+:[!-~]{4,}\s*$|passw|secret|private key").is_match(&decoded);
+        return regex!(r"(?i-u)^[\w.@-]+:[!-~]{4,}\s*$|passw|secret|private key")
+            .is_match(&decoded);
     }
-    let Some(longest) = value.split(['-', '_', '/', '+', '=']).max_by_key(|piece| piece.len()) else { return false };
+    let Some(longest) = value
+        .split(['-', '_', '/', '+', '='])
+        .max_by_key(|piece| piece.len())
+    else {
+        return false;
+    };
     if !is_random(longest) {
         return false;
     }
     if is_hex(longest) {
         // An issuer's short prefix sets a token apart from a hash.
-        return regex!(r"^[a-z]{2,5}_[0-9a-f]{32,}$").is_match(value) && !regex!("^(sha|md|id|tmp)").is_match(value);
+        return regex!(r"^[a-z]{2,5}_[0-9a-f]{32,}$").is_match(value)
+            && !regex!("^(sha|md|id|tmp)").is_match(value);
     }
     if has_both_cases(longest) {
         let is_mangled_name = value.starts_with("ZN") || value.starts_with("RNv");
@@ -55,13 +68,16 @@ fn is_token(value: &str) -> bool {
 
 /// Base64 of readable text is not random, however it looks.
 fn as_encoded_text(value: &str) -> Option<String> {
-    let bytes = BASE64_STANDARD_NO_PAD.decode(value.trim_end_matches('=')).ok()?;
+    let bytes = BASE64_STANDARD_NO_PAD
+        .decode(value.trim_end_matches('='))
+        .ok()?;
     String::from_utf8(bytes).ok()
 }
 
 /// Documents, videos and files have random names. A secret in an address has a named parameter, or a webhook's path.
 fn is_in_an_address(text: &str, run: Span) -> bool {
     let before = line_before(text, run.start, LONGEST_PATH_BYTES);
-    let is_in_a_path = regex!(r"(://|www\.)[^\s)\x22'<>]*$|(^|[\s(\x22'=])[.~]{0,2}/[^\s]*$").is_match(before);
+    let is_in_a_path =
+        regex!(r"(://|www\.)[^\s)\x22'<>]*$|(^|[\s(\x22'=])[.~]{0,2}/[^\s]*$").is_match(before);
     is_in_a_path || regex!(r"(?-u)\A\.[a-z][a-z0-9]{1,10}\b").is_match(&text[run.end..])
 }

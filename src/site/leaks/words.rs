@@ -35,10 +35,20 @@ struct Skeleton {
 
 impl WordFinder {
     pub fn new<'a>(words: impl IntoIterator<Item = &'a str>) -> Self {
-        let words: Vec<_> = words.into_iter().map(|word| Skeleton::of(&Decoded::of(word).text)).collect();
+        let words: Vec<_> = words
+            .into_iter()
+            .map(|word| Skeleton::of(&Decoded::of(word).text))
+            .collect();
         // A word of symbols alone is searched for apart. No skeleton holds the space that takes its place here.
-        let patterns = words.iter().map(|word| if word.letters.is_empty() { " " } else { &word.letters });
-        let searcher = AhoCorasick::new(patterns).expect("the words are far below the searcher's limits");
+        let patterns = words.iter().map(|word| {
+            if word.letters.is_empty() {
+                " "
+            } else {
+                &word.letters
+            }
+        });
+        let searcher =
+            AhoCorasick::new(patterns).expect("the words are far below the searcher's limits");
         Self { words, searcher }
     }
 
@@ -57,7 +67,10 @@ impl WordFinder {
         }
         for (position, word) in self.words.iter().enumerate() {
             if word.letters.is_empty() && !word.text.is_empty() {
-                found.extend(text.match_indices(&word.text).map(|(at, _)| (at..at + word.text.len(), position)));
+                found.extend(
+                    text.match_indices(&word.text)
+                        .map(|(at, _)| (at..at + word.text.len(), position)),
+                );
             }
         }
         found
@@ -74,7 +87,11 @@ impl Skeleton {
                 sources.resize(letters.len(), at);
             }
         }
-        Self { letters, sources, text: text.to_owned() }
+        Self {
+            letters,
+            sources,
+            text: text.to_owned(),
+        }
     }
 
     /// Where `word` stands in the text, if the letters at `matched` really are that word.
@@ -94,7 +111,8 @@ impl Skeleton {
         }
         let span = self.sources[matched.start]..self.end_of_letter(matched.end - 1);
         let is_distinctive = !has_new_gap && word.letters.chars().count() >= DISTINCTIVE_SYLLABLES;
-        if !starts_a_word(&self.text, span.start, is_distinctive) || !ends_a_word(&self.text, span.end, is_distinctive)
+        if !starts_a_word(&self.text, span.start, is_distinctive)
+            || !ends_a_word(&self.text, span.end, is_distinctive)
         {
             return None;
         }
@@ -118,7 +136,9 @@ impl Skeleton {
 
     fn gap_before(&self, byte: usize) -> &str {
         let previous_end = self.end_of_letter(byte - 1);
-        self.text.get(previous_end..self.sources[byte]).unwrap_or_default()
+        self.text
+            .get(previous_end..self.sources[byte])
+            .unwrap_or_default()
     }
 
     fn end_of_letter(&self, byte: usize) -> usize {
@@ -141,7 +161,9 @@ fn starts_a_word(text: &str, at: usize, is_distinctive: bool) -> bool {
 
 fn ends_a_word(text: &str, at: usize, is_distinctive: bool) -> bool {
     match (text[..at].chars().next_back(), text[at..].chars().next()) {
-        (Some(last), Some(after)) => is_boundary(last, after, is_distinctive) || particles::follow(&text[at..]),
+        (Some(last), Some(after)) => {
+            is_boundary(last, after, is_distinctive) || particles::follow(&text[at..])
+        }
         _ => true,
     }
 }
@@ -162,7 +184,11 @@ fn is_boundary(left: char, right: char, is_distinctive: bool) -> bool {
 }
 
 fn script(letter: char) -> Script {
-    if letter == 'ー' { Script::Katakana } else { letter.script() }
+    if letter == 'ー' {
+        Script::Katakana
+    } else {
+        letter.script()
+    }
 }
 
 #[cfg(test)]
@@ -178,18 +204,46 @@ mod tests {
                 &["acme+corp", "ACME_CORP", "acme.corp", "AcmeCorp"],
             ),
             ("Acme Corp", "I left Acme. Corp life is over", &[]),
-            ("Mark", "Markdown benchmark, Mark's and mark에게", &["Mark", "mark"]),
-            ("acme", "AcmeClient on acme01, not acmeology", &["Acme", "acme"]),
-            ("한빛몰", "한빛몰은 한빛 몰과 한빛몰서버", &["한빛몰", "한빛 몰", "한빛몰"]),
-            ("이수", "이수가 이수님에게는 말했다. 이수역, 아이수, 이 수", &["이수", "이수"]),
-            ("マーク", "マークさんのベンチマークとマークダウン", &["マーク"]),
+            (
+                "Mark",
+                "Markdown benchmark, Mark's and mark에게",
+                &["Mark", "mark"],
+            ),
+            (
+                "acme",
+                "AcmeClient on acme01, not acmeology",
+                &["Acme", "acme"],
+            ),
+            (
+                "한빛몰",
+                "한빛몰은 한빛 몰과 한빛몰서버",
+                &["한빛몰", "한빛 몰", "한빛몰"],
+            ),
+            (
+                "이수",
+                "이수가 이수님에게는 말했다. 이수역, 아이수, 이 수",
+                &["이수", "이수"],
+            ),
+            (
+                "マーク",
+                "マークさんのベンチマークとマークダウン",
+                &["マーク"],
+            ),
             ("田中", "弊社田中様", &["田中"]),
-            ("010-2233-4455", "01022334455, 010 2233 4455, 901022334455", &["01022334455", "010 2233 4455"]),
+            (
+                "010-2233-4455",
+                "01022334455, 010 2233 4455, 901022334455",
+                &["01022334455", "010 2233 4455"],
+            ),
             ("C++", "C and C++", &["C++"]),
             ("🍎🍐", "a🍎🍐", &["🍎🍐"]),
         ];
         for (word, text, expected) in cases {
-            let found: Vec<_> = WordFinder::new([word]).find(text).into_iter().map(|(span, _)| &text[span]).collect();
+            let found: Vec<_> = WordFinder::new([word])
+                .find(text)
+                .into_iter()
+                .map(|(span, _)| &text[span])
+                .collect();
             assert_eq!(found, expected, "{word}");
         }
     }

@@ -9,14 +9,24 @@ use regex::Captures;
 use std::collections::HashMap;
 
 /// Shortcodes whose content is not prose.
-const CODE_SHORTCODES: [&str; 7] = ["highlight", "code", "mermaid", "chart", "goat", "katex", "math"];
+const CODE_SHORTCODES: [&str; 7] = [
+    "highlight",
+    "code",
+    "mermaid",
+    "chart",
+    "goat",
+    "katex",
+    "math",
+];
 const LIQUID: &str = r"(?sx)
       (?<raw> \{%-?\s*raw\s*-?%\}) .*? (?<endraw> \{%-?\s*endraw\s*-?%\})
     | (?<code> \{%-?\s*highlight\b .*? \{%-?\s*endhighlight\s*-?%\} | \{%-?\s*comment\b .*? \{%-?\s*endcomment\s*-?%\})
     | \{% .*? %\} | \{\{ [^\n]*? \}\}";
-const RAW_HTML: &str = r"(?is)<script\b.*?</script>|<style\b.*?</style>|<pre\b.*?</pre>|<svg\b.*?</svg>|<!--.*?-->";
+const RAW_HTML: &str =
+    r"(?is)<script\b.*?</script>|<style\b.*?</style>|<pre\b.*?</pre>|<svg\b.*?</svg>|<!--.*?-->";
 const TAG: &str = r#"(?i)</?[a-z][a-z0-9.-]*(?:[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>"#;
-const VITEPRESS: &str = r"(?m)(?s:\{\{.*?\}\})|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}";
+const VITEPRESS: &str =
+    r"(?m)(?s:\{\{.*?\}\})|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}";
 const GOLDMARK: &str = r"\{(?:#[\w-]+ +)?\.[A-Za-z][^{}\n]*\}";
 const KRAMDOWN: &str = r"\{:[^{}\n]*\}|(?s:\$\$.*?\$\$)";
 
@@ -29,9 +39,14 @@ pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
         Astro => None,
     };
     let prose = without_code(text);
-    let in_prose = own.into_iter().chain([regex!(TAG)]).flat_map(|pattern| pattern.find_iter(&prose));
+    let in_prose = own
+        .into_iter()
+        .chain([regex!(TAG)])
+        .flat_map(|pattern| pattern.find_iter(&prose));
     // A stray `<` or `$$` must not swallow the paragraphs after it.
-    let in_prose = in_prose.filter(|found| !found.as_str().contains("\n\n")).chain(regex!(RAW_HTML).find_iter(&prose));
+    let in_prose = in_prose
+        .filter(|found| !found.as_str().contains("\n\n"))
+        .chain(regex!(RAW_HTML).find_iter(&prose));
     let mut spans: Vec<_> = in_prose.map(|found| found.range()).collect();
     for found in templates(text, dialect) {
         match (found.name("raw"), found.name("endraw")) {
@@ -42,7 +57,11 @@ pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|later, earlier| {
         let overlaps = later.start < earlier.end;
-        earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+        earlier.end = if overlaps {
+            earlier.end.max(later.end)
+        } else {
+            earlier.end
+        };
         overlaps
     });
     spans
@@ -50,21 +69,31 @@ pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
 
 /// The template blocks that hold code, in which nothing is Markdown.
 pub fn code_blocks(text: &str, dialect: Dialect) -> Vec<Span> {
-    templates(text, dialect).filter_map(|found| Some(found.name("code")?.range())).collect()
+    templates(text, dialect)
+        .filter_map(|found| Some(found.name("code")?.range()))
+        .collect()
 }
 
 /// What stands between `{% raw %}` and `{% endraw %}`.
 pub fn raw_texts(text: &str, dialect: Dialect) -> Vec<Span> {
-    templates(text, dialect).filter_map(|found| Some(found.name("raw")?.end()..found.name("endraw")?.start())).collect()
+    templates(text, dialect)
+        .filter_map(|found| Some(found.name("raw")?.end()..found.name("endraw")?.start()))
+        .collect()
 }
 
 pub fn pieces(text: &str, dialect: Dialect) -> Vec<&str> {
-    spans(text, dialect).into_iter().map(|span| &text[span]).collect()
+    spans(text, dialect)
+        .into_iter()
+        .map(|span| &text[span])
+        .collect()
 }
 
 /// Whether a change leaves no tag, shortcode or template block open that was closed before, or the other way round.
 pub fn keeps_pairs(before: &str, after: &str, dialect: Dialect) -> bool {
-    let (before, after) = (openings_and_closings(before, dialect), openings_and_closings(after, dialect));
+    let (before, after) = (
+        openings_and_closings(before, dialect),
+        openings_and_closings(after, dialect),
+    );
     before.keys().chain(after.keys()).all(|name| {
         let [(opened, closed), (opens, closes)] =
             [&before, &after].map(|all| all.get(name).copied().unwrap_or_default());
@@ -79,20 +108,35 @@ fn templates(text: &str, dialect: Dialect) -> impl Iterator<Item = Captures<'_>>
         Jekyll => Some(regex!(LIQUID)),
         VitePress | Astro => None,
     };
-    pattern.into_iter().flat_map(|pattern| pattern.captures_iter(text))
+    pattern
+        .into_iter()
+        .flat_map(|pattern| pattern.captures_iter(text))
 }
 
 fn shortcodes() -> String {
     let tag = |inner: String| [r"\{\{[<%]\s*", &inner, r"[>%]\}\}"].concat();
-    let pair = |name| tag(format!(r"{name}(?:\s(?:[^{{}}]*[^{{}}/])?)?")) + ".*?" + &tag(format!(r"/\s*{name}\s*"));
-    format!("(?s)(?<code>{})|{}", CODE_SHORTCODES.map(pair).join("|"), tag(".*?".into()))
+    let pair = |name| {
+        tag(format!(r"{name}(?:\s(?:[^{{}}]*[^{{}}/])?)?"))
+            + ".*?"
+            + &tag(format!(r"/\s*{name}\s*"))
+    };
+    format!(
+        "(?s)(?<code>{})|{}",
+        CODE_SHORTCODES.map(pair).join("|"),
+        tag(".*?".into())
+    )
 }
 
 fn openings_and_closings(text: &str, dialect: Dialect) -> HashMap<&str, (usize, usize)> {
     let tag = regex!(r"(?s)(?:\{\{[<%]\s*|\{%-?\s*|<)(/|end|)([A-Za-z][\w/.-]*)");
     let mut counts = HashMap::<_, (usize, usize)>::new();
-    let paired = pieces(text, dialect).into_iter().filter(|piece| !regex!(r"/(>|[>%]\}\})\z").is_match(piece));
-    for (_, [closing, name]) in paired.flat_map(|piece| tag.captures_iter(piece)).map(|found| found.extract()) {
+    let paired = pieces(text, dialect)
+        .into_iter()
+        .filter(|piece| !regex!(r"/(>|[>%]\}\})\z").is_match(piece));
+    for (_, [closing, name]) in paired
+        .flat_map(|piece| tag.captures_iter(piece))
+        .map(|found| found.extract())
+    {
         let (opens, closes) = counts.entry(name).or_default();
         *(if closing.is_empty() { opens } else { closes }) += 1;
     }

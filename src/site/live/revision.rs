@@ -17,7 +17,8 @@ impl Live {
         let dialect = self.dialect;
         let (old, new) = (markdown::blocks(current), markdown::blocks(revised));
         let (pieces, mut edits) = (find::spans(current, dialect), Edits::default());
-        let cuts_a_piece = |at: usize| markdown::span_at(&pieces, at).is_some_and(|piece| piece.start < at);
+        let cuts_a_piece =
+            |at: usize| markdown::span_at(&pieces, at).is_some_and(|piece| piece.start < at);
         let (mut dropped, mut gained) = (HashSet::new(), HashSet::new());
         for (tag, before, after) in compare_blocks(current, revised, dialect) {
             let (before, after) = (covering(&old, before), covering(&new, after));
@@ -34,7 +35,9 @@ impl Live {
             } else {
                 // What stood between two halves that are dropped apart could be left without its surroundings.
                 let without = [&current[..before.start], &current[before.end..]].concat();
-                if !Self::of(&[is], dialect).is_empty() || !find::keeps_pairs(current, &without, dialect) {
+                if !Self::of(&[is], dialect).is_empty()
+                    || !find::keeps_pairs(current, &without, dialect)
+                {
                     return None;
                 }
                 dropped.extend(Self::all_of(&[was], dialect).pieces.into_keys());
@@ -46,7 +49,10 @@ impl Live {
 
 /// The source of some consecutive blocks, or the place between two.
 fn covering(blocks: &[Span], positions: Span) -> Span {
-    let end = positions.end.checked_sub(1).map_or(0, |last| blocks[last].end);
+    let end = positions
+        .end
+        .checked_sub(1)
+        .map_or(0, |last| blocks[last].end);
     blocks[positions].first().map_or(end, |first| first.start)..end
 }
 

@@ -10,7 +10,8 @@ use regex::Captures;
 
 /// An escape is removed only if [`make_safe`] would put it back, so what the author escaped stays escaped.
 pub fn restore(page: &str, dialect: Dialect) -> String {
-    let is_faithful = |old: &str, new: &str| old != new && make_safe(new, dialect) == make_safe(old, dialect);
+    let is_faithful =
+        |old: &str, new: &str| old != new && make_safe(new, dialect) == make_safe(old, dialect);
     let whole = unescape(page, dialect);
     if whole == page || is_faithful(page, &whole) {
         return whole;
@@ -22,7 +23,9 @@ pub fn restore(page: &str, dialect: Dialect) -> String {
             edits.replace(block, plain);
         }
     }
-    Some(edits.apply(page)).filter(|restored| is_faithful(page, restored)).unwrap_or_else(|| page.to_owned())
+    Some(edits.apply(page))
+        .filter(|restored| is_faithful(page, restored))
+        .unwrap_or_else(|| page.to_owned())
 }
 
 fn unescape(text: &str, dialect: Dialect) -> String {
@@ -32,7 +35,8 @@ fn unescape(text: &str, dialect: Dialect) -> String {
 
     for (event, span) in markdown::events(&text) {
         match event {
-            Event::Start(pulldown_cmark::Tag::CodeBlock(_)) | Event::End(pulldown_cmark::TagEnd::CodeBlock) => {
+            Event::Start(pulldown_cmark::Tag::CodeBlock(_))
+            | Event::End(pulldown_cmark::TagEnd::CodeBlock) => {
                 in_code = !in_code;
             }
             Event::Code(_) => code.push(span),
@@ -50,29 +54,42 @@ fn unescape(text: &str, dialect: Dialect) -> String {
     }
     let outside_code = |at: usize| markdown::span_at(&code, at).is_none();
     let mut rewrite = |pattern: &regex::Regex, with: &dyn Fn(&Captures) -> String| {
-        for found in pattern.captures_iter(&text).filter(|found| outside_code(found.get_match().start())) {
+        for found in pattern
+            .captures_iter(&text)
+            .filter(|found| outside_code(found.get_match().start()))
+        {
             edits.replace(found.get_match().range(), with(&found));
         }
     };
     let decoded = |text: &str| decode_html_entities(text).into_owned();
     rewrite(
-        regex!(r#"(?m)^([ >]*)<div class="language-([^"]*)"><pre v-pre><code>([^<]*)</code></pre></div>"#),
+        regex!(
+            r#"(?m)^([ >]*)<div class="language-([^"]*)"><pre v-pre><code>([^<]*)</code></pre></div>"#
+        ),
         &|found| {
             found[1].to_owned()
-                + &markdown::fenced(&found[2], &decoded(&found[3])).replace('\n', &format!("\n{}", &found[1]))
+                + &markdown::fenced(&found[2], &decoded(&found[3]))
+                    .replace('\n', &format!("\n{}", &found[1]))
         },
     );
-    rewrite(regex!(r"<code>([^<]*&#[^<]*)</code>"), &|found| markdown::code_span(&decoded(&found[1])));
-    rewrite(regex!(r"<span v-pre>(`.*?`)</span>"), &|found| found[1].to_owned());
-    rewrite(regex!(r#"<a href="([a-z]+://localhost:[^"]*)">([^<]*)</a>"#), &|found| {
-        format!("[{}]({})", &found[2], &found[1])
+    rewrite(regex!(r"<code>([^<]*&#[^<]*)</code>"), &|found| {
+        markdown::code_span(&decoded(&found[1]))
     });
+    rewrite(regex!(r"<span v-pre>(`.*?`)</span>"), &|found| {
+        found[1].to_owned()
+    });
+    rewrite(
+        regex!(r#"<a href="([a-z]+://localhost:[^"]*)">([^<]*)</a>"#),
+        &|found| format!("[{}]({})", &found[2], &found[1]),
+    );
     rewrite(regex!(r"</?strong>"), &|_| "**".into());
     rewrite(regex!(r"<span>-</span>"), &|_| "-".into());
     rewrite(regex!(r#" markdown="1">"#), &|_| ">".into());
     // Only an author escapes the closing bracket as well.
     rewrite(regex!(r"(&lt;[^<>\s]*&gt;)|&lt;|&#[0-9]+;"), &|found| {
-        found.get(1).map_or_else(|| decoded(&found[0]), |own| own.as_str().into())
+        found
+            .get(1)
+            .map_or_else(|| decoded(&found[0]), |own| own.as_str().into())
     });
     edits.apply(&text)
 }

@@ -30,11 +30,17 @@ pub fn text(text: &str, generator: Generator) -> String {
 }
 
 pub fn restore_text(stored: &str) -> String {
-    stored.replace("&lt;", "<").replace("&quot;", "\"").replace("&#58;", ":").replace("<\u{2060}", "<")
+    stored
+        .replace("&lt;", "<")
+        .replace("&quot;", "\"")
+        .replace("&#58;", ":")
+        .replace("<\u{2060}", "<")
 }
 
 /// Some Jekyll layouts escape a value and some do not. A word joiner after `<` is harmless in both.
 fn without_tags(text: &str) -> String {
-    let live = regex!(r"(?i)<(/?(script|style|iframe|object|embed|form|title|textarea)\b|!--|[a-z]+[\s/][^>]*=)");
+    let live = regex!(
+        r"(?i)<(/?(script|style|iframe|object|embed|form|title|textarea)\b|!--|[a-z]+[\s/][^>]*=)"
+    );
     live.replace_all(text, "<\u{2060}$1").into_owned()
 }

@@ -41,18 +41,32 @@ flock -w 30 /run/deploy.lock ./deploy.sh # 잠금
 ";
 
 pub fn post(title: &str, date: &str, body: &str) -> String {
-    format!("---\ntitle: \"{title}\"\ndate: {date}\nauthor: 주인\ntags: [Ops]\n---\n\n# {title}\n\n{body}\n")
+    format!(
+        "---\ntitle: \"{title}\"\ndate: {date}\nauthor: 주인\ntags: [Ops]\n---\n\n# {title}\n\n{body}\n"
+    )
 }
 
 pub fn files<P: Into<String>, T: Into<Vec<u8>>>(files: impl IntoIterator<Item = (P, T)>) -> Files {
-    files.into_iter().map(|(path, content)| (path.into(), content.into())).collect()
+    files
+        .into_iter()
+        .map(|(path, content)| (path.into(), content.into()))
+        .collect()
 }
 
 pub fn vitepress() -> Files {
     let mut site = files([
-        (".vitepress/config.mts", "export default { title: 'Log', cleanUrls: true }\n"),
-        ("public/images/both.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>"),
-        ("public/images/only.svg", "<svg xmlns='http://www.w3.org/2000/svg'></svg>"),
+        (
+            ".vitepress/config.mts",
+            "export default { title: 'Log', cleanUrls: true }\n",
+        ),
+        (
+            "public/images/both.svg",
+            "<svg xmlns='http://www.w3.org/2000/svg'/>",
+        ),
+        (
+            "public/images/only.svg",
+            "<svg xmlns='http://www.w3.org/2000/svg'></svg>",
+        ),
     ]);
     let link = "./인증서%20갱신%20(자동),%20첫%20시도.md";
     for prefix in PREFIXES {
@@ -64,11 +78,18 @@ pub fn vitepress() -> Files {
         let pages = [
             ("index.md", "# Log\n".to_owned()),
             ("blog/index.md", "# Blog\n".to_owned()),
-            ("blog/봄비.md", post("봄비", "2026-05-03", "하루 종일 비가 왔다.")),
+            (
+                "blog/봄비.md",
+                post("봄비", "2026-05-03", "하루 종일 비가 왔다."),
+            ),
             ("tech/index.md", index),
             (
                 OLD_POST,
-                post("인증서 갱신", "2026-03-01", "![전](/images/both.svg)\n\n## 준비\n\n![후](/images/only.svg)"),
+                post(
+                    "인증서 갱신",
+                    "2026-03-01",
+                    "![전](/images/both.svg)\n\n## 준비\n\n![후](/images/only.svg)",
+                ),
             ),
             (
                 "tech/slow-query.md",
@@ -79,14 +100,19 @@ pub fn vitepress() -> Files {
                 ),
             ),
         ];
-        site.extend(files(pages.map(|(path, text)| (format!("{prefix}{path}"), text))));
+        site.extend(files(
+            pages.map(|(path, text)| (format!("{prefix}{path}"), text)),
+        ));
     }
     site
 }
 
 pub fn with_posts(count: usize) -> Files {
     let mut site = vitepress();
-    for (prefix, number) in PREFIXES.into_iter().flat_map(|prefix| (0..count).map(move |number| (prefix, number))) {
+    for (prefix, number) in PREFIXES
+        .into_iter()
+        .flat_map(|prefix| (0..count).map(move |number| (prefix, number)))
+    {
         let body = format!("{prefix}{number}번째 기록이다. ").repeat(40);
         site.insert(
             format!("{prefix}blog/log-{number}.md"),
@@ -98,10 +124,21 @@ pub fn with_posts(count: usize) -> Files {
 
 /// Sideways, with a location, as a phone saves it.
 pub fn photo(width: u32, height: u32, shade: u8) -> Vec<u8> {
-    let exif = [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0"[..], b"GPS 37.55N"].concat();
+    let exif = [
+        &b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0"[..],
+        b"GPS 37.55N",
+    ]
+    .concat();
     let mut file = Vec::new();
     let mut encoder = image::codecs::jpeg::JpegEncoder::new(&mut file);
     encoder.set_exif_metadata(exif).unwrap();
-    encoder.write_image(&vec![shade; (width * height) as usize], width, height, image::ExtendedColorType::L8).unwrap();
+    encoder
+        .write_image(
+            &vec![shade; (width * height) as usize],
+            width,
+            height,
+            image::ExtendedColorType::L8,
+        )
+        .unwrap();
     file
 }

@@ -74,12 +74,25 @@ impl Door {
     pub async fn open(files: Files) -> Arc<Self> {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let services = Services {
-            github: GitHub { git: Git::new(files), can_read_actions: true, ..GitHub::default() },
+            github: GitHub {
+                git: Git::new(files),
+                can_read_actions: true,
+                ..GitHub::default()
+            },
             ..Services::default()
         };
-        let (url, (table_url, death, stalled, release)) =
-            (format!("http://{}", listener.local_addr().unwrap()), Default::default());
-        let door = Arc::new(Self { url, services: services.into(), table_url, death, stalled, release });
+        let (url, (table_url, death, stalled, release)) = (
+            format!("http://{}", listener.local_addr().unwrap()),
+            Default::default(),
+        );
+        let door = Arc::new(Self {
+            url,
+            services: services.into(),
+            table_url,
+            death,
+            stalled,
+            release,
+        });
         serve(
             listener,
             axum::Router::new()
@@ -117,7 +130,9 @@ impl Door {
             ("AWS_ACCESS_KEY_ID", "test"),
             ("AWS_SECRET_ACCESS_KEY", "test"),
         ];
-        settings.map(|(name, value)| (name.to_owned(), value.to_owned())).into()
+        settings
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .into()
     }
 
     /// Polls until the services are as wanted, and fails the test if they never are.
@@ -135,15 +150,27 @@ impl Door {
 
     async fn apply(&self, service: &str, request: &Request) -> Reply {
         if service == "dynamodb" {
-            let (table, target) = (self.table_url.get_or_init(table::start).await, request.header("x-amz-target"));
+            let (table, target) = (
+                self.table_url.get_or_init(table::start).await,
+                request.header("x-amz-target"),
+            );
             let (status, body) = table::forward(table, target, request.body.clone()).await;
-            return Reply { status, ..Reply::bytes(body, "application/x-amz-json-1.0") };
+            return Reply {
+                status,
+                ..Reply::bytes(body, "application/x-amz-json-1.0")
+            };
         }
         if request.path.ends_with("GetUpdates") {
             // A long poll returns as soon as there is something, and in any case soon.
             let offset = request.json()["offset"].as_i64();
             for _ in 0..100 {
-                if self.services().telegram.pending.iter().any(|update| update["update_id"].as_i64() >= offset) {
+                if self
+                    .services()
+                    .telegram
+                    .pending
+                    .iter()
+                    .any(|update| update["update_id"].as_i64() >= offset)
+                {
                     break;
                 }
                 tokio::time::sleep(Duration::from_millis(2)).await;
@@ -153,9 +180,11 @@ impl Door {
         match service {
             "telegram" => services.telegram.answer(request),
             "model" => services.model.answer(request),
-            "web" => {
-                services.pages.get(&request.path["/web/".len()..]).cloned().unwrap_or(Reply::json(404, Value::Null))
-            }
+            "web" => services
+                .pages
+                .get(&request.path["/web/".len()..])
+                .cloned()
+                .unwrap_or(Reply::json(404, Value::Null)),
             "lambda" => {
                 assert_eq!(request.header("x-amz-invocation-type"), "Event");
                 if let Some(queue) = &services.invocations {
@@ -170,24 +199,49 @@ impl Door {
 
 pub fn serve(listener: tokio::net::TcpListener, router: axum::Router) {
     use axum::serve::ListenerExt;
-    tokio::spawn(axum::serve(listener.tap_io(|stream| stream.set_nodelay(true).unwrap()), router).into_future());
+    tokio::spawn(
+        axum::serve(
+            listener.tap_io(|stream| stream.set_nodelay(true).unwrap()),
+            router,
+        )
+        .into_future(),
+    );
 }
 
-async fn handle(State(door): State<Arc<Door>>, request: axum::extract::Request) -> axum::response::Response {
+async fn handle(
+    State(door): State<Arc<Door>>,
+    request: axum::extract::Request,
+) -> axum::response::Response {
     let request = Request::read(request).await;
     let (service, call) = request.call();
     let (fault, delay) = {
-        let Services { calls, table_requests, saboteur, github, delays, .. } = &mut *door.services();
+        let Services {
+            calls,
+            table_requests,
+            saboteur,
+            github,
+            delays,
+            ..
+        } = &mut *door.services();
         calls.push(call.clone());
-        table_requests
-            .extend((service == "dynamodb" && request.body.len() < 5000).then(|| (call.clone(), request.json())));
-        (saboteur.as_mut().and_then(|saboteur| saboteur(&call, github)), delays.get(service).copied())
+        table_requests.extend(
+            (service == "dynamodb" && request.body.len() < 5000)
+                .then(|| (call.clone(), request.json())),
+        );
+        (
+            saboteur
+                .as_mut()
+                .and_then(|saboteur| saboteur(&call, github)),
+            delays.get(service).copied(),
+        )
     };
     let trouble = json!({ "ok": false, "description": "Unavailable", "message": "Unavailable" });
     match fault {
         Some(Fault::Refuse) => return Reply::json(503, trouble).into_response(),
         Some(Fault::Deny) => {
-            return Reply::json(403, trouble).header("x-amzn-errortype", "AccessDeniedException").into_response();
+            return Reply::json(403, trouble)
+                .header("x-amzn-errortype", "AccessDeniedException")
+                .into_response();
         }
         Some(Fault::Stall) => {
             door.stalled.notify_one();
@@ -198,14 +252,23 @@ async fn handle(State(door): State<Arc<Door>>, request: axum::extract::Request) 
     if let Some(delay) = delay {
         tokio::time::sleep(delay).await;
     }
-    let reply = if fault == Some(Fault::DieBefore) { Reply::ok(trouble) } else { door.apply(service, &request).await };
+    let reply = if fault == Some(Fault::DieBefore) {
+        Reply::ok(trouble)
+    } else {
+        door.apply(service, &request).await
+    };
     match fault {
         Some(Fault::DieBefore | Fault::DieAfter) => {
             door.death.notify_waiters();
             std::future::pending().await
         }
         Some(Fault::LoseReply) => {
-            axum::response::Response::new(Body::from_stream(futures::stream::iter([Err::<Vec<u8>, _>("lost")])))
+            axum::response::Response::new(Body::from_stream(futures::stream::iter([Err::<
+                Vec<u8>,
+                _,
+            >(
+                "lost"
+            )])))
         }
         _ => reply.into_response(),
     }
@@ -213,22 +276,46 @@ async fn handle(State(door): State<Arc<Door>>, request: axum::extract::Request) 
 
 impl Request {
     async fn read(request: axum::extract::Request) -> Self {
-        let (method, uri, headers) = (request.method().to_string(), request.uri().clone(), request.headers().clone());
-        let body = if headers.get("content-type").is_some_and(|kind| kind.as_bytes().starts_with(b"multipart")) {
-            let (mut form, mut fields) = (Multipart::from_request(request, &()).await.unwrap(), json!({}));
+        let (method, uri, headers) = (
+            request.method().to_string(),
+            request.uri().clone(),
+            request.headers().clone(),
+        );
+        let body = if headers
+            .get("content-type")
+            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart"))
+        {
+            let (mut form, mut fields) = (
+                Multipart::from_request(request, &()).await.unwrap(),
+                json!({}),
+            );
             while let Some(field) = form.next_field().await.unwrap() {
-                let (name, text) = (field.name().unwrap().to_owned(), field.text().await.unwrap());
+                let (name, text) = (
+                    field.name().unwrap().to_owned(),
+                    field.text().await.unwrap(),
+                );
                 fields[name] = serde_json::from_str(&text).unwrap_or(text.into());
             }
             fields.to_string().into()
         } else {
-            axum::body::to_bytes(request.into_body(), usize::MAX).await.unwrap_or_default().into()
+            axum::body::to_bytes(request.into_body(), usize::MAX)
+                .await
+                .unwrap_or_default()
+                .into()
         };
-        Self { method, path: uri.path().into(), query: uri.query().unwrap_or_default().into(), headers, body }
+        Self {
+            method,
+            path: uri.path().into(),
+            query: uri.query().unwrap_or_default().into(),
+            headers,
+            body,
+        }
     }
 
     pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 
     pub fn json(&self) -> Value {
@@ -238,11 +325,21 @@ impl Request {
     fn call(&self) -> (&'static str, String) {
         let names: Vec<_> = self.path.split('/').skip(1).collect();
         let (service, what) = match names[..] {
-            [""] => ("dynamodb", self.header("x-amz-target").rsplit('.').next().unwrap().to_owned()),
+            [""] => (
+                "dynamodb",
+                self.header("x-amz-target")
+                    .rsplit('.')
+                    .next()
+                    .unwrap()
+                    .to_owned(),
+            ),
             ["2015-03-31", ..] => ("lambda", "invoke".into()),
             ["file", ..] => ("telegram", "download".into()),
             [bot, method] if bot.starts_with("bot") => ("telegram", method.to_lowercase()),
-            ["model", ..] => ("model", self.json()["model"].as_str().unwrap_or("other").into()),
+            ["model", ..] => (
+                "model",
+                self.json()["model"].as_str().unwrap_or("other").into(),
+            ),
             ["web", ..] => ("web", "get".into()),
             ["repos", _, _, "git", kind, ..] | ["repos", _, _, kind, ..] | [kind, ..] => {
                 ("github", format!("{} {kind}", self.method))
@@ -259,16 +356,26 @@ impl Reply {
     }
 
     pub fn json(status: u16, body: Value) -> Self {
-        Self { status, ..Self::bytes(body.to_string().into(), "application/json") }
+        Self {
+            status,
+            ..Self::bytes(body.to_string().into(), "application/json")
+        }
     }
 
     pub fn bytes(body: Vec<u8>, kind: &str) -> Self {
-        Self { status: 200, headers: vec![("content-type", kind.into())], pieces: vec![(Duration::ZERO, body)] }
+        Self {
+            status: 200,
+            headers: vec![("content-type", kind.into())],
+            pieces: vec![(Duration::ZERO, body)],
+        }
     }
 
     pub fn events(events: Vec<(Duration, String)>) -> Self {
         Self {
-            pieces: events.into_iter().map(|(at, event)| (at, event.into())).collect(),
+            pieces: events
+                .into_iter()
+                .map(|(at, event)| (at, event.into()))
+                .collect(),
             ..Self::bytes(Vec::new(), "text/event-stream")
         }
     }
@@ -290,10 +397,10 @@ impl Reply {
             [(Duration::ZERO, whole)] => Body::from(std::mem::take(whole)),
             _ => Body::from_stream(futures::stream::iter(self.pieces).then(timed)),
         };
-        let response =
-            self.headers.iter().fold(http::Response::builder().status(self.status), |response, (name, value)| {
-                response.header(*name, value)
-            });
+        let response = self.headers.iter().fold(
+            http::Response::builder().status(self.status),
+            |response, (name, value)| response.header(*name, value),
+        );
         response.body(body).unwrap()
     }
 }

@@ -28,7 +28,10 @@ pub struct Git {
 impl Git {
     pub fn new(files: Files) -> Self {
         let mut git = Self::default();
-        let listing = files.into_iter().map(|(path, content)| (path, git.add_blob(content))).collect();
+        let listing = files
+            .into_iter()
+            .map(|(path, content)| (path, git.add_blob(content)))
+            .collect();
         let tree = git.add_tree(listing);
         git.head = git.add_commit(&tree, None, "Start");
         git
@@ -48,12 +51,23 @@ impl Git {
 
     pub fn add_commit(&mut self, tree: &str, parent: Option<String>, message: &str) -> String {
         let id = blob_id(format!("{}{tree}", self.commits.len()).as_bytes());
-        self.commits.insert(id.clone(), Commit { id: id.clone(), tree: tree.into(), parent, message: message.into() });
+        self.commits.insert(
+            id.clone(),
+            Commit {
+                id: id.clone(),
+                tree: tree.into(),
+                parent,
+                message: message.into(),
+            },
+        );
         id
     }
 
     pub fn fast_forward(&mut self, commit: &str) -> bool {
-        let is_ahead = self.history(commit).iter().any(|ancestor| ancestor.id == self.head);
+        let is_ahead = self
+            .history(commit)
+            .iter()
+            .any(|ancestor| ancestor.id == self.head);
         if is_ahead {
             self.head = commit.into();
         }
@@ -73,23 +87,37 @@ impl Git {
 
     /// Newest first.
     pub fn history(&self, from: &str) -> Vec<Commit> {
-        std::iter::successors(self.commits.get(from), |commit| self.commits.get(commit.parent.as_ref()?))
-            .cloned()
-            .collect()
+        std::iter::successors(self.commits.get(from), |commit| {
+            self.commits.get(commit.parent.as_ref()?)
+        })
+        .cloned()
+        .collect()
     }
 
     pub fn between(&self, base: &str, head: &str) -> Vec<Commit> {
-        let known: Vec<_> = self.history(base).into_iter().map(|commit| commit.id).collect();
-        self.history(head).into_iter().filter(|commit| !known.contains(&commit.id)).collect()
+        let known: Vec<_> = self
+            .history(base)
+            .into_iter()
+            .map(|commit| commit.id)
+            .collect();
+        self.history(head)
+            .into_iter()
+            .filter(|commit| !known.contains(&commit.id))
+            .collect()
     }
 
     /// The bot's commits on the branch, newest first.
     pub fn bot_commits(&self) -> Vec<Commit> {
-        self.history(&self.head).into_iter().filter(|commit| commit.message.contains("Oncepress-Event")).collect()
+        self.history(&self.head)
+            .into_iter()
+            .filter(|commit| commit.message.contains("Oncepress-Event"))
+            .collect()
     }
 
     pub fn executable_at_head(&mut self) -> &mut BTreeSet<String> {
-        self.executable.entry(self.commits[&self.head].tree.clone()).or_default()
+        self.executable
+            .entry(self.commits[&self.head].tree.clone())
+            .or_default()
     }
 
     pub fn listing(&self) -> &Listing {
@@ -101,6 +129,9 @@ impl Git {
     }
 
     pub fn files(&self) -> Files {
-        self.listing().iter().map(|(path, blob)| (path.clone(), self.blobs[blob].clone())).collect()
+        self.listing()
+            .iter()
+            .map(|(path, blob)| (path.clone(), self.blobs[blob].clone()))
+            .collect()
     }
 }

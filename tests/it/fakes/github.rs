@@ -31,27 +31,51 @@ impl GitHub {
             return refusal(401, "Bad credentials");
         }
         let body = request.json();
-        let route: Vec<_> = request.path.trim_start_matches("/repos/owner/blog").split('/').skip(1).collect();
+        let route: Vec<_> = request
+            .path
+            .trim_start_matches("/repos/owner/blog")
+            .split('/')
+            .skip(1)
+            .collect();
         match (request.method.as_str(), &route[..]) {
-            ("POST", ["graphql"]) => {
-                Reply::ok(json!({ "data": { "repository": self.query(body["query"].as_str().unwrap()) } }))
-            }
+            ("POST", ["graphql"]) => Reply::ok(
+                json!({ "data": { "repository": self.query(body["query"].as_str().unwrap()) } }),
+            ),
             ("GET", []) => Reply::ok(json!({ "permissions": { "push": true } })),
-            ("GET", ["rules", ..]) => {
-                Reply::ok(if self.is_protected { json!([{ "type": "pull_request" }]) } else { json!([]) })
+            ("GET", ["rules", ..]) => Reply::ok(if self.is_protected {
+                json!([{ "type": "pull_request" }])
+            } else {
+                json!([])
+            }),
+            ("GET", ["git", "trees", id]) => {
+                Reply::ok(self.list(id, request.query.contains("recursive")))
             }
-            ("GET", ["git", "trees", id]) => Reply::ok(self.list(id, request.query.contains("recursive"))),
             ("GET", ["git", "blobs", id]) => {
                 Reply::ok(json!({ "content": BASE64_STANDARD.encode(&self.git.blobs[*id]) }))
             }
-            ("GET", ["git", "commits", id]) => {
-                self.git.commits.get(*id).map_or(refusal(404, "Not Found"), |commit| Reply::ok(wire(commit)))
-            }
+            ("GET", ["git", "commits", id]) => self
+                .git
+                .commits
+                .get(*id)
+                .map_or(refusal(404, "Not Found"), |commit| Reply::ok(wire(commit))),
             ("GET", ["compare", range]) => {
                 let (base, head) = range.split_once("...").unwrap();
                 let commits = self.git.between(base, head);
-                let page = request.query.rsplit('=').next().unwrap().parse::<usize>().unwrap() - 1;
-                let listed: Vec<_> = commits.iter().rev().skip(page * 100).take(100).map(wire).collect();
+                let page = request
+                    .query
+                    .rsplit('=')
+                    .next()
+                    .unwrap()
+                    .parse::<usize>()
+                    .unwrap()
+                    - 1;
+                let listed: Vec<_> = commits
+                    .iter()
+                    .rev()
+                    .skip(page * 100)
+                    .take(100)
+                    .map(wire)
+                    .collect();
                 Reply::ok(json!({ "total_commits": commits.len(), "commits": listed }))
             }
             ("GET", ["actions", "runs"]) if !self.can_read_actions => {
@@ -59,8 +83,11 @@ impl GitHub {
             }
             ("GET", ["actions", "runs"]) => {
                 let run = |state: &str| {
-                    let (status, conclusion) =
-                        if state == "running" { ("in_progress", None) } else { ("completed", Some(state)) };
+                    let (status, conclusion) = if state == "running" {
+                        ("in_progress", None)
+                    } else {
+                        ("completed", Some(state))
+                    };
                     json!({ "name": "Deploy", "status": status, "conclusion": conclusion, "html_url": "https://github.com/owner/blog/actions/runs/7" })
                 };
                 let runs: Vec<_> = self
@@ -71,17 +98,26 @@ impl GitHub {
                     .collect();
                 Reply::ok(json!({ "workflow_runs": runs }))
             }
-            ("POST", ["git", "blobs"]) => {
-                created(self.git.add_blob(BASE64_STANDARD.decode(body["content"].as_str().unwrap()).unwrap()))
-            }
+            ("POST", ["git", "blobs"]) => created(
+                self.git.add_blob(
+                    BASE64_STANDARD
+                        .decode(body["content"].as_str().unwrap())
+                        .unwrap(),
+                ),
+            ),
             ("POST", ["git", "trees"]) => self.add_tree(&body),
             ("POST", ["git", "commits"]) => {
                 let parent = body["parents"][0].as_str().map(str::to_owned);
-                created(self.git.add_commit(body["tree"].as_str().unwrap(), parent, body["message"].as_str().unwrap()))
+                created(self.git.add_commit(
+                    body["tree"].as_str().unwrap(),
+                    parent,
+                    body["message"].as_str().unwrap(),
+                ))
             }
-            ("PATCH", _) if self.is_protected => {
-                refusal(422, "Repository rule violations found\n\nChanges must be made through a pull request.")
-            }
+            ("PATCH", _) if self.is_protected => refusal(
+                422,
+                "Repository rule violations found\n\nChanges must be made through a pull request.",
+            ),
             ("PATCH", ["git", "refs", "heads", "main"]) => {
                 assert_eq!(body["force"], false);
                 if self.git.fast_forward(body["sha"].as_str().unwrap()) {
@@ -104,11 +140,15 @@ impl GitHub {
             let id = if by == "oid" {
                 Some(name)
             } else {
-                self.git.listing().get(name.split_once(':').unwrap().1).map(String::as_str)
+                self.git
+                    .listing()
+                    .get(name.split_once(':').unwrap().1)
+                    .map(String::as_str)
             };
-            found[alias] = id
-                .and_then(|id| self.git.blobs.get(id))
-                .map_or(Value::Null, |blob| json!({ "text": String::from_utf8_lossy(blob) }));
+            found[alias] = id.and_then(|id| self.git.blobs.get(id)).map_or(
+                Value::Null,
+                |blob| json!({ "text": String::from_utf8_lossy(blob) }),
+            );
         }
         found
     }
@@ -118,10 +158,17 @@ impl GitHub {
         let (tree, folder) = id.split_once('-').unwrap_or((id, ""));
         let folder = String::from_utf8(hex::decode(folder).unwrap()).unwrap();
         let executable = self.git.executable.get(tree).cloned().unwrap_or_default();
-        let mode = |path: &str| if executable.contains(&format!("{folder}{path}")) { "100755" } else { "100644" };
+        let mode = |path: &str| {
+            if executable.contains(&format!("{folder}{path}")) {
+                "100755"
+            } else {
+                "100644"
+            }
+        };
         let mut entries = Vec::new();
-        for (path, blob) in
-            self.git.trees[tree].iter().filter_map(|(path, blob)| Some((path.strip_prefix(&folder)?, blob)))
+        for (path, blob) in self.git.trees[tree]
+            .iter()
+            .filter_map(|(path, blob)| Some((path.strip_prefix(&folder)?, blob)))
         {
             entries.push(match path.split_once('/').filter(|_| !is_recursive) {
                 Some((name, _)) => json!({ "path": name, "mode": "040000", "type": "tree", "sha": format!("{tree}-{}", hex::encode(format!("{folder}{name}/"))) }),
@@ -129,14 +176,21 @@ impl GitHub {
             });
         }
         entries.dedup();
-        let limit = self.listing_limit.filter(|limit| is_recursive && entries.len() > *limit);
+        let limit = self
+            .listing_limit
+            .filter(|limit| is_recursive && entries.len() > *limit);
         entries.truncate(limit.unwrap_or(usize::MAX));
         json!({ "tree": entries, "truncated": limit.is_some() })
     }
 
     fn add_tree(&mut self, body: &Value) -> Reply {
         let mut listing = self.git.trees[body["base_tree"].as_str().unwrap()].clone();
-        let mut executable = self.git.executable.get(body["base_tree"].as_str().unwrap()).cloned().unwrap_or_default();
+        let mut executable = self
+            .git
+            .executable
+            .get(body["base_tree"].as_str().unwrap())
+            .cloned()
+            .unwrap_or_default();
         for entry in body["tree"].as_array().unwrap() {
             let path = entry["path"].as_str().unwrap().to_owned();
             executable.remove(&path);
@@ -162,7 +216,11 @@ impl GitHub {
 
 fn wire(commit: &Commit) -> Value {
     let inner = json!({ "message": commit.message, "tree": { "sha": commit.tree } });
-    let parents: Vec<_> = commit.parent.iter().map(|parent| json!({ "sha": parent })).collect();
+    let parents: Vec<_> = commit
+        .parent
+        .iter()
+        .map(|parent| json!({ "sha": parent }))
+        .collect();
     json!({ "sha": commit.id, "parents": parents, "message": inner["message"], "tree": inner["tree"], "commit": inner })
 }
 

@@ -42,7 +42,10 @@ impl Lambda {
             ("TELEGRAM_WEBHOOK_SECRET", SECRET),
             ("PATH", &std::env::var("PATH").unwrap()),
         ];
-        let own = own.iter().chain(more_settings).map(|(name, value)| (name.to_string(), value.to_string()));
+        let own = own
+            .iter()
+            .chain(more_settings)
+            .map(|(name, value)| (name.to_string(), value.to_string()));
         Arc::new(Self {
             command: command.iter().map(|word| word.to_string()).collect(),
             environment: door.settings().into_iter().chain(own).collect(),
@@ -76,7 +79,10 @@ impl Lambda {
             Some(instance) => instance,
             None => self.start().await,
         };
-        instance.events.send((event, *self.timeout.lock().unwrap())).unwrap();
+        instance
+            .events
+            .send((event, *self.timeout.lock().unwrap()))
+            .unwrap();
         let result = tokio::select! {
             result = instance.results.recv() => result.unwrap(),
             status = instance.process.wait() => return Err(format!("{status:?}").into()),
@@ -106,30 +112,57 @@ impl Lambda {
     /// The process ids of the instances that are waiting for an event.
     #[allow(dead_code, reason = "only the benchmark reads memory use")]
     pub fn idle_processes(&self) -> Vec<u32> {
-        self.idle.lock().unwrap().iter().filter_map(|instance| instance.process.id()).collect()
+        self.idle
+            .lock()
+            .unwrap()
+            .iter()
+            .filter_map(|instance| instance.process.id())
+            .collect()
     }
 
     async fn start(&self) -> Instance {
-        let ((events, next), (done, results)) = (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let ((events, next), (done, results)) =
+            (mpsc::unbounded_channel(), mpsc::unbounded_channel());
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let mut command = tokio::process::Command::new(&self.command[0]);
         command
             .args(&self.command[1..])
             .env_clear()
             .envs(self.environment.clone())
-            .env("AWS_LAMBDA_RUNTIME_API", listener.local_addr().unwrap().to_string());
+            .env(
+                "AWS_LAMBDA_RUNTIME_API",
+                listener.local_addr().unwrap().to_string(),
+            );
         let log = || self.log.as_file().try_clone().unwrap();
-        let process = command.stdout(log()).stderr(log()).kill_on_drop(true).spawn().unwrap();
-        let routes = axum::Router::new().route("/2018-06-01/runtime/invocation/next", get(next_event));
-        let routes = routes.route("/2018-06-01/runtime/invocation/{id}/{outcome}", post(take_result));
-        door::serve(listener, routes.with_state(Arc::new(RuntimeApi { events: next.into(), results: done })));
-        Instance { process, events, results }
+        let process = command
+            .stdout(log())
+            .stderr(log())
+            .kill_on_drop(true)
+            .spawn()
+            .unwrap();
+        let routes =
+            axum::Router::new().route("/2018-06-01/runtime/invocation/next", get(next_event));
+        let routes = routes.route(
+            "/2018-06-01/runtime/invocation/{id}/{outcome}",
+            post(take_result),
+        );
+        door::serve(
+            listener,
+            routes.with_state(Arc::new(RuntimeApi {
+                events: next.into(),
+                results: done,
+            })),
+        );
+        Instance {
+            process,
+            events,
+            results,
+        }
     }
 }
 
 pub fn url_event(body: &str, secret: &str) -> Value {
-    let http =
-        json!({ "method": "POST", "path": "/", "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1", "userAgent": "" });
+    let http = json!({ "method": "POST", "path": "/", "protocol": "HTTP/1.1", "sourceIp": "127.0.0.1", "userAgent": "" });
     json!({
         "version": "2.0", "routeKey": "$default", "rawPath": "/", "rawQueryString": "", "body": body, "isBase64Encoded": false,
         "headers": { "host": "bot.example.com", "content-type": "application/json", "x-telegram-bot-api-secret-token": secret },
@@ -138,9 +171,19 @@ pub fn url_event(body: &str, secret: &str) -> Value {
 }
 
 async fn next_event(State(api): State<Arc<RuntimeApi>>) -> impl axum::response::IntoResponse {
-    let Some((event, timeout)) = api.events.lock().await.recv().await else { return std::future::pending().await };
-    let deadline = (jiff::Timestamp::now() + timeout).as_millisecond().to_string();
-    ([("lambda-runtime-aws-request-id", "1".to_owned()), ("lambda-runtime-deadline-ms", deadline)], event.to_string())
+    let Some((event, timeout)) = api.events.lock().await.recv().await else {
+        return std::future::pending().await;
+    };
+    let deadline = (jiff::Timestamp::now() + timeout)
+        .as_millisecond()
+        .to_string();
+    (
+        [
+            ("lambda-runtime-aws-request-id", "1".to_owned()),
+            ("lambda-runtime-deadline-ms", deadline),
+        ],
+        event.to_string(),
+    )
 }
 
 async fn take_result(
@@ -149,6 +192,12 @@ async fn take_result(
     body: String,
 ) -> http::StatusCode {
     let body = serde_json::from_str(&body).unwrap_or_default();
-    api.results.send(if outcome == "response" { Ok(body) } else { Err(body) }).ok();
+    api.results
+        .send(if outcome == "response" {
+            Ok(body)
+        } else {
+            Err(body)
+        })
+        .ok();
     http::StatusCode::ACCEPTED
 }

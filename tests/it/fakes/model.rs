@@ -58,34 +58,67 @@ impl Answer {
 
 impl Model {
     pub fn asked(&self, role: &str) -> Vec<Ask> {
-        self.asked.iter().filter(|ask| ask.role == role).cloned().collect()
+        self.asked
+            .iter()
+            .filter(|ask| ask.role == role)
+            .cloned()
+            .collect()
     }
 
     pub fn answer(&mut self, request: &Request) -> Reply {
-        if !request.header("authorization").ends_with(KEY) && request.header("x-goog-api-key") != KEY {
+        if !request.header("authorization").ends_with(KEY)
+            && request.header("x-goog-api-key") != KEY
+        {
             return Reply::json(401, json!({ "error": { "message": "Incorrect API key" } }));
         }
         let body = request.json();
         match request.path.rsplit('/').next().unwrap() {
-            "models" => return Reply::ok(json!({ "data": [{ "id": "writer" }, { "id": "models/translator" }] })),
-            "transcriptions" if body["file"].is_string() => return Reply::ok(json!({ "text": TRANSCRIPT })),
-            native if native.ends_with(":generateContent") && body.to_string().contains("audio/ogg") => {
-                let parts = json!([{ "text": "thinking", "thought": true }, { "text": TRANSCRIPT }]);
-                return Reply::ok(json!({ "candidates": [{ "content": { "parts": parts }, "finishReason": "STOP" }] }));
+            "models" => {
+                return Reply::ok(
+                    json!({ "data": [{ "id": "writer" }, { "id": "models/translator" }] }),
+                );
+            }
+            "transcriptions" if body["file"].is_string() => {
+                return Reply::ok(json!({ "text": TRANSCRIPT }));
+            }
+            native
+                if native.ends_with(":generateContent")
+                    && body.to_string().contains("audio/ogg") =>
+            {
+                let parts =
+                    json!([{ "text": "thinking", "thought": true }, { "text": TRANSCRIPT }]);
+                return Reply::ok(
+                    json!({ "candidates": [{ "content": { "parts": parts }, "finishReason": "STOP" }] }),
+                );
             }
             "completions" => {}
             _ => return Reply::json(404, json!({ "error": "no such route" })),
         }
         let messages = body["messages"].as_array().unwrap();
         let text = |message: &Value| {
-            message["content"].as_str().or(message["content"][0]["text"].as_str()).unwrap().to_owned()
+            message["content"]
+                .as_str()
+                .or(message["content"][0]["text"].as_str())
+                .unwrap()
+                .to_owned()
         };
         let system = text(&messages[0]);
-        let language = system
-            .lines()
-            .find_map(|line| line.strip_prefix("Target language: ")?.rsplit_once('(')?.1.strip_suffix(')'));
-        let (role, last) = (body["model"].as_str().unwrap().to_owned(), text(messages.last().unwrap()));
-        let ask = Ask { role, language: language.unwrap_or_default().into(), last, body };
+        let language = system.lines().find_map(|line| {
+            line.strip_prefix("Target language: ")?
+                .rsplit_once('(')?
+                .1
+                .strip_suffix(')')
+        });
+        let (role, last) = (
+            body["model"].as_str().unwrap().to_owned(),
+            text(messages.last().unwrap()),
+        );
+        let ask = Ask {
+            role,
+            language: language.unwrap_or_default().into(),
+            last,
+            body,
+        };
         let honest = match ask.role.as_str() {
             "writer" if ask.last.contains("The original has changed") => repeat_change(&ask.last),
             "writer" => self.article.clone(),
@@ -94,7 +127,11 @@ impl Model {
         };
         self.asked.push(ask.clone());
         // Time follows the source's length, whatever script the reply is in.
-        let tokens = estimate_tokens(if ask.role == "translator" { &ask.last } else { &honest });
+        let tokens = estimate_tokens(if ask.role == "translator" {
+            &ask.last
+        } else {
+            &honest
+        });
         match (self.script)(&ask, honest) {
             Answer::Exactly(reply) => reply,
             Answer::Stream(text, finish) => stream(&text, finish, tokens, (self.pace)(&ask.role)),
@@ -102,7 +139,12 @@ impl Model {
     }
 }
 
-fn stream(text: &str, finish: Option<&str>, tokens: usize, (first, each): (Duration, Duration)) -> Reply {
+fn stream(
+    text: &str,
+    finish: Option<&str>,
+    tokens: usize,
+    (first, each): (Duration, Duration),
+) -> Reply {
     let letters: Vec<_> = text.chars().collect();
     let pieces = letters.chunks(20.max(letters.len() / 1000));
     let (count, whole) = (pieces.len() as u32, each * tokens as u32);
@@ -132,13 +174,23 @@ fn repeat_change(request: &str) -> String {
             .unwrap()
     });
     let cannot = "⟦answer⟧\nI cannot find the place.\n⟦end⟧".to_owned();
-    let Some((_, [article, language, old, new])) = ASKED.captures(request).map(|found| found.extract()) else {
+    let Some((_, [article, language, old, new])) =
+        ASKED.captures(request).map(|found| found.extract())
+    else {
         return cannot;
     };
-    let same_start: usize =
-        old.split_inclusive(' ').zip(new.split_inclusive(' ')).take_while(|(a, b)| a == b).map(|(a, _)| a.len()).sum();
+    let same_start: usize = old
+        .split_inclusive(' ')
+        .zip(new.split_inclusive(' '))
+        .take_while(|(a, b)| a == b)
+        .map(|(a, _)| a.len())
+        .sum();
     let [old, new] = [old, new].map(|line| translate(&line[same_start..], language));
-    if article.matches(&old).count() == 1 { change(&old, &new) } else { cannot }
+    if article.matches(&old).count() == 1 {
+        change(&old, &new)
+    } else {
+        cannot
+    }
 }
 
 /// One change, as a reviser gives it.
@@ -148,11 +200,18 @@ pub fn change(find: &str, replacement: &str) -> String {
 
 /// Leaves code and link targets alone.
 pub fn translate(text: &str, language: &str) -> String {
-    static KEPT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"`[^`\n]*`|\]\((<[^>]*>|([^()\n]|\([^()]*\))*)\)|[가-힣]").unwrap());
-    let (first, count) = if language == "ja" { ('ぁ', 83) } else { ('a', 26) };
+    static KEPT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"`[^`\n]*`|\]\((<[^>]*>|([^()\n]|\([^()]*\))*)\)|[가-힣]").unwrap()
+    });
+    let (first, count) = if language == "ja" {
+        ('ぁ', 83)
+    } else {
+        ('a', 26)
+    };
     let respell = |found: &regex::Captures| match found[0].parse::<char>() {
-        Ok(syllable) => char::from_u32(first as u32 + syllable as u32 % count).unwrap().to_string(),
+        Ok(syllable) => char::from_u32(first as u32 + syllable as u32 % count)
+            .unwrap()
+            .to_string(),
         Err(_) => found[0].to_owned(),
     };
     KEPT.replace_all(text, respell).into_owned()

@@ -7,29 +7,53 @@ pub const NAME: &str = "oncepress";
 
 pub fn template() -> Value {
     let text = include_str!("../../../template.yaml");
-    serde_saphyr::from_str(&regex::Regex::new(r"![A-Z]\w+ ").unwrap().replace_all(text, "")).unwrap()
+    serde_saphyr::from_str(
+        &regex::Regex::new(r"![A-Z]\w+ ")
+            .unwrap()
+            .replace_all(text, ""),
+    )
+    .unwrap()
 }
 
 /// Returns the server's address.
 pub async fn start() -> String {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
-    tokio::spawn(dynoxide::server::serve_on(listener, dynoxide::Database::memory().unwrap()));
+    tokio::spawn(dynoxide::server::serve_on(
+        listener,
+        dynoxide::Database::memory().unwrap(),
+    ));
     let mut table = json!({ "TableName": NAME });
     let declared = template()["Resources"]["Table"]["Properties"].take();
-    for key in ["BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes"] {
+    for key in [
+        "BillingMode",
+        "AttributeDefinitions",
+        "KeySchema",
+        "GlobalSecondaryIndexes",
+    ] {
         table[key] = declared[key].clone();
     }
-    let (status, body) = forward(&url, "DynamoDB_20120810.CreateTable", table.to_string().into()).await;
+    let (status, body) = forward(
+        &url,
+        "DynamoDB_20120810.CreateTable",
+        table.to_string().into(),
+    )
+    .await;
     assert_eq!(status, 200, "{}", String::from_utf8_lossy(&body));
     url
 }
 
 pub async fn forward(url: &str, target: &str, body: Vec<u8>) -> (u16, Vec<u8>) {
-    let signature =
-        "AWS4-HMAC-SHA256 Credential=test/20300101/us-east-1/dynamodb/aws4_request, SignedHeaders=host, Signature=0";
-    let request = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).build().unwrap().post(url);
-    let request = request.header("x-amz-target", target).header("content-type", "application/x-amz-json-1.0");
+    let signature = "AWS4-HMAC-SHA256 Credential=test/20300101/us-east-1/dynamodb/aws4_request, SignedHeaders=host, Signature=0";
+    let request = reqwest::Client::builder()
+        .no_proxy()
+        .tls_built_in_root_certs(false)
+        .build()
+        .unwrap()
+        .post(url);
+    let request = request
+        .header("x-amz-target", target)
+        .header("content-type", "application/x-amz-json-1.0");
     let response = request
         .header("authorization", signature)
         .header("x-amz-date", "20300101T000000Z")
@@ -37,7 +61,10 @@ pub async fn forward(url: &str, target: &str, body: Vec<u8>) -> (u16, Vec<u8>) {
         .send()
         .await
         .unwrap();
-    (response.status().as_u16(), response.bytes().await.unwrap().into())
+    (
+        response.status().as_u16(),
+        response.bytes().await.unwrap().into(),
+    )
 }
 
 /// The real client, with dummy keys.
@@ -47,8 +74,13 @@ pub fn client(url: &str) -> DynamoDb {
         .behavior_version(BehaviorVersion::latest())
         .region(Region::new("us-east-1"))
         .credentials_provider(Credentials::new("test", "test", None, None, "test"))
-        .retry_config(RetryConfig::standard().with_initial_backoff(std::time::Duration::from_millis(5)))
+        .retry_config(
+            RetryConfig::standard().with_initial_backoff(std::time::Duration::from_millis(5)),
+        )
         .http_client(aws_smithy_http_client::Builder::new().build_http())
         .endpoint_url(url);
-    DynamoDb::new(aws_sdk_dynamodb::Client::from_conf(config.build()), NAME.into())
+    DynamoDb::new(
+        aws_sdk_dynamodb::Client::from_conf(config.build()),
+        NAME.into(),
+    )
 }

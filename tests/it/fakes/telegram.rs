@@ -37,8 +37,11 @@ impl Telegram {
     /// A tap on the newest button whose label holds `label`.
     pub fn tap(&mut self, label: &str) -> Option<Value> {
         let has_label = |button: &&Value| button["text"].as_str().unwrap().contains(label);
-        let (message, button) =
-            self.messages.iter().rev().find_map(|message| Some((message, buttons(message).find(has_label)?)))?;
+        let (message, button) = self
+            .messages
+            .iter()
+            .rev()
+            .find_map(|message| Some((message, buttons(message).find(has_label)?)))?;
         self.last_id += 1;
         let query = json!({ "id": "q", "from": { "id": OWNER, "language_code": "en" }, "message": message, "data": button["callback_data"] });
         Some(json!({ "update_id": 1000 + self.last_id, "callback_query": query }))
@@ -70,11 +73,16 @@ impl Telegram {
             "getme" => return Ok(json!({ "username": "Test_Bot" })),
             "getfile" => return Ok(json!({ "file_path": fields["file_id"] })),
             "getupdates" if self.webhook["url"].is_string() => {
-                return Err((409, "Conflict: can't use getUpdates method while webhook is active"));
+                return Err((
+                    409,
+                    "Conflict: can't use getUpdates method while webhook is active",
+                ));
             }
             "getupdates" => {
-                self.pending
-                    .retain(|update| self.repeats_updates || update["update_id"].as_i64() >= fields["offset"].as_i64());
+                self.pending.retain(|update| {
+                    self.repeats_updates
+                        || update["update_id"].as_i64() >= fields["offset"].as_i64()
+                });
                 return Ok(json!(self.pending));
             }
             "getwebhookinfo" => {
@@ -84,12 +92,15 @@ impl Telegram {
                 );
             }
             "setwebhook" | "deletewebhook" => {
-                self.pending.retain(|_| fields["drop_pending_updates"] != true);
+                self.pending
+                    .retain(|_| fields["drop_pending_updates"] != true);
                 self.webhook = fields;
             }
             "setmycommands" => {
-                self.menus
-                    .insert(fields["language_code"].as_str().unwrap_or_default().into(), fields["commands"].take());
+                self.menus.insert(
+                    fields["language_code"].as_str().unwrap_or_default().into(),
+                    fields["commands"].take(),
+                );
             }
             "sendmessage" | "senddocument" => {
                 self.last_id += 1;
@@ -102,7 +113,10 @@ impl Telegram {
                     .iter()
                     .find(|old| old["message_id"] == fields["message_id"])
                     .ok_or((400, "Bad Request: message to edit not found"))?;
-                if ["text", "reply_markup"].iter().all(|key| old[key] == fields[key]) {
+                if ["text", "reply_markup"]
+                    .iter()
+                    .all(|key| old[key] == fields[key])
+                {
                     return Err((400, "Bad Request: message is not modified"));
                 }
                 fields["message_thread_id"] = old["message_thread_id"].clone();
@@ -114,20 +128,38 @@ impl Telegram {
     }
 
     fn show(&mut self, mut message: Value) -> Result<Value, (u16, &'static str)> {
-        let text = message["text"].as_str().or(message["caption"].as_str()).unwrap_or_default().to_owned();
+        let text = message["text"]
+            .as_str()
+            .or(message["caption"].as_str())
+            .unwrap_or_default()
+            .to_owned();
         if self.blocked_chats.contains(&message["chat_id"]) {
             return Err((403, "Forbidden: bot is not a member of the channel chat"));
         }
-        assert!(!text.trim().is_empty() && text.encode_utf16().count() <= 4096, "an invalid message: {text:?}");
-        assert!(message["entities"].as_array().is_none_or(|entities| entities.len() <= 100), "too many entities");
         assert!(
-            buttons(&message).all(|button| button["callback_data"].as_str().is_none_or(|data| data.len() <= 64)),
+            !text.trim().is_empty() && text.encode_utf16().count() <= 4096,
+            "an invalid message: {text:?}"
+        );
+        assert!(
+            message["entities"]
+                .as_array()
+                .is_none_or(|entities| entities.len() <= 100),
+            "too many entities"
+        );
+        assert!(
+            buttons(&message).all(|button| button["callback_data"]
+                .as_str()
+                .is_none_or(|data| data.len() <= 64)),
             "button data is too long"
         );
-        (message["chat"], message["from"], message["text"]) =
-            (json!({ "id": message["chat_id"] }), json!({ "is_bot": true }), text.clone().into());
+        (message["chat"], message["from"], message["text"]) = (
+            json!({ "id": message["chat_id"] }),
+            json!({ "is_bot": true }),
+            text.clone().into(),
+        );
         message["is_topic_message"] = message["message_thread_id"].is_i64().into();
-        self.messages.retain(|old| old["message_id"] != message["message_id"]);
+        self.messages
+            .retain(|old| old["message_id"] != message["message_id"]);
         self.messages.push(message.clone());
         self.shown.push(text);
         Ok(message)
@@ -135,9 +167,16 @@ impl Telegram {
 }
 
 pub fn buttons(message: &Value) -> impl Iterator<Item = &Value> {
-    message["reply_markup"]["inline_keyboard"].as_array().into_iter().flatten().flat_map(|row| row.as_array().unwrap())
+    message["reply_markup"]["inline_keyboard"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .flat_map(|row| row.as_array().unwrap())
 }
 
 fn refusal(status: u16, description: &str) -> Reply {
-    Reply::json(status, json!({ "ok": false, "error_code": status, "description": description }))
+    Reply::json(
+        status,
+        json!({ "ok": false, "error_code": status, "description": description }),
+    )
 }

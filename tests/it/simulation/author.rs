@@ -26,7 +26,10 @@ impl Author {
             "translator" => translate(asked, "en"),
             "writer" if system.contains("Task: revise") => {
                 let (_, wish) = asked.rsplit_once("The owner's request").unwrap();
-                format!("⟦find⟧\n{LAST_LINE}\n⟦replace⟧\n{}{LAST_LINE}\n⟦end⟧", self.paragraphs(wish))
+                format!(
+                    "⟦find⟧\n{LAST_LINE}\n⟦replace⟧\n{}{LAST_LINE}\n⟦end⟧",
+                    self.paragraphs(wish)
+                )
             }
             "writer" => {
                 let body = format!("{}{LAST_LINE}\n", self.paragraphs(asked));
@@ -40,7 +43,10 @@ impl Author {
     }
 
     fn paragraphs(&self, asked: &str) -> String {
-        let notes: String = NOTE.find_iter(asked).map(|note| format!("{}\n\n", note.as_str())).collect();
+        let notes: String = NOTE
+            .find_iter(asked)
+            .map(|note| format!("{}\n\n", note.as_str()))
+            .collect();
         format!("{notes}{}번째 답이다.\n\n", self.replies)
     }
 }

@@ -21,35 +21,63 @@ pub async fn check(simulation: &Simulation, owners: &[Owner<'_>], edits: &[Strin
     for note in owners.iter().flat_map(|owner| &owner.notes) {
         is_neither_lost_nor_doubled(&git, note, &set_aside)?;
     }
-    let mut approved: Vec<_> = owners.iter().flat_map(|owner| owner.approved.clone()).collect();
+    let mut approved: Vec<_> = owners
+        .iter()
+        .flat_map(|owner| owner.approved.clone())
+        .collect();
     approved.extend(simulation.author().direct.clone());
     for commit in &commits {
         holds_only_what_was_approved(&git, commit, &approved)?;
     }
     the_index_is_right(&git, edits)?;
-    require(jobs.iter().all(|job| job.state.is_finished()), format!("a job is unfinished: {jobs:?}"))?;
+    require(
+        jobs.iter().all(|job| job.state.is_finished()),
+        format!("a job is unfinished: {jobs:?}"),
+    )?;
     each_commit_was_told(&commits, &jobs, &simulation.telegram().shown)
 }
 
 pub async fn jobs(simulation: &Simulation) -> Vec<JobView> {
     let store = &simulation.store;
-    overview::overview(store.scan("job#").await.unwrap(), store.scan("notice#").await.unwrap()).unwrap()
+    overview::overview(
+        store.scan("job#").await.unwrap(),
+        store.scan("notice#").await.unwrap(),
+    )
+    .unwrap()
 }
 
 fn each_event_has_one_commit(commits: &[Commit]) -> Verdict {
-    let events: BTreeSet<_> =
-        commits.iter().filter_map(|commit| commit.message.lines().find(|line| line.contains("Event"))).collect();
-    require(events.len() == commits.len(), "an event has two commits".into())
+    let events: BTreeSet<_> = commits
+        .iter()
+        .filter_map(|commit| commit.message.lines().find(|line| line.contains("Event")))
+        .collect();
+    require(
+        events.len() == commits.len(),
+        "an event has two commits".into(),
+    )
 }
 
 fn is_neither_lost_nor_doubled(git: &Git, note: &str, set_aside: &str) -> Verdict {
     let posts_with_it = |tree: &str| {
-        let posts = git.trees[tree].iter().filter(|(path, _)| path.starts_with(POSTS));
-        posts.filter(|(_, blob)| String::from_utf8_lossy(&git.blobs[*blob]).contains(note)).count()
+        let posts = git.trees[tree]
+            .iter()
+            .filter(|(path, _)| path.starts_with(POSTS));
+        posts
+            .filter(|(_, blob)| String::from_utf8_lossy(&git.blobs[*blob]).contains(note))
+            .count()
     };
-    let was_published = git.bot_commits().iter().any(|commit| posts_with_it(&commit.tree) > 0);
-    require(was_published || set_aside.contains(note), format!("{note} was lost"))?;
-    require(posts_with_it(&git.commits[&git.head].tree) <= 1, format!("{note} is in two posts"))
+    let was_published = git
+        .bot_commits()
+        .iter()
+        .any(|commit| posts_with_it(&commit.tree) > 0);
+    require(
+        was_published || set_aside.contains(note),
+        format!("{note} was lost"),
+    )?;
+    require(
+        posts_with_it(&git.commits[&git.head].tree) <= 1,
+        format!("{note} is in two posts"),
+    )
 }
 
 /// A new post's text is one approved text, whole. A revision adds only lines that its preview showed.
@@ -57,37 +85,84 @@ fn holds_only_what_was_approved(git: &Git, commit: &Commit, approved: &[String])
     let parent = &git.commits[commit.parent.as_ref().unwrap()];
     let body = |commit: &Commit, path: &str| {
         let file = String::from_utf8_lossy(&git.blobs[git.trees[&commit.tree].get(path)?]);
-        Some(file.split_once("\n# 같은").or(file.rsplit_once("\n# "))?.1.split_once("\n\n")?.1.to_owned())
+        Some(
+            file.split_once("\n# 같은")
+                .or(file.rsplit_once("\n# "))?
+                .1
+                .split_once("\n\n")?
+                .1
+                .to_owned(),
+        )
     };
-    for path in git.trees[&commit.tree].keys().filter(|path| path.trim_start_matches("en/").starts_with(POSTS)) {
+    for path in git.trees[&commit.tree]
+        .keys()
+        .filter(|path| path.trim_start_matches("en/").starts_with(POSTS))
+    {
         let text = body(commit, path).unwrap();
         let is_approved = match body(parent, path) {
             Some(old) => {
-                let mut added = text.lines().filter(|line| !old.lines().any(|old| old == *line));
-                added.all(|line| approved.iter().any(|preview| preview.contains(&format!("\n+ {line}"))))
+                let mut added = text
+                    .lines()
+                    .filter(|line| !old.lines().any(|old| old == *line));
+                added.all(|line| {
+                    approved
+                        .iter()
+                        .any(|preview| preview.contains(&format!("\n+ {line}")))
+                })
             }
-            None if path.starts_with("en/") => text == translate(&body(commit, &path["en/".len()..]).unwrap(), "en"),
-            None => approved.iter().any(|shown| *shown == text || shown.contains(&format!("\n\n{}", text.trim_end()))),
+            None if path.starts_with("en/") => {
+                text == translate(&body(commit, &path["en/".len()..]).unwrap(), "en")
+            }
+            None => approved
+                .iter()
+                .any(|shown| *shown == text || shown.contains(&format!("\n\n{}", text.trim_end()))),
         };
-        require(is_approved, format!("{path} was committed unapproved: {text:?}"))?;
+        require(
+            is_approved,
+            format!("{path} was committed unapproved: {text:?}"),
+        )?;
     }
     Ok(())
 }
 
 fn the_index_is_right(git: &Git, edits: &[String]) -> Verdict {
     let index = git.text("tech/index.md").unwrap();
-    require(edits.iter().all(|edit| index.contains(edit)), "an edit by hand was lost".into())?;
-    let posts: Vec<_> = git.listing().keys().filter(|path| path.starts_with(POSTS)).collect();
-    let lists_each = posts.iter().all(|path| index.contains(&path["tech/".len()..]));
-    require(index.matches("[같은 ").count() == posts.len() && lists_each, "the index is wrong".into())
+    require(
+        edits.iter().all(|edit| index.contains(edit)),
+        "an edit by hand was lost".into(),
+    )?;
+    let posts: Vec<_> = git
+        .listing()
+        .keys()
+        .filter(|path| path.starts_with(POSTS))
+        .collect();
+    let lists_each = posts
+        .iter()
+        .all(|path| index.contains(&path["tech/".len()..]));
+    require(
+        index.matches("[같은 ").count() == posts.len() && lists_each,
+        "the index is wrong".into(),
+    )
 }
 
 fn each_commit_was_told(commits: &[Commit], jobs: &[JobView], shown: &[String]) -> Verdict {
     let notices: Vec<_> = jobs.iter().flat_map(|job| &job.notices).collect();
-    let unknown = notices.iter().filter(|notice| notice.state == NoticeState::Unknown).count();
-    let delivered = notices.iter().filter(|notice| notice.state == NoticeState::Delivered).count();
-    require(unknown + delivered == notices.len(), "a notice was dropped".into())?;
-    let untold = commits.iter().filter(|commit| !shown.iter().any(|text| text.contains(&commit.id[..7]))).count();
+    let unknown = notices
+        .iter()
+        .filter(|notice| notice.state == NoticeState::Unknown)
+        .count();
+    let delivered = notices
+        .iter()
+        .filter(|notice| notice.state == NoticeState::Delivered)
+        .count();
+    require(
+        unknown + delivered == notices.len(),
+        "a notice was dropped".into(),
+    )?;
+    let untold = commits
+        .iter()
+        .filter(|commit| !shown.iter().any(|text| text.contains(&commit.id[..7])))
+        .count();
     require(untold <= unknown, "a commit was never reported".into())
 }
 
@@ -95,7 +170,11 @@ fn each_commit_was_told(commits: &[Commit], jobs: &[JobView], shown: &[String]) 
 async fn notes_set_aside(simulation: &Simulation) -> String {
     let set_aside = simulation.store.scan("aside#").await.unwrap();
     let mut turns = simulation.store.scan("turn#").await.unwrap();
-    turns.retain(|turn| set_aside.iter().any(|aside| aside.body.contains(&turn.key.sort["turn#".len()..])));
+    turns.retain(|turn| {
+        set_aside
+            .iter()
+            .any(|aside| aside.body.contains(&turn.key.sort["turn#".len()..]))
+    });
     turns.into_iter().map(|turn| turn.body).collect()
 }
 

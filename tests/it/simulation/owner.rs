@@ -23,7 +23,13 @@ pub struct Owner<'a> {
 
 impl<'a> Owner<'a> {
     pub fn new(simulation: &'a Arc<Simulation>, chat: i64) -> Self {
-        Self { simulation, chat, notes: Vec::new(), seen: Vec::new(), approved: Vec::new() }
+        Self {
+            simulation,
+            chat,
+            notes: Vec::new(),
+            seen: Vec::new(),
+            approved: Vec::new(),
+        }
     }
 
     pub async fn work(&mut self) {
@@ -43,8 +49,17 @@ impl<'a> Owner<'a> {
     pub async fn tidy_up(&mut self) {
         self.say(json!({ "text": "/draft /techpost" })).await;
         sleep(Duration::from_secs(60)).await;
-        for draft in self.stored_drafts().await.iter().filter(|draft| draft["purpose"] == "NewPost") {
-            self.send_tap(&json!({ "chat": { "id": self.chat } }), &format!("preview:{}:", text(&draft["id"]))).await;
+        for draft in self
+            .stored_drafts()
+            .await
+            .iter()
+            .filter(|draft| draft["purpose"] == "NewPost")
+        {
+            self.send_tap(
+                &json!({ "chat": { "id": self.chat } }),
+                &format!("preview:{}:", text(&draft["id"])),
+            )
+            .await;
             sleep(Duration::from_secs(60)).await;
             self.tap("Publish", true).await;
             sleep(Duration::from_secs(60)).await;
@@ -83,7 +98,11 @@ impl<'a> Owner<'a> {
                 _ => {
                     self.take_a_note().await;
                     self.post().await;
-                    self.tap(fastrand::choice(["Publish the draft", "Add the", "New post"]).unwrap(), true).await;
+                    self.tap(
+                        fastrand::choice(["Publish the draft", "Add the", "New post"]).unwrap(),
+                        true,
+                    )
+                    .await;
                 }
             }
         }
@@ -98,36 +117,60 @@ impl<'a> Owner<'a> {
     async fn post(&mut self) {
         let update = self.update(json!({ "text": format!("/techpost {DIRECT_TITLE}") }));
         self.deliver(&update).await;
-        for draft in self.stored_drafts().await.iter().filter(|draft| draft["purpose"] == "NewPost") {
-            self.approved.push(text(&draft["article"]["body"]).to_owned());
+        for draft in self
+            .stored_drafts()
+            .await
+            .iter()
+            .filter(|draft| draft["purpose"] == "NewPost")
+        {
+            self.approved
+                .push(text(&draft["article"]["body"]).to_owned());
         }
         pause().await;
     }
 
     async fn ask_for_a_change(&mut self, label: &str) {
         if let Some((message, _)) = self.find(label, true) {
-            self.say(json!({ "text": "고쳐 줘", "reply_to_message": message })).await;
+            self.say(json!({ "text": "고쳐 줘", "reply_to_message": message }))
+                .await;
             sleep(Duration::from_secs(20)).await;
         }
     }
 
     async fn tap(&mut self, label: &str, is_newest: bool) {
-        let Some((message, mut data)) = self.find(label, is_newest) else { return };
+        let Some((message, mut data)) = self.find(label, is_newest) else {
+            return;
+        };
         let is_for_a_version = data.starts_with("publish:");
         if is_for_a_version {
             // A question's button stands for the version that an earlier message showed.
-            let showing = self.seen.iter().filter(|seen| buttons(seen).any(|button| button["callback_data"] == data));
-            self.approved.extend(showing.map(|seen| text(&seen["text"]).to_owned()));
+            let showing = self
+                .seen
+                .iter()
+                .filter(|seen| buttons(seen).any(|button| button["callback_data"] == data));
+            self.approved
+                .extend(showing.map(|seen| text(&seen["text"]).to_owned()));
         }
         if label == "Publish the draft" {
             let drafts = self.stored_drafts().await;
-            let named = drafts.iter().filter(|draft| data.contains(text(&draft["id"])));
-            self.approved.extend(named.map(|draft| text(&draft["article"]["body"]).to_owned()));
+            let named = drafts
+                .iter()
+                .filter(|draft| data.contains(text(&draft["id"])));
+            self.approved
+                .extend(named.map(|draft| text(&draft["article"]["body"]).to_owned()));
         }
         if is_for_a_version && self.simulation.removed == Some(Fence::Version) {
             let (draft, _) = data.rsplit_once(':').unwrap();
-            let all = self.seen.iter().flat_map(buttons).map(|button| text(&button["callback_data"]));
-            data = all.filter(|other| other.starts_with(draft)).last().unwrap().to_owned();
+            let all = self
+                .seen
+                .iter()
+                .flat_map(buttons)
+                .map(|button| text(&button["callback_data"]));
+            data = all
+                .filter(|other| other.starts_with(draft))
+                .last()
+                .unwrap()
+                .to_owned();
         }
         self.send_tap(&message, &data).await;
     }
@@ -141,17 +184,26 @@ impl<'a> Owner<'a> {
         }
         let mut found = Vec::new();
         for message in &self.seen {
-            let labelled = buttons(message).filter(|button| text(&button["text"]).starts_with(label));
+            let labelled =
+                buttons(message).filter(|button| text(&button["text"]).starts_with(label));
             let exact = labelled.filter(|button| label != "Publish" || button["text"] == label);
-            found.extend(exact.map(|button| (message.clone(), text(&button["callback_data"]).to_owned())));
+            found.extend(
+                exact.map(|button| (message.clone(), text(&button["callback_data"]).to_owned())),
+            );
         }
-        if is_newest { found.pop() } else { fastrand::choice(found) }
+        if is_newest {
+            found.pop()
+        } else {
+            fastrand::choice(found)
+        }
     }
 
     async fn send_tap(&self, message: &Value, data: &str) {
         let id = self.update(json!({}))["update_id"].clone();
-        let query = json!({ "id": "q", "from": { "id": self.chat }, "message": message, "data": data });
-        self.deliver(&json!({ "update_id": id, "callback_query": query })).await;
+        let query =
+            json!({ "id": "q", "from": { "id": self.chat }, "message": message, "data": data });
+        self.deliver(&json!({ "update_id": id, "callback_query": query }))
+            .await;
         pause().await;
     }
 
@@ -163,7 +215,9 @@ impl<'a> Owner<'a> {
     fn update(&self, mut fields: Value) -> Value {
         fields["from"] = json!({ "id": self.chat });
         fields["chat"] = json!({ "id": self.chat });
-        self.simulation.telegram().message(self.simulation.clock.now().as_second(), fields)
+        self.simulation
+            .telegram()
+            .message(self.simulation.clock.now().as_second(), fields)
     }
 
     /// As Telegram does: until it is acknowledged, and sometimes again after that.
@@ -177,12 +231,18 @@ impl<'a> Owner<'a> {
     async fn stored_drafts(&self) -> Vec<Value> {
         let mut records = self.simulation.store.scan("draft#").await.unwrap();
         records.retain(|record| record.key.partition == format!("1#{}", self.chat));
-        records.into_iter().map(|record| record.decode().unwrap().value).collect()
+        records
+            .into_iter()
+            .map(|record| record.decode().unwrap().value)
+            .collect()
     }
 }
 
 async fn pause() {
-    sleep(Duration::from_millis(fastrand::choice([0, 50, 400, 30_000]).unwrap())).await;
+    sleep(Duration::from_millis(
+        fastrand::choice([0, 50, 400, 30_000]).unwrap(),
+    ))
+    .await;
 }
 
 fn text(value: &Value) -> &str {

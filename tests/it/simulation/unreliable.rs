@@ -112,7 +112,9 @@ impl Simulation {
             let fewest = usize::from(self.is_calm.load(Ordering::Relaxed));
             let deliveries = fastrand::choice([fewest, 1, 1, 1, 1, 1, 2, 2]).unwrap();
             for wake in vec![wake; deliveries] {
-                self.spawn(|_, process| async move { process.bot().work_through(wake, None).await.is_ok() });
+                self.spawn(|_, process| async move {
+                    process.bot().work_through(wake, None).await.is_ok()
+                });
             }
         }
     }
@@ -121,8 +123,11 @@ impl Simulation {
         self: &Arc<Self>,
         main: impl FnOnce(Arc<Self>, Arc<Process>) -> F,
     ) -> JoinHandle<bool> {
-        let process =
-            Arc::new(Process { world: self.clone(), frozen_until: Instant::now().into(), death: Default::default() });
+        let process = Arc::new(Process {
+            world: self.clone(),
+            frozen_until: Instant::now().into(),
+            death: Default::default(),
+        });
         let running = Box::pin(main(self.clone(), process.clone()));
         tokio::spawn(async move {
             tokio::select! {
@@ -154,7 +159,8 @@ impl Process {
             ("MODEL_CHAT", "chat"),
             ("BLOG_LANGUAGES", "ko,en"),
         ];
-        let settings = Settings::from_iter(names.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        let settings =
+            Settings::from_iter(names.map(|(name, value)| (name.to_owned(), value.to_owned())));
         let model = oncepress::runtime::model(&settings).unwrap().unwrap();
         Bot {
             gate: self.gate(),
@@ -173,17 +179,27 @@ impl Process {
         service: Service,
         effect: impl FnOnce() -> F,
     ) -> Result<T, Failure> {
-        let odds = if service == Service::Store { FAULT_ODDS * 2 } else { FAULT_ODDS / 2 };
-        let fault =
-            (!self.world.is_calm.load(Ordering::Relaxed) && fastrand::u32(..odds) == 0).then(|| fastrand::u8(..5));
+        let odds = if service == Service::Store {
+            FAULT_ODDS * 2
+        } else {
+            FAULT_ODDS / 2
+        };
+        let fault = (!self.world.is_calm.load(Ordering::Relaxed) && fastrand::u32(..odds) == 0)
+            .then(|| fastrand::u8(..5));
         if fault == Some(0) {
             *self.frozen_until.lock().unwrap() = Instant::now() + LEASE * fastrand::u32(1..4);
         }
-        sleep(Duration::from_millis(fastrand::u64(1..if service == Service::Store { 20 } else { 300 }))).await;
+        sleep(Duration::from_millis(fastrand::u64(
+            1..if service == Service::Store { 20 } else { 300 },
+        )))
+        .await;
         let thaw = *self.frozen_until.lock().unwrap();
         sleep_until(thaw).await;
-        let result =
-            if matches!(fault, Some(1 | 2)) { Err(service.failed(Cause::Unavailable, "")) } else { effect().await };
+        let result = if matches!(fault, Some(1 | 2)) {
+            Err(service.failed(Cause::Unavailable, ""))
+        } else {
+            effect().await
+        };
         match fault {
             Some(2 | 3) => {
                 self.death.notify_one();
@@ -195,7 +211,8 @@ impl Process {
     }
 
     async fn git<T>(&self, effect: impl FnOnce(&mut Git) -> T) -> Result<T, Failure> {
-        self.call(Service::GitHub, || ready(Ok(effect(&mut self.world.git())))).await
+        self.call(Service::GitHub, || ready(Ok(effect(&mut self.world.git()))))
+            .await
     }
 
     async fn telegram(
@@ -205,7 +222,9 @@ impl Process {
         message_id: Option<i64>,
         message: &Outgoing,
     ) -> Result<Value, Failure> {
-        let Recipient::Chat(place) = to else { unreachable!("there is no channel") };
+        let Recipient::Chat(place) = to else {
+            unreachable!("there is no channel")
+        };
         let button = |button: &Button| {
             if let Button::Tap { label, data } = button {
                 json!({ "text": label, "callback_data": data })
@@ -213,26 +232,49 @@ impl Process {
                 Value::Null
             }
         };
-        let keyboard: Vec<Vec<_>> = message.buttons.iter().map(|row| row.iter().map(button).collect()).collect();
+        let keyboard: Vec<Vec<_>> = message
+            .buttons
+            .iter()
+            .map(|row| row.iter().map(button).collect())
+            .collect();
         let fields = json!({ "chat_id": place.chat, "message_id": message_id, "text": message.text.text, "reply_markup": { "inline_keyboard": keyboard } });
-        self.call(Service::Telegram, || ready(Ok(self.world.telegram().call(method, fields).unwrap_or_default()))).await
+        self.call(Service::Telegram, || {
+            ready(Ok(self
+                .world
+                .telegram()
+                .call(method, fields)
+                .unwrap_or_default()))
+        })
+        .await
     }
 }
 
 #[async_trait::async_trait]
 impl Store for Process {
     async fn get(&self, key: &Key) -> Result<Option<Record>, Failure> {
-        self.call(Service::Store, || self.world.store.get(key)).await
+        self.call(Service::Store, || self.world.store.get(key))
+            .await
     }
 
-    async fn list(&self, partition: &str, sorts: RangeInclusive<String>, scope: Scope) -> Result<Vec<Record>, Failure> {
-        self.call(Service::Store, || self.world.store.list(partition, sorts, scope)).await
+    async fn list(
+        &self,
+        partition: &str,
+        sorts: RangeInclusive<String>,
+        scope: Scope,
+    ) -> Result<Vec<Record>, Failure> {
+        self.call(Service::Store, || {
+            self.world.store.list(partition, sorts, scope)
+        })
+        .await
     }
 
     async fn insert(&self, record: Record) -> Result<Option<Record>, Failure> {
         match self.world.removed {
             Some(Fence::Conditions) => self.write(vec![record.put()]).await.map(|_| None),
-            _ => self.call(Service::Store, || self.world.store.insert(record)).await,
+            _ => {
+                self.call(Service::Store, || self.world.store.insert(record))
+                    .await
+            }
         }
     }
 
@@ -247,11 +289,13 @@ impl Store for Process {
         } else {
             writes
         };
-        self.call(Service::Store, || self.world.store.write(writes)).await
+        self.call(Service::Store, || self.world.store.write(writes))
+            .await
     }
 
     async fn due(&self, now: Timestamp) -> Result<Vec<Key>, Failure> {
-        self.call(Service::Store, || self.world.store.due(now)).await
+        self.call(Service::Store, || self.world.store.due(now))
+            .await
     }
 
     async fn scan(&self, _: &str) -> Result<Vec<Record>, Failure> {
@@ -265,8 +309,17 @@ impl Repo for Process {
     async fn head(&self, _: &[String]) -> Result<Head, Failure> {
         let lags = !self.world.is_calm.load(Ordering::Relaxed) && fastrand::u8(..10) == 0;
         self.git(|git| {
-            let tip = &git.commits[git.commits[&git.head].parent.as_ref().filter(|_| lags).unwrap_or(&git.head)];
-            Head { branch: "main".into(), commit: tip.id.clone(), tree: tip.tree.clone(), texts: HashMap::new() }
+            let tip = &git.commits[git.commits[&git.head]
+                .parent
+                .as_ref()
+                .filter(|_| lags)
+                .unwrap_or(&git.head)];
+            Head {
+                branch: "main".into(),
+                commit: tip.id.clone(),
+                tree: tip.tree.clone(),
+                texts: HashMap::new(),
+            }
         })
         .await
     }
@@ -276,7 +329,16 @@ impl Repo for Process {
             Arc::new(
                 git.trees[id]
                     .iter()
-                    .map(|(path, id)| (path.clone(), File { id: id.clone(), size: 1, is_executable: false }))
+                    .map(|(path, id)| {
+                        (
+                            path.clone(),
+                            File {
+                                id: id.clone(),
+                                size: 1,
+                                is_executable: false,
+                            },
+                        )
+                    })
                     .collect(),
             )
         })
@@ -284,8 +346,12 @@ impl Repo for Process {
     }
 
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure> {
-        self.git(|git| ids.iter().map(|id| (id.clone(), String::from_utf8_lossy(&git.blobs[id]).into())).collect())
-            .await
+        self.git(|git| {
+            ids.iter()
+                .map(|id| (id.clone(), String::from_utf8_lossy(&git.blobs[id]).into()))
+                .collect()
+        })
+        .await
     }
 
     async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
@@ -293,7 +359,9 @@ impl Repo for Process {
             let mut listing = git.trees[&parent.tree].clone();
             for (path, change) in &new.changes {
                 match change {
-                    Change::Text(text) => listing.insert(path.clone(), git.add_blob(text.as_str().into())),
+                    Change::Text(text) => {
+                        listing.insert(path.clone(), git.add_blob(text.as_str().into()))
+                    }
                     _ => listing.remove(path),
                 };
             }
@@ -309,13 +377,23 @@ impl Repo for Process {
 
     async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
         let shows_messages = self.world.removed != Some(Fence::Trailer);
-        let commit = |git::Commit { id, tree, parent, message }| Commit {
+        let commit = |git::Commit {
+                          id,
+                          tree,
+                          parent,
+                          message,
+                      }| Commit {
             id,
             tree,
             parent,
-            message: if shows_messages { message } else { String::new() },
+            message: if shows_messages {
+                message
+            } else {
+                String::new()
+            },
         };
-        self.git(|git| git.between(base, head).into_iter().map(commit).collect()).await
+        self.git(|git| git.between(base, head).into_iter().map(commit).collect())
+            .await
     }
 
     async fn find_commit(&self, _: &str) -> Result<Option<Commit>, Failure> {
@@ -334,22 +412,46 @@ impl Repo for Process {
 #[async_trait::async_trait]
 impl Transport for Process {
     async fn execute(&self, request: reqwest::Request) -> Result<reqwest::Response, Failure> {
-        let body: Value = serde_json::from_slice(request.body().unwrap().as_bytes().unwrap()).unwrap();
-        sleep(Duration::from_millis(fastrand::choice([100, 2_000, 9_000]).unwrap())).await;
-        let text = self.call(Service::Model, || ready(Ok(self.world.author().answer(&body)))).await?;
-        let reply = json!({ "choices": [{ "message": { "content": text }, "finish_reason": "stop" }] });
-        Ok(http::Response::builder().header("content-type", "application/json").body(reply.to_string()).unwrap().into())
+        let body: Value =
+            serde_json::from_slice(request.body().unwrap().as_bytes().unwrap()).unwrap();
+        sleep(Duration::from_millis(
+            fastrand::choice([100, 2_000, 9_000]).unwrap(),
+        ))
+        .await;
+        let text = self
+            .call(Service::Model, || {
+                ready(Ok(self.world.author().answer(&body)))
+            })
+            .await?;
+        let reply =
+            json!({ "choices": [{ "message": { "content": text }, "finish_reason": "stop" }] });
+        Ok(http::Response::builder()
+            .header("content-type", "application/json")
+            .body(reply.to_string())
+            .unwrap()
+            .into())
     }
 }
 
 #[async_trait::async_trait]
 impl Chat for Process {
     async fn send(&self, to: &Recipient, message: &Outgoing) -> Result<i64, Failure> {
-        Ok(self.telegram("sendmessage", to, None, message).await?["message_id"].as_i64().unwrap())
+        Ok(
+            self.telegram("sendmessage", to, None, message).await?["message_id"]
+                .as_i64()
+                .unwrap(),
+        )
     }
 
-    async fn edit(&self, to: &Recipient, message_id: i64, message: &Outgoing) -> Result<(), Failure> {
-        self.telegram("editmessagetext", to, Some(message_id), message).await.map(drop)
+    async fn edit(
+        &self,
+        to: &Recipient,
+        message_id: i64,
+        message: &Outgoing,
+    ) -> Result<(), Failure> {
+        self.telegram("editmessagetext", to, Some(message_id), message)
+            .await
+            .map(drop)
     }
 
     async fn download(&self, _: &str) -> Result<Vec<u8>, Failure> {

@@ -9,7 +9,10 @@ pub struct HandWritten {
 
 pub const VITEPRESS: HandWritten = HandWritten {
     files: &[
-        ("blog/Box.vue", "<template><aside class=\"box\"><slot /></aside></template>"),
+        (
+            "blog/Box.vue",
+            "<template><aside class=\"box\"><slot /></aside></template>",
+        ),
         ("blog/snippet.js", "snippet()"),
         (
             "blog/by-hand.md",
@@ -38,12 +41,22 @@ const count = 6 * 7
 "#,
         ),
     ],
-    html: &["VPBadge", " 42 ", "<aside class=\"box\">", "class=\"wide\"", "snippet<", "WAS_INCLUDED"],
+    html: &[
+        "VPBadge",
+        " 42 ",
+        "<aside class=\"box\">",
+        "class=\"wide\"",
+        "snippet<",
+        "WAS_INCLUDED",
+    ],
 };
 
 pub const HUGO: HandWritten = HandWritten {
     files: &[
-        ("layouts/shortcodes/box.html", "<aside>{{ .Inner | markdownify }}</aside>"),
+        (
+            "layouts/shortcodes/box.html",
+            "<aside>{{ .Inner | markdownify }}</aside>",
+        ),
         ("layouts/shortcodes/katex.html", "<!-- math -->"),
         ("content/about.md", "---\ntitle: 소개\n---\n소개다.\n"),
         (
@@ -72,7 +85,14 @@ a --force <b>
 "#,
         ),
     ],
-    html: &["href=\"/about/#top\"", "<code>{{&lt; figure src=", "<figure>", "<aside>", "a --force &lt;b&gt;", "그대로"],
+    html: &[
+        "href=\"/about/#top\"",
+        "<code>{{&lt; figure src=",
+        "<figure>",
+        "<aside>",
+        "a --force &lt;b&gt;",
+        "그대로",
+    ],
 };
 
 pub const JEKYLL: HandWritten = HandWritten {
@@ -130,5 +150,8 @@ pub const ASTRO: HandWritten = HandWritten {
         "---\ntitle: 손으로 쓴 글\npubDate: 2024-01-01\n---\n영상이다.\n\n\
          <div style=\"width: 100%\">\n  <iframe src=\"https://example.com\"></iframe>\n</div>\n",
     )],
-    html: &["<div style=\"width: 100%\">", "<iframe src=\"https://example.com\"></iframe>"],
+    html: &[
+        "<div style=\"width: 100%\">",
+        "<iframe src=\"https://example.com\"></iframe>",
+    ],
 };

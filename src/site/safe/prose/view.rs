@@ -40,7 +40,13 @@ impl Prose {
                 _ => 0..0,
             };
             match event {
-                Event::Start(Tag::Image { .. } | Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. }) => {
+                Event::Start(
+                    Tag::Image { .. }
+                    | Tag::Link {
+                        link_type: LinkType::Autolink | LinkType::Email,
+                        ..
+                    },
+                ) => {
                     hidden.push(span.end);
                 }
                 Event::End(TagEnd::Image | TagEnd::Link) if hidden.last() == Some(&span.end) => {
@@ -49,17 +55,32 @@ impl Prose {
                 }
                 _ if !hidden.is_empty() => {}
                 _ if !marker.is_empty() => {
-                    for (offset, letter) in source.get(marker.clone()).unwrap_or_default().char_indices() {
-                        prose.markers.insert(prose.seen.len(), matches!(event, Event::End(_)));
-                        prose.push(letter, marker.start + offset..marker.start + offset + letter.len_utf8());
+                    for (offset, letter) in source
+                        .get(marker.clone())
+                        .unwrap_or_default()
+                        .char_indices()
+                    {
+                        prose
+                            .markers
+                            .insert(prose.seen.len(), matches!(event, Event::End(_)));
+                        prose.push(
+                            letter,
+                            marker.start + offset..marker.start + offset + letter.len_utf8(),
+                        );
                     }
                 }
                 Event::Text(text) if **text == source[span.clone()] => {
-                    let after_backslash = span.start > read_to && source[..span.start].ends_with('\\');
+                    let after_backslash =
+                        span.start > read_to && source[..span.start].ends_with('\\');
                     for (offset, letter) in text.char_indices() {
-                        let (at, is_escaped) = (span.start + offset, offset == 0 && after_backslash);
+                        let (at, is_escaped) =
+                            (span.start + offset, offset == 0 && after_backslash);
                         // Templates are expanded whatever Markdown makes of the backslash.
-                        let shown = if is_escaped && letter != '{' { ESCAPED } else { letter };
+                        let shown = if is_escaped && letter != '{' {
+                            ESCAPED
+                        } else {
+                            letter
+                        };
                         prose.push(shown, at - usize::from(is_escaped)..at + letter.len_utf8());
                     }
                 }
@@ -67,7 +88,11 @@ impl Prose {
                 Event::SoftBreak | Event::HardBreak => prose.push('\n', span.clone()),
                 _ => prose.push(ELEMENT, span.clone()),
             }
-            read_to = if matches!(event, Event::Start(_)) { span.start } else { span.end };
+            read_to = if matches!(event, Event::Start(_)) {
+                span.start
+            } else {
+                span.end
+            };
         }
         prose
     }
@@ -89,6 +114,7 @@ impl Prose {
     }
 
     pub fn escape_span(&mut self, span: Span) {
-        self.changes.push((span.clone(), self.seen[span].chars().map(entity).collect()));
+        self.changes
+            .push((span.clone(), self.seen[span].chars().map(entity).collect()));
     }
 }
