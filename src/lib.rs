@@ -12,7 +12,6 @@ pub mod failure;
 pub mod jobs;
 pub mod limits;
 pub mod model;
-mod pattern;
 pub mod repo;
 pub mod runtime;
 pub mod secrets;

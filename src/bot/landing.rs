@@ -10,12 +10,12 @@ use super::task::Job;
 use super::work::{Work, timed};
 use crate::digest::digest;
 use crate::failure::{Cause, Failure, Service};
-use crate::pattern::regex;
 use crate::repo::NewCommit;
 use crate::site::Site;
 use crate::site::plan::{Plan, Report};
 use crate::site::tree::Change;
 use crate::store::{Expect, Write};
+use regex::regex;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

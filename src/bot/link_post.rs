@@ -11,10 +11,10 @@ use super::turn::Turn;
 use super::work::Work;
 use super::{Locale, authoring, chatting, landed_posts};
 use crate::digest::digest;
-use crate::pattern::regex;
 use crate::site::config::BLOG_SECTION;
 use crate::site::markdown;
 use pulldown_cmark::{Event, Tag};
+use regex::regex;
 
 /// `/read ADDRESS comment`.
 pub async fn read(work: &Work<'_>, parts: &[Part]) -> Result<Outcome, Stop> {

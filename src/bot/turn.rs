@@ -3,8 +3,8 @@
 use super::task::Part;
 use crate::chat::{Attachment, AttachmentKind, paste};
 use crate::model;
-use crate::pattern::regex;
 use crate::site::{markdown, photos};
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! Long pastes, which the apps send as several messages.
 
-use crate::pattern::regex;
+use regex::regex;
 
 /// Apps cut a long paste anywhere past half of Telegram's limit.
 pub(super) const PASTE_PART_UNITS: usize = 2000;

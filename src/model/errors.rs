@@ -1,7 +1,7 @@
 //! What the providers' errors mean.
 
 use crate::failure::{Cause, Failure, Service};
-use crate::pattern::regex;
+use regex::regex;
 use serde_json::Value;
 use std::time::Duration;
 

@@ -5,13 +5,13 @@ mod runs;
 
 use super::{Build, Commit, EXECUTABLE_MODE, Head, NewCommit, Repo};
 use crate::failure::{Cause, Failure, Service};
-use crate::pattern::regex;
 use crate::site::tree::{BlobId, Change, File, Tree, blob_id, join};
 use api::Api;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::{StreamExt, TryStreamExt, stream};
 use http::Method;
 use parking_lot::Mutex;
+use regex::regex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;

@@ -3,8 +3,8 @@
 //! Lengths and landmarks can only cast doubt on a match. They never choose where a change goes.
 
 use super::markdown;
-use crate::pattern::regex;
 use pulldown_cmark::{Event, TagEnd};
+use regex::regex;
 use std::collections::HashSet;
 
 /// Added to each length, since a short heading can easily double in translation.

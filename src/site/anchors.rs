@@ -3,8 +3,8 @@
 use super::generator::Generator;
 use super::percent::decode;
 use super::{markdown, stand_in};
-use crate::pattern::regex;
 use pulldown_cmark::TagEnd;
+use regex::regex;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 

@@ -5,8 +5,8 @@ use super::text::{tidy, trim_blank_lines};
 use super::units::{self, Memory};
 use super::{Problem, markdown, merge};
 use crate::limits;
-use crate::pattern::regex;
 use pulldown_cmark::{Event, HeadingLevel, Tag};
+use regex::regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

@@ -4,7 +4,7 @@ use super::Problem;
 use super::generator::Generator;
 use super::tree::join;
 use crate::limits;
-use crate::pattern::regex;
+use regex::regex;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;

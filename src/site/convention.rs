@@ -8,8 +8,8 @@ use super::layout::Shelf;
 use super::page::Page;
 use super::safe::values;
 use super::{Problem, Site, dates};
-use crate::pattern::regex;
 use jiff::ZonedDateTime;
+use regex::regex;
 use serde_json::Value;
 use std::collections::BTreeSet;
 

@@ -2,10 +2,10 @@
 
 use super::Problem;
 use super::text::one_line;
-use crate::pattern::regex;
 use jiff::civil::{Date, Time};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{ToSpan, ZonedDateTime};
+use regex::regex;
 
 /// Reads a date with an optional time and offset. Without an offset it is in `zone`.
 pub fn parse(text: &str, zone: &TimeZone) -> Result<ZonedDateTime, Problem> {

@@ -9,7 +9,7 @@ use super::layout::{Layout, Shelf};
 use super::safe::Dialect;
 use super::tree::{self, Tree, join};
 use super::{Blog, Problem};
-use crate::pattern::regex;
+use regex::regex;
 use serde_json::Value;
 use settings::Settings;
 use shelves::ShelfFinder;

@@ -7,7 +7,7 @@ use super::links::{self, Form};
 use super::stamp::Stamp;
 use super::tree::{BlobId, file_name};
 use super::{Site, article, image_names};
-use crate::pattern::regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

@@ -7,8 +7,8 @@ mod typed;
 
 use super::Problem;
 use super::text::one_line;
-use crate::pattern::regex;
 use entry::{Entry, Format};
+use regex::regex;
 use serde_json::Value;
 
 pub const TITLE_KEYS: &[&str] = &["title"];

@@ -4,15 +4,19 @@
 
 use super::percent::decode;
 use super::tree::file_name;
-use crate::pattern::regex;
+use regex::{Regex, regex};
 use std::collections::BTreeSet;
 
 /// Stands for every image of a folder whose files are listed, or whose names are computed.
 pub const ANY_NAME: &str = "*";
 
-const LISTED_FOLDER: &str = r#"(?x)
+fn listed_folder_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x)
       ([\w-]+) / (?: \*[*/]*\. | (?: \$\{ | \{\{ | \#\{ | %[sdv] | ["']\s*\+ ) [^\n]{0,60}? \.(?:png|jpe?g|gif|webp|avif|svg) )
-    | (?: readDir | readdir\w* | gallery | require\.context ) [^\n/]{0,30} (?: [\w.-]*/ )+ ([\w-]+)"#;
+    | (?: readDir | readdir\w* | gallery | require\.context ) [^\n/]{0,30} (?: [\w.-]*/ )+ ([\w-]+)"#
+    )
+}
 
 /// Each name by itself, and once more with its folder where that is given.
 pub fn mentioned_in(text: &str) -> BTreeSet<String> {
@@ -28,7 +32,7 @@ pub fn mentioned_in(text: &str) -> BTreeSet<String> {
         }
         names.insert(word);
     }
-    for found in regex!(LISTED_FOLDER).captures_iter(text) {
+    for found in listed_folder_pattern().captures_iter(text) {
         let (_, [folder]) = found.extract();
         names.insert(in_folder(folder, ANY_NAME));
     }

@@ -8,8 +8,8 @@ use super::layout::PostId;
 use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
 use super::{dates, links};
-use crate::pattern::regex;
 use jiff::civil::Date;
+use regex::regex;
 use table::{Column, Row, Table, tables};
 
 pub(super) struct Index<'a> {

@@ -1,8 +1,8 @@
 //! Finding the links and images of a page, in every spelling.
 
 use super::markdown::{self, Edits, Span};
-use crate::pattern::regex;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
+use regex::regex;
 
 #[derive(Debug, Clone)]
 pub struct Link {

@@ -10,8 +10,8 @@ pub use find::{code_blocks, keeps_pairs};
 use super::markdown::{self, Edits, Span};
 use super::safe::{self, Dialect};
 use super::stand_in;
-use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
+use regex::regex;
 use std::collections::HashMap;
 
 pub struct Live {

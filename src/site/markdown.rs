@@ -1,7 +1,7 @@
 //! Parsing Markdown with source positions, and editing the source in place.
 
-use crate::pattern::regex;
 use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag, TagEnd};
+use regex::regex;
 use std::ops::Range;
 
 pub type Span = Range<usize>;

@@ -2,7 +2,7 @@
 
 use super::diff::compare;
 use super::markdown::{Edits, Span};
-use crate::pattern::regex;
+use regex::regex;
 use similar::DiffTag;
 
 /// Comparing words takes quadratic time at worst, so a longer run of changed lines counts as one change.

@@ -4,8 +4,8 @@ use super::facts::Facts;
 use super::generator::{Generator, HIDDEN_SUFFIX};
 use super::layout::{PostId, split_extension};
 use super::{Site, dates};
-use crate::pattern::regex;
 use jiff::ZonedDateTime;
+use regex::regex;
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 

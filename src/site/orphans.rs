@@ -7,13 +7,17 @@ use super::posts::Post;
 use super::routes::Routes;
 use super::tree::{self, Change};
 use super::{Site, photos};
-use crate::pattern::regex;
+use regex::{Regex, regex};
 use std::collections::{BTreeSet, HashSet};
 
 /// Themes and browsers ask for these by convention, so no file here need mention them.
-const CONVENTIONAL_NAME: &str = r"(?xi) (^|[_-])
+fn conventional_name_pattern() -> &'static Regex {
+    regex!(
+        r"(?xi) (^|[_-])
     (logo|favicon|icon|avatar|profile|author|banner|header|hero|background|bg|og|social|default|cover|featured?|thumb(nail)?)
-    ([_.-]|[0-9])";
+    ([_.-]|[0-9])"
+    )
+}
 
 /// What the files that stay say about images.
 pub(super) struct Mentions<'a> {
@@ -47,7 +51,7 @@ impl<'a> Mentions<'a> {
         let is_in_a_listed_folder = tree::parent(image)
             .split('/')
             .any(|folder| self.name_in_folder(folder, ANY_NAME));
-        !is_in_a_listed_folder && !regex!(CONVENTIONAL_NAME).is_match(tree::file_name(image))
+        !is_in_a_listed_folder && !conventional_name_pattern().is_match(tree::file_name(image))
     }
 
     fn name_in_folder(&self, folder: &str, word: &str) -> bool {

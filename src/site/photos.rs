@@ -5,8 +5,8 @@ use super::markdown::{self, Edits};
 use super::routes::Routes;
 use super::tree::{self, Change, Changes};
 use super::{Site, links};
-use crate::pattern::regex;
 use jiff::civil::Date;
+use regex::regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 

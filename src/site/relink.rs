@@ -10,7 +10,7 @@ use super::routes::{Routes, Target};
 use super::safe::make_safe;
 use super::tree::{self, BlobId};
 use super::{Site, live};
-use crate::pattern::regex;
+use regex::regex;
 use std::collections::BTreeSet;
 
 /// A page that is being written, and the page that its text was written for.

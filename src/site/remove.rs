@@ -8,7 +8,7 @@ use super::routes::Routes;
 use super::tree::{BlobId, Change};
 use super::visibility::hide;
 use super::{Problem, Site, photos, unlink};
-use crate::pattern::regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

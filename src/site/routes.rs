@@ -7,7 +7,7 @@ use super::links::{Form, Link};
 use super::percent::encode;
 use super::tree::{self, Change, Changes, join};
 use super::{Site, stand_in};
-use crate::pattern::regex;
+use regex::regex;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;

@@ -1,8 +1,8 @@
 //! The word that holds the place of a hand-written page's live syntax.
 
 use super::tree::blob_id;
-use crate::pattern::regex;
 use regex::Regex;
+use regex::regex;
 
 /// Shaped like an address, so that it is left alone as a link's target too. The zero keeps it from naming an emoji.
 pub fn of(piece: &str) -> String {

@@ -1,6 +1,6 @@
 //! Plain text in one form, however it was typed or saved.
 
-use crate::pattern::regex;
+use regex::regex;
 use unicode_normalization::UnicodeNormalization;
 
 /// One kind of line break, composed letters and no control characters, whatever saved the text.

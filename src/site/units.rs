@@ -5,8 +5,8 @@ use super::links::{self, Form};
 use super::markdown::{self, Edits, Span};
 use super::stand_in;
 use super::text::one_line;
-use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
+use regex::regex;
 use std::collections::{BTreeMap, HashMap};
 
 /// A larger list or table is translated item by item, so that no block outgrows a reply.

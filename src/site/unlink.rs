@@ -4,8 +4,8 @@ use super::links::{self, Link};
 use super::markdown::{self, Edits, Span};
 use super::routes::Routes;
 use super::{Site, tree};
-use crate::pattern::regex;
 use pulldown_cmark::{Event, Tag};
+use regex::regex;
 use std::collections::BTreeSet;
 
 /// The pages that link to any of `gone`, found from their facts alone.

@@ -6,7 +6,7 @@ use super::layout::{Layout, PostId, Shelf, split_extension};
 use super::page::Page;
 use super::percent::encode;
 use super::{Site, dates, tree};
-use crate::pattern::regex;
+use regex::regex;
 use serde_json::Value;
 
 impl Site {

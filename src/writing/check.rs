@@ -1,10 +1,10 @@
 //! Whether a block's translation can be published in its place.
 
 use crate::model::estimate_tokens;
-use crate::pattern::regex;
 use crate::site::language::{Language, letters_in};
 use crate::site::{links, live, markdown};
 use pulldown_cmark::{Event, Tag};
+use regex::regex;
 use unicode_script::Script;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]

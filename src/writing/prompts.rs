@@ -1,10 +1,10 @@
 //! The prompts, filled in. Instructions and context go in the system message, and the owner's text never does.
 
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
-use crate::pattern::regex;
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
 use crate::site::language::Language;
 use crate::site::photos::Image;
+use regex::regex;
 
 const TECH_STYLE: &str = "This is a technical article. Keep the order of events, the exact commands and errors, the cause and the fix.";
 const ANSWER_TOKENS: usize = 1000;

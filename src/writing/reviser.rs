@@ -5,7 +5,6 @@ use super::stream::document;
 use super::writer;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Model, Prompt, Turn};
-use crate::pattern::regex;
 use crate::site::article::Article;
 use crate::site::config::Config;
 use crate::site::language::{Language, letters_in};
@@ -13,6 +12,7 @@ use crate::site::markdown;
 use crate::site::photos::Image;
 use crate::site::replacement::{self, Misfit, Replacement};
 use crate::site::text::tidy;
+use regex::regex;
 
 /// The first reply, and one more after being told what was wrong with it.
 const TRIES: usize = 2;

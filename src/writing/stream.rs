@@ -1,10 +1,10 @@
 //! Finding the article in a reply, and its finished blocks in a reply that is still arriving.
 
 use super::Source;
-use crate::pattern::regex;
 use crate::site::article::Article;
 use crate::site::text::tidy;
 use crate::site::{markdown, units};
+use regex::regex;
 
 /// With fewer bytes than this, the start of a block could still turn out to continue the one before.
 const DECISIVE_BYTES: usize = 6;

@@ -3,13 +3,12 @@
 use regex::Regex;
 use std::path::{Path, PathBuf};
 
-const SHARED: [&str; 7] = [
+const SHARED: [&str; 6] = [
     "addresses",
     "clock",
     "digest",
     "failure",
     "limits",
-    "pattern",
     "secrets",
 ];
 
@@ -18,7 +17,7 @@ fn may_use(module: &str, other: &str) -> bool {
         _ if module == other => true,
         "runtime" => true,
         "bot" => other != "runtime",
-        "site" => ["addresses", "limits", "pattern", "secrets"].contains(&other),
+        "site" => ["addresses", "limits", "secrets"].contains(&other),
         _ if SHARED.contains(&module) => false,
         _ if SHARED.contains(&other) => true,
         "jobs" => other == "store",

@@ -1,8 +1,8 @@
 //! A model's Markdown as styled text. What only looks like markup stays text.
 
 use super::{Style, Styled, is_web_address};
-use crate::pattern::regex;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use regex::regex;
 
 impl Styled {
     pub fn from_markdown(markdown: &str) -> Self {

@@ -4,10 +4,10 @@
 
 use super::GitHubSettings;
 use crate::failure::{Cause, Failure, Service};
-use crate::pattern::regex;
 use http::{HeaderMap, Method};
 use octocrab::Octocrab;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use regex::regex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! What a commit's workflow runs say about the site.
 
-use crate::pattern::regex;
 use crate::repo::Build;
+use regex::regex;
 use serde::Deserialize;
 
 #[derive(Deserialize)]

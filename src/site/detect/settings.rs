@@ -1,9 +1,9 @@
 //! The generator's own settings, as far as they can be read without running them.
 
-use crate::pattern::regex;
 use crate::site::Blog;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::tree::{self, join};
+use regex::regex;
 use serde_json::Value;
 use std::collections::BTreeMap;
 

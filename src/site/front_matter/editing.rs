@@ -2,8 +2,8 @@
 
 use super::entry::{Entry, Format};
 use super::{DESCRIPTION_KEYS, FrontMatter, TITLE_KEYS, grammar};
-use crate::pattern::regex;
 use crate::site::markdown::{Edits, line_start, whole_lines};
+use regex::regex;
 use serde_json::Value;
 
 impl FrontMatter {

@@ -1,7 +1,7 @@
 //! Reading front matter that was typed on a phone and is not quite YAML or TOML, such as `title: 회고: 첫 달`.
 
 use super::entry::{Entry, Format};
-use crate::pattern::regex;
+use regex::regex;
 
 pub fn entries(source: &str, format: Format) -> Vec<Entry> {
     let key_line = match format {

@@ -1,9 +1,9 @@
 //! An index page's tables, as they are written.
 
-use crate::pattern::regex;
 use crate::site::layout::PostId;
 use crate::site::markdown::{self, Span};
 use pulldown_cmark::{Event, Tag, TagEnd};
+use regex::regex;
 
 #[derive(Default)]
 pub struct Table {

@@ -2,7 +2,7 @@
 
 use super::{Hit, Kind, line_after, line_before, values};
 use crate::addresses::is_public;
-use crate::pattern::regex;
+use regex::{Regex, regex};
 
 const LONGEST_USER_AND_PASSWORD_BYTES: usize = 100;
 /// How far away a word can stand and still say what the digits are.
@@ -12,16 +12,24 @@ const SMALL_PARTS_OF_A_VERSION: usize = 3;
 /// After a product's name, as in `nginx/1.25.14.2`, less is evidence enough.
 const SMALL_PARTS_AFTER_A_NAME: usize = 2;
 
-const IMPERSONAL_EMAIL: &str = r"(?xi)
+fn impersonal_email_pattern() -> &'static Regex {
+    regex!(
+        r"(?xi)
       [@.]example\.[a-z.]+$ | @(your-?)?domain\. | @openssh\.com$ | ^git@ | (^|[@.])no-?reply[@.]
     | \.(example|test|invalid|localhost|localdomain|local|lan|home|internal|corp|arpa)$
-    | \.(png|jpe?g|gif|svg|webp|service|socket|timer)$";
+    | \.(png|jpe?g|gif|svg|webp|service|socket|timer)$"
+    )
+}
 
 /// The resolvers of Google, Cloudflare, Quad9, OpenDNS and Korea's carriers, and `example.com`.
-const WELL_KNOWN_IP: &str = r"(?x) ^(
+fn well_known_ip_pattern() -> &'static Regex {
+    regex!(
+        r"(?x) ^(
       8\.8\.(8\.8|4\.4) | 1\.(1\.1|0\.0)\.[123] | 9\.9\.9\.9 | 149\.112\.112\.112 | 208\.67\.22[02]\.22[02]
     | 168\.126\.63\.[12] | 164\.124\.101\.2 | 210\.220\.163\.82 | 93\.184\.21[56]\.[13]4 | 1\.2\.3\.4
-    | 2001:4860:4860::[0-9]+ | 2606:4700:4700::[0-9]+ | 2620:fe::[0-9a-f]+ )$";
+    | 2001:4860:4860::[0-9]+ | 2606:4700:4700::[0-9]+ | 2620:fe::[0-9a-f]+ )$"
+    )
+}
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let email = regex!(
@@ -40,7 +48,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     );
     for address in values(ip, text) {
         let dotted = address.as_str().replace('-', ".");
-        let is_one_host = !dotted.ends_with(".0.0") && !regex!(WELL_KNOWN_IP).is_match(&dotted);
+        let is_one_host = !dotted.ends_with(".0.0") && !well_known_ip_pattern().is_match(&dotted);
         if is_one_host && dotted.parse().is_ok_and(is_public) && !is_version(text, address) {
             hits.push(Hit {
                 kind: Kind::IpAddress,
@@ -55,7 +63,7 @@ fn is_someones_email(text: &str, address: regex::Match) -> bool {
     let is_a_call = text[address.end()..].starts_with('(') && !has_usual_ending;
     let before = line_before(text, address.start(), LONGEST_USER_AND_PASSWORD_BYTES);
     let is_in_a_url = regex!(r"://[^\s/]*$").is_match(before);
-    !regex!(IMPERSONAL_EMAIL).is_match(address.as_str()) && !is_a_call && !is_in_a_url
+    !impersonal_email_pattern().is_match(address.as_str()) && !is_a_call && !is_in_a_url
 }
 
 fn is_version(text: &str, digits: regex::Match) -> bool {

@@ -6,8 +6,8 @@ use super::harmless::{
 use super::names::{self, Holds};
 use super::randomness::{has_digit, has_letter_and_digit, is_random};
 use super::{Hit, Kind, line_after, line_before};
-use crate::pattern::regex;
 use crate::site::markdown::Span;
+use regex::{Regex, regex};
 
 const SHORTEST_PASSWORD: usize = 4;
 const SHORTEST_SECRET: usize = 8;
@@ -20,7 +20,9 @@ const LONGEST_VALUE_BYTES: usize = 2000;
 const LONGEST_LINK_BYTES: usize = 120;
 
 /// What can stand between a name and its value.
-const LINK: &str = r#"(?x) \A (?:
+fn link_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x) \A (?:
       (?<assigns>
           ["']? \ *\{? [\s,]* (?: type\ *=\ *\w+\s+ )? ["']? (?i:value|default) ["']? \ *[:=]\ *
         | </key>\s*<string> | :\ *[|>]-?\n\ +
@@ -28,7 +30,9 @@ const LINK: &str = r#"(?x) \A (?:
         | ["'`\]*]{0,3} \ *: \**[\ \t]*
         | ["']?> (?: <!\[CDATA\[ )? )
     | ["']? (?: \)?\ *(?: , | \|\| | \?\? | ===? )\ * | \( | [\ \t]+ )
-    )"#;
+    )"#
+    )
+}
 
 pub struct Value<'t> {
     pub text: &'t str,
@@ -58,7 +62,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
                 span,
             });
         }
-        let Some(link) = regex!(LINK).captures(after) else {
+        let Some(link) = link_pattern().captures(after) else {
             continue;
         };
         let Some(value) = value_at(text, name.end() + link[0].len(), name.start()) else {

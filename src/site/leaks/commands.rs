@@ -5,36 +5,48 @@ use super::harmless::{
 };
 use super::randomness::{has_both_cases, has_digit, has_letter_and_digit, is_random};
 use super::{Hit, Kind, assignments, line_before, values};
-use crate::pattern::regex;
+use regex::{Regex, regex};
 
 const SHORTEST_PASSWORD: usize = 4;
 const LONGEST_USER_BYTES: usize = 100;
 
 /// Each alternative ends where the password starts.
-const BEFORE_AN_ARGUMENT: &str = r#"(?x-u)
+fn before_an_argument_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x-u)
       \b(?:mysql\w*|mariadb[\w-]*|7za?|rar)\ (?u:.*?\ )??-p
     | \b(?:sshpass|login|mongo\w*|useradd|ssh-keygen)\ (?u:.*?\ )??-[pN]\ *
     | \b(?:sqlcmd|bcp|zip|unzip|ipmitool|mosquitto_\w+)\ (?u:.*?\ )??-P\ *
     | \bredis-cli\ (?u:.*?\ )??-a\ + | \bldap\w+\ (?u:.*?\ )??-w\ + | \bopenssl\ (?u:.*?\ )??(?:-k\ +|pass:)
     | \bhtpasswd\ +-\w*b\w*\ +[!-~]+\ +[!-~]+\ + | \b(?:add_user|change_password|net\ user)\ +[!-~]+\ +
     | \bConvertTo-SecureString\ +(?:-String\ +)? | \bwpa_passphrase\ +[!-~]+\ + | \bwifi\ connect\ +[!-~]+\ +password\ +
-    | \bIDENTIFIED\ +(?:WITH\ +\w+\ +)?BY\ + | >\ AUTH\ + | \blogin\ +[!-~]+\s+password\ +"#;
+    | \bIDENTIFIED\ +(?:WITH\ +\w+\ +)?BY\ + | >\ AUTH\ + | \blogin\ +[!-~]+\s+password\ +"#
+    )
+}
 
 /// Each alternative captures the password.
-const BESIDE_A_USER: &str = r#"(?xm-u)
+fn beside_a_user_pattern() -> &'static Regex {
+    regex!(
+        r#"(?xm-u)
       \ (?:-u|--user|-U|--auth|-a|--proxy-user)[\ =]*["']?[A-Za-z][\w.@\\-]*[:%]([!\#-&(-_a-~]+)
     | \becho\ +["']?(?:[\w.-]+:)?([!\#-&(-_a-{]+)["']?\ *\|\ *(?:sudo\ +-S|(?:sudo\ +)?(?:chpasswd|passwd)|docker\ login)
     | ^[\w.*-]+:(?:[0-9]{4,5}|\*):[\w*-]+:[\w*-]+:([!-~]+)$
     | (?:\bsqlplus\ +|\b(?:exp|imp)dp\ +|jdbc:oracle:thin:)\w+/([!-?A-~]+)
     | \b\w+:([!-~]+)@tcp\( | \bidentified\ +(?:with\ +\w+\ +)?by\ +["']([!\#-&(-~]+)["']
-    | (?i:login|auth\w*|connect\w*|credentials?)\ *=?\ *\((?u:[^()\n]*),\ *["']([!\#-&(-~]+)["']\ *\)"#;
+    | (?i:login|auth\w*|connect\w*|credentials?)\ *=?\ *\((?u:[^()\n]*),\ *["']([!\#-&(-~]+)["']\ *\)"#
+    )
+}
 
-const CALL_WITH_A_SECRET: &str = r"(?x)
+fn call_with_a_secret_pattern() -> &'static Regex {
+    regex!(
+        r"(?x)
     (?i-u: connect\w* | login | auth\w* | credentials? | bind\w* | mysqli | \bpdo | sign | verify | jwt\.(?:en|de)code | hmac\w* | (?:en|de)crypt )
-    \( ([^\n]*)";
+    \( ([^\n]*)"
+    )
+}
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    for lead in regex!(BEFORE_AN_ARGUMENT).find_iter(text) {
+    for lead in before_an_argument_pattern().find_iter(text) {
         if let Some(value) = assignments::value_at(text, lead.end(), lead.start())
             && is_password(value.text)
             && (value.is_quoted || !is_expression(value.text))
@@ -45,7 +57,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             });
         }
     }
-    for password in values(regex!(BESIDE_A_USER), text) {
+    for password in values(beside_a_user_pattern(), text) {
         let is_plain_word = password
             .as_str()
             .bytes()
@@ -102,7 +114,7 @@ fn find_in_addresses(text: &str, hits: &mut Vec<Hit>) {
 
 /// An argument of a call that signs in or signs something, if it reads like neither a host, a user nor an option.
 fn find_in_calls(text: &str, hits: &mut Vec<Hit>) {
-    for arguments in values(regex!(CALL_WITH_A_SECRET), text) {
+    for arguments in values(call_with_a_secret_pattern(), text) {
         for argument in values(regex!(r#", *["']([!#-&(-~]{6,})["']"#), arguments.as_str()) {
             let value = argument.as_str();
             let is_mixed =

@@ -1,12 +1,14 @@
 //! A text as its reader understands it: without percent signs, entities, backslashes or full-width forms.
 
-use crate::pattern::regex;
 use crate::site::markdown::Span;
+use regex::{Regex, regex};
 use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// Each piece is an escape, an invisible character, or a letter that has a plainer form.
-const ENCODED_PIECE: &str = r"(?x)
+fn encoded_piece_pattern() -> &'static Regex {
+    regex!(
+        r"(?x)
       (?: %[0-9A-Fa-f]{2} )+
     | &(?: \#[0-9]{1,7} | \#[xX][0-9A-Fa-f]{1,6} | [a-z]{2,8} );
     | \\u[0-9A-Fa-f]{4}
@@ -15,7 +17,9 @@ const ENCODED_PIECE: &str = r"(?x)
     | [\u{2010}-\u{2015}\u{2212}]
     | [\u{ff66}-\u{ff9d}][\u{ff9e}\u{ff9f}]?
     | [\u{ff01}-\u{ff5e}\u{3000}\u{a0}]
-    | [\u{1100}-\u{1112}][\u{1161}-\u{1175}][\u{11a8}-\u{11c2}]?";
+    | [\u{1100}-\u{1112}][\u{1161}-\u{1175}][\u{11a8}-\u{11c2}]?"
+    )
+}
 
 pub struct Decoded {
     pub text: String,
@@ -35,7 +39,7 @@ impl Decoded {
             pieces: Vec::new(),
         };
         let mut copied_to = 0;
-        for found in regex!(ENCODED_PIECE).find_iter(source) {
+        for found in encoded_piece_pattern().find_iter(source) {
             decoded.text.push_str(&source[copied_to..found.start()]);
             if found.as_str().starts_with('%') {
                 decoded.push_percent_run(found);

@@ -2,8 +2,8 @@
 
 use super::occurrences::Occurrences;
 use super::{Finding, Kind, line_after, line_before};
-use crate::pattern::regex;
 use crate::site::markdown::{Edits, Span};
+use regex::regex;
 
 /// On each side: about a line on a phone.
 const CONTEXT_BYTES: usize = 90;

@@ -2,23 +2,29 @@
 
 use super::line_before;
 use super::randomness::is_random;
-use crate::pattern::regex;
+use regex::{Regex, regex};
 
 /// How far back a label can stand and still be about the value.
 const LABEL_REACH_BYTES: usize = 48;
 /// A piece of a dotted name or a path that is this long can be told from a word.
 const JUDGEABLE_PIECE: usize = 12;
 
-const PLACEHOLDER: &str = r"(?xi-u)
+fn placeholder_pattern() -> &'static Regex {
+    regex!(
+        r"(?xi-u)
       example | masked- | redacted | placeholder | dummy | sample | your[_-]?[a-z] | change[_-]?(me|it|this)
     | replace[_-]?(me|with|this) | [_-]here$ | ^(insert|enter|put|some|fake|my)[_-][a-z_-]+$
     | x{4} | \*{3} | \#{4} | 0{8} | \.\.\. | ^x+$
     | ^\$[{(] | ^\$[a-z_]+$ | ^\$[0-9]$ | ^\$env: | ^<(?u:.*)>$ | ^\{(?u:.*)\}$ | ^\{\{ | ^\#\{ | ^%[a-z_]+%$ | ^%[sv(] | ^\[(?u:.*)\]$
     | ^(my|the|new|old|user|db|test|top|super)?[_-]?(pass(word|wd|phrase)?|pw|pwd|secret|token|(api[_-]?)?key)s?$
-    | ^(postgres|mysql|root|admin|guest|test|user|foo|bar|baz)$";
+    | ^(postgres|mysql|root|admin|guest|test|user|foo|bar|baz)$"
+    )
+}
 
 /// Types, settings and verdicts, as in `password: string` and "the password is wrong".
-const STOCK_WORD: &str = r"(?xi-u) ^(
+fn stock_word_pattern() -> &'static Regex {
+    regex!(
+        r"(?xi-u) ^(
       true | false | yes | no | on | off | null | nil | none | undefined | empty | blank | unset | default | optional
     | str | string | text | bytes | char | varchar | int | integer | number | bool | boolean | any | object | option
     | wrong | right | correct | incorrect | valid | invalid | weak | strong | safe | unsafe | secure | insecure
@@ -29,20 +35,28 @@ const STOCK_WORD: &str = r"(?xi-u) ^(
     | failure | success | await | function | hash | bcrypt | scrypt | argon | basic | bearer | digest
     | include | omit | write | read | auto | file | env | vault | keychain | manager | expire | never | always
     | [a-z]+(ed|ing|ly|ble|ive|tion|ment|ness|less)
-)$";
+)$"
+    )
+}
 
 /// Algorithms, protocols, products with their versions, error codes and quantities.
-const TECHNICAL_TERM: &str = r"(?xi-u) ^(
+fn technical_term_pattern() -> &'static Regex {
+    regex!(
+        r"(?xi-u) ^(
       (sha|md|aes|des|rsa|hs|rs|es|ps|ed|hmac|pbkdf|argon|bcrypt|blake|chacha|crc|base|utf|wpa|tls|ssl|http|oauth|saml
         |fido|pkcs|ipv|x|v|rfc|iso|cve|cwe|ora|err|error|nist|sp|scram|ntlm|ntlmv|tlsv|int|uint|win|arm|amd|gpt|python|java|jdk|php
         |node|ubuntu|centos|rhel|debian|windows|ios|mysql|postgres|postgresql|oracle|log|auth|ec|route|curve|secp|p)
         [_.-]?[0-9]{1,5} ([a-z]{0,2}[0-9]? | [_./-][a-z0-9_./+-]* | with[a-z0-9]+)
     | 1password | 2fa | [a-z][0-9]{1,2}[a-z] | [0-9.,]+[_-]?(k|m|g|kb|mb|gb|ms|s|h|d|x|st|nd|rd|th|bits?|bytes?|chars?|characters?|digits?|days?)
     | [0-9]{4}-[0-9]{2}-[0-9]{2}[0-9t:.z+-]* | v?[0-9]+(\.[0-9]+)+[a-z0-9.+-]*
-)$";
+)$"
+    )
+}
 
 /// What names a hash, an id or a public key, just before the value.
-const PUBLIC_LABEL: &str = r#"(?x)
+fn public_label_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x)
     (?: (?i: sha-?[0-9]* | sha[0-9]+sum | md5 | h1 | hash | checksum | digest | integrity | commit | revision | etag | nonce
            | fingerprint | thumbprint | uuid | guid | cursor | boundary | version | serial | trace | traceparent | challenge
            | pub(?:lic|lishable)?[\ _-]?key | site[\ _-]?key | idempotency[\ _-]?key | cache[\ _-]?key | websocket-(?:key|accept)
@@ -50,18 +64,20 @@ const PUBLIC_LABEL: &str = r#"(?x)
            | (?:next|page|continuation)[\ _-]?(?:page)?[\ _-]?token
            | 커밋 | 해시 | 공개\ ?키 | コミット | ハッシュ | 公開鍵 )
       | (?: [^A-Za-z] | ^ ) (?i: ids? | kid | rev | ref ) | [a-z0-9] I[dD] )
-    (?: \ is | [은는이가は] )? [\ \t"'`*:=>(\[/-]* $"#;
+    (?: \ is | [은는이가は] )? [\ \t"'`*:=>(\[/-]* $"#
+    )
+}
 
 pub fn is_placeholder(value: &str) -> bool {
-    regex!(PLACEHOLDER).is_match(value)
+    placeholder_pattern().is_match(value)
 }
 
 pub fn is_stock_word(value: &str) -> bool {
-    regex!(STOCK_WORD).is_match(value)
+    stock_word_pattern().is_match(value)
 }
 
 pub fn is_technical_term(value: &str) -> bool {
-    regex!(TECHNICAL_TERM).is_match(value)
+    technical_term_pattern().is_match(value)
 }
 
 /// A variable's name, a path, a file or an address: it says where the secret is kept.
@@ -104,7 +120,7 @@ pub fn is_labelled_public(text: &str, at: usize) -> bool {
     let before = line_before(text, at, LABEL_REACH_BYTES);
     let grants_access =
         regex!(r"(?i-u)(sess(ion)?|secret)[ _.-]?id[[:punct:] ]*$").is_match(before);
-    regex!(PUBLIC_LABEL).is_match(before) && !grants_access
+    public_label_pattern().is_match(before) && !grants_access
 }
 
 /// Ids and public keys that say so themselves, and the first bytes of images and certificates.

@@ -2,8 +2,8 @@
 
 use super::occurrences::Occurrences;
 use super::{Finding, Kind, line_after, line_before, particles};
-use crate::pattern::regex;
 use crate::site::markdown::{Edits, Span};
+use regex::regex;
 
 const LONGEST_ADDRESS_BYTES: usize = 300;
 

@@ -6,8 +6,8 @@ use super::harmless::{
 };
 use super::randomness::{has_both_cases, has_digit, has_letter, has_letter_and_digit, is_random};
 use super::{Hit, Kind, line_after, line_before, values};
-use crate::pattern::regex;
 use crate::site::markdown::Span;
+use regex::{Regex, regex};
 
 /// About fifteen English words, or thirty Korean or Japanese letters.
 const REACH_BYTES: usize = 90;
@@ -16,37 +16,69 @@ const SHORTEST_STATED_PASSWORD: usize = 4;
 const SHORTEST_NEARBY_PASSWORD: usize = 7;
 const SHORTEST_NEARBY_KEY: usize = 16;
 
-const PASSWORD_WORD: &str = r"(?x)
+fn password_word_pattern() -> &'static Regex {
+    regex!(
+        r"(?x)
       (?i-u: \b (?: pass(?:word|wd|phrase|code) | pwd? | p/w | pin ) \b )
-    | 비밀\ ?번호 | 비번 | 암호 | 패스워드 | 패스프레이즈 | 핀\ ?번호 | パスワード | パスフレーズ | パスコード | 暗証番号 | 合言葉 | 密码";
-const ACCOUNT_WORD: &str = r"(?x)
+    | 비밀\ ?번호 | 비번 | 암호 | 패스워드 | 패스프레이즈 | 핀\ ?번호 | パスワード | パスフレーズ | パスコード | 暗証番号 | 合言葉 | 密码"
+    )
+}
+
+fn account_word_pattern() -> &'static Regex {
+    regex!(
+        r"(?x)
       (?i-u: \b (?: log(?:ged|s)?\ ?(?:in|on) | sign(?:ed)?\ ?in | cred(?:ential)?s | account | admin | root | wi-?fi ) \b )
-    | 계정 | 로그인 | 접속\ ?정보 | 와이파이 | アカウント | ログイン | パスは";
-const KEY_WORD: &str = r"(?x)
+    | 계정 | 로그인 | 접속\ ?정보 | 와이파이 | アカウント | ログイン | パスは"
+    )
+}
+
+fn key_word_pattern() -> &'static Regex {
+    regex!(
+        r"(?x)
       (?i-u: (?: \b | _ ) (?: (?:api)?keys? | tokens? | secrets? | credentials? | cookie | (?:recovery|backup)\ codes? ) \b )
-    | 토큰 | 시크릿 | 인증키 | 비밀키 | 복구\ ?코드 | (?: ^ | [\ A-Za-z] | 액세스 | 서비스 ) 키 | トークン | シークレット | キー | 秘密鍵 | 認証情報";
+    | 토큰 | 시크릿 | 인증키 | 비밀키 | 복구\ ?코드 | (?: ^ | [\ A-Za-z] | 액세스 | 서비스 ) 키 | トークン | シークレット | キー | 秘密鍵 | 認証情報"
+    )
+}
 
 /// Between the word and its value when the sentence states it outright.
-const STATES: &str = r#"(?x)
+fn states_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x)
       \A [*\ ]* (?: [:=→] | -> | 은 | 는 | 이 | 가 | は | が ) [*\ ,、]* (?: 그냥\ | 아직\ )? ["'`“‘「『*]* \z
     | \A (?: \ (?:for|of|on|to)\ [A-Za-z0-9\ .'-]+? )? \ (?:is|was) :? \ (?: (?:still|just|now|simply|literally|set\ to)\ )? ["'`“‘*]* \z
-    | \A (?: \ to | [을를] | を ) \ ? ["'`“‘「『*]* \z"#;
+    | \A (?: \ to | [을를] | を ) \ ? ["'`“‘「『*]* \z"#
+    )
+}
 
 /// After a value that comes before the word.
-const POINTS_AHEAD: &str = r#"(?x) \A ["'`”’」』*]* \ ? (?: (?:as|is|was|for)\ | [을를이가은는로] | 으로 | 라는 | [をがは] | という )"#;
+fn points_ahead_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x) \A ["'`”’」』*]* \ ? (?: (?:as|is|was|for)\ | [을를이가은는로] | 으로 | 라는 | [をがは] | という )"#
+    )
+}
 
-const SEED_PHRASE: &str = r#"(?x)
+fn seed_phrase_pattern() -> &'static Regex {
+    regex!(
+        r#"(?x)
     (?i: mnemonic | (?:seed|recovery)[\ _]phrase | 니모닉 | 복구\ ?(?:문구|구문) | シードフレーズ | リカバリーフレーズ )
-    (?: \ is | \ was | [은는は] )? [\s:="'`「]+ ( (?: [a-z]{3,8}\ ){11,23} [a-z]{3,8} )"#;
-const QUOTED_PHRASE: &str = r#"["`“「]([A-Za-z0-9 !-]+)["`”」]"#;
+    (?: \ is | \ was | [은는は] )? [\s:="'`「]+ ( (?: [a-z]{3,8}\ ){11,23} [a-z]{3,8} )"#
+    )
+}
+
+fn quoted_phrase_pattern() -> &'static Regex {
+    regex!(r#"["`“「]([A-Za-z0-9 !-]+)["`”」]"#)
+}
+
 /// Google's and Apple's passwords for a single application.
-const APP_PASSWORD: &str = r"(?-u)\b[a-z]{4}(?:[ -][a-z]{4}){3}\b";
+fn app_password_pattern() -> &'static Regex {
+    regex!(r"(?-u)\b[a-z]{4}(?:[ -][a-z]{4}){3}\b")
+}
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    for word in mentions(regex!(PASSWORD_WORD), text) {
+    for word in mentions(password_word_pattern(), text) {
         find_passwords(text, word.range(), hits);
     }
-    for word in mentions(regex!(ACCOUNT_WORD), text) {
+    for word in mentions(account_word_pattern(), text) {
         for span in candidates(text, reach_after(text, word.end())) {
             let value = &text[span.clone()];
             if is_like_a_password(text, &span) && has_symbol(value) && has_letter_and_digit(value) {
@@ -57,7 +89,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             }
         }
     }
-    for word in mentions(regex!(KEY_WORD), text) {
+    for word in mentions(key_word_pattern(), text) {
         for span in candidates(text, reach_after(text, word.end())) {
             if is_like_a_key(text, &span, word.start()) {
                 hits.push(Hit {
@@ -67,7 +99,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             }
         }
     }
-    for phrase in values(regex!(SEED_PHRASE), text) {
+    for phrase in values(seed_phrase_pattern(), text) {
         hits.push(Hit {
             kind: Kind::Password,
             span: phrase.range(),
@@ -93,7 +125,7 @@ fn find_passwords(text: &str, word: Span, hits: &mut Vec<Hit>) {
     }
     let after = reach_after(text, word.end);
     for span in candidates(text, after.clone()) {
-        let is_stated = regex!(STATES).is_match(&text[word.end..span.start]);
+        let is_stated = states_pattern().is_match(&text[word.end..span.start]);
         let is_a_code = &text[word.end..span.start] == " " && is_numeric_code(text, &span);
         if is_a_code
             || is_stated && is_stated_password(text, &span)
@@ -105,19 +137,20 @@ fn find_passwords(text: &str, word: Span, hits: &mut Vec<Hit>) {
             });
         }
     }
-    if let Some(phrase) = regex!(QUOTED_PHRASE)
+    if let Some(phrase) = quoted_phrase_pattern()
         .captures(&text[after.clone()])
         .and_then(|found| found.get(1))
     {
         let span = after.start + phrase.start()..after.start + phrase.end();
-        if regex!(STATES).is_match(&text[word.end..span.start]) && is_passphrase(phrase.as_str()) {
+        if states_pattern().is_match(&text[word.end..span.start]) && is_passphrase(phrase.as_str())
+        {
             hits.push(Hit {
                 kind: Kind::Password,
                 span,
             });
         }
     }
-    if let Some(found) = regex!(APP_PASSWORD).find(&text[after.clone()])
+    if let Some(found) = app_password_pattern().find(&text[after.clone()])
         && is_random(found.as_str())
     {
         hits.push(Hit {
@@ -128,7 +161,7 @@ fn find_passwords(text: &str, word: Span, hits: &mut Vec<Hit>) {
     let before = word.start - line_before(text, word.start, REACH_BYTES).len()..word.start;
     for span in candidates(text, before) {
         let between = text.get(span.end..word.start).unwrap_or_default();
-        if regex!(POINTS_AHEAD).is_match(between) && is_like_a_password(text, &span) {
+        if points_ahead_pattern().is_match(between) && is_like_a_password(text, &span) {
             hits.push(Hit {
                 kind: Kind::Password,
                 span,

@@ -1,6 +1,6 @@
 //! What the name of a variable, a key or an option says about its value.
 
-use crate::pattern::regex;
+use regex::{Regex, regex};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Holds {
@@ -13,30 +13,43 @@ pub enum Holds {
 }
 
 /// Words after which the name is still about the secret itself, as in `DB_PASSWORD_PROD`.
-const QUALIFIER: &str = r"(?x-u) ^( prod | production | dev | stage | staging | live | local | test | old | new | value
-    | base | b | hex | str | string | plain | raw | data | v | admin | root | confirm | confirmation | [0-9]+ )$";
+fn qualifier_pattern() -> &'static Regex {
+    regex!(
+        r"(?x-u) ^( prod | production | dev | stage | staging | live | local | test | old | new | value
+    | base | b | hex | str | string | plain | raw | data | v | admin | root | confirm | confirmation | [0-9]+ )$"
+    )
+}
 
 /// Words before `key` that make it a secret.
-const KEY_OWNER: &str = r"(?x-u) ^( api | access | secret | private | priv | master | app | license | licence | service
+fn key_owner_pattern() -> &'static Regex {
+    regex!(
+        r"(?x-u) ^( api | access | secret | private | priv | master | app | license | licence | service
     | account | auth | signing | encryption | encrypt | client | consumer | subscription | deploy | admin | shared
-    | preshared | role | server | jwt | aes | hmac | write | rest )$";
+    | preshared | role | server | jwt | aes | hmac | write | rest )$"
+    )
+}
 
 /// Words before `key` or `token` that make it public.
-const PUBLIC_OWNER: &str = r"(?x-u) ^( public | pub | publishable | site | idempotency | cache | partition | sort | primary
-    | foreign | row | object | routing | host | websocket | gpg | recv | page | next | continuation | cancellation )$";
+fn public_owner_pattern() -> &'static Regex {
+    regex!(
+        r"(?x-u) ^( public | pub | publishable | site | idempotency | cache | partition | sort | primary
+    | foreign | row | object | routing | host | websocket | gpg | recv | page | next | continuation | cancellation )$"
+    )
+}
 
 pub fn holds(name: &str) -> Option<Holds> {
     let mut words = words(name);
     while words.len() > 1
         && words
             .last()
-            .is_some_and(|last| regex!(QUALIFIER).is_match(last))
+            .is_some_and(|last| qualifier_pattern().is_match(last))
     {
         words.pop();
     }
     let last = words.pop()?;
     let previous = words.pop().unwrap_or_default();
-    if regex!(PUBLIC_OWNER).is_match(&previous) && matches!(last.as_str(), "key" | "keys" | "token")
+    if public_owner_pattern().is_match(&previous)
+        && matches!(last.as_str(), "key" | "keys" | "token")
     {
         return None;
     }
@@ -53,7 +66,7 @@ pub fn holds(name: &str) -> Option<Holds> {
     let secret = regex!(
         r"(?-u)(secret|token|credentials?|(api|access|secret|app|auth|private|license)key)$|^pat$"
     );
-    if secret.is_match(&last) || last == "key" && regex!(KEY_OWNER).is_match(&previous) {
+    if secret.is_match(&last) || last == "key" && key_owner_pattern().is_match(&previous) {
         return Some(Holds::Secret);
     }
     let perhaps = regex!(

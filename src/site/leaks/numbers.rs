@@ -1,7 +1,7 @@
 //! Numbers that identify a person: phone, card, resident, passport and bank account numbers.
 
 use super::{Hit, Kind, line_after, line_before};
-use crate::pattern::regex;
+use regex::{Regex, regex};
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
@@ -14,22 +14,36 @@ const ACCOUNT_DIGITS: RangeInclusive<usize> = 7..=16;
 /// Payment services' test cards, such as 4242 4242 4242 4242, use no more different digits than this.
 const TEST_CARD_VARIETY: usize = 3;
 
-const PHONE: &str = r"(?x-u)
+fn phone_pattern() -> &'static Regex {
+    regex!(
+        r"(?x-u)
       \+[1-9][0-9]{0,2}[\ .-]?(?:\(0?[0-9]{1,4}\)|[0-9]{1,4})(?:[\ .-]?[0-9]{2,4}){2,4}
     | 0(?:1[016789]|[789]0)[\ .-]?[0-9]{3,4}[\ .-]?[0-9]{4}
     | (?:\(0[1-9][0-9]{0,3}\)\ ?|0[1-9][0-9]{0,3}(?:\)\ ?|[(-]))[0-9]{2,4}[)-][0-9]{4}
-    | (?:\([2-9][0-9]{2}\)\ ?|[2-9][0-9]{2}[.-])[2-9][0-9]{2}[.-][0-9]{4}";
-const RESIDENT_NUMBER: &str = r"(?x-u)
+    | (?:\([2-9][0-9]{2}\)\ ?|[2-9][0-9]{2}[.-])[2-9][0-9]{2}[.-][0-9]{4}"
+    )
+}
+
+fn resident_number_pattern() -> &'static Regex {
+    regex!(
+        r"(?x-u)
       [0-9]{2}(?:0[1-9]|1[0-2])(?:0[1-9]|[12][0-9]|3[01])\ ?-\ ?[1-8][0-9]{6}
-    | [0-8][0-9]{2}-[0-9]{2}-[0-9]{4}";
-const CARD: &str = r"(?x-u)
-    [2-69][0-9]{3} (?: (?:[\ -][0-9]{4}){3} | [\ -][0-9]{6}[\ -][0-9]{4,5} | [0-9]{11,12} )";
+    | [0-8][0-9]{2}-[0-9]{2}-[0-9]{4}"
+    )
+}
+
+fn card_pattern() -> &'static Regex {
+    regex!(
+        r"(?x-u)
+    [2-69][0-9]{3} (?: (?:[\ -][0-9]{4}){3} | [\ -][0-9]{6}[\ -][0-9]{4,5} | [0-9]{11,12} )"
+    )
+}
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let shapes = [
-        (Kind::Phone, regex!(PHONE)),
-        (Kind::IdNumber, regex!(RESIDENT_NUMBER)),
-        (Kind::Card, regex!(CARD)),
+        (Kind::Phone, phone_pattern()),
+        (Kind::IdNumber, resident_number_pattern()),
+        (Kind::Card, card_pattern()),
     ];
     for (kind, shape) in shapes {
         for number in shape.find_iter(text) {

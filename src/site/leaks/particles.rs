@@ -1,6 +1,6 @@
 //! Korean particles, which join the name before them and change with its last sound.
 
-use crate::pattern::regex;
+use regex::regex;
 
 /// Each in its form after a consonant, and after a vowel.
 const ALTERNATING: [(&str, &str); 8] = [

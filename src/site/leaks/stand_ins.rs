@@ -1,7 +1,7 @@
 //! What takes a masked value's place. Stand-ins pass the scan themselves, and mean nothing to Markdown.
 
 use super::{Finding, Kind, PrivateWord};
-use crate::pattern::regex;
+use regex::regex;
 use std::collections::{BTreeMap, HashSet};
 
 /// A lone capital reads as a withheld name in any language. `A` and `I` are English words.

@@ -4,8 +4,8 @@ use super::harmless::{is_placeholder, is_reference, is_technical_term};
 use super::names::{self, Holds};
 use super::randomness::{has_letter_and_digit, is_random};
 use super::{Hit, Kind};
-use crate::pattern::regex;
 use crate::site::markdown::Span;
+use regex::regex;
 
 const SHORTEST_VALUE: usize = 6;
 /// A longer cell is a sentence, and heads no column.

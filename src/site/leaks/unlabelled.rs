@@ -3,9 +3,9 @@
 use super::harmless::{has_public_prefix, is_labelled_public, is_placeholder};
 use super::randomness::{has_both_cases, has_digit, is_hex, is_random};
 use super::{Hit, Kind, line_before};
-use crate::pattern::regex;
 use crate::site::markdown::{Span, span_at};
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use regex::{Regex, regex};
 
 /// Shorter random strings are mostly ids: of videos, of pods, of bundled files.
 const SHORTEST_TOKEN: usize = 20;
@@ -15,12 +15,16 @@ const SHORTEST_UNBROKEN_RUN: usize = 16;
 const SHORTEST_ONE_CASE_RUN: usize = 28;
 const LONGEST_PATH_BYTES: usize = 300;
 
-const PUBLIC_BLOCK: &str = r"(?x)
+fn public_block_pattern() -> &'static Regex {
+    regex!(
+        r"(?x)
       -----BEGIN\ [A-Z\ ]*(?:CERTIFICATE|PUBLIC\ KEY|SIGNATURE|MESSAGE|PARAMETERS)[A-Z\ ]*-----[^-`]*
-    | data:[a-z]+/[a-z0-9.+-]+;base64,[A-Za-z0-9+/=]+";
+    | data:[a-z]+/[a-z0-9.+-]+;base64,[A-Za-z0-9+/=]+"
+    )
+}
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    let public_blocks: Vec<Span> = regex!(PUBLIC_BLOCK)
+    let public_blocks: Vec<Span> = public_block_pattern()
         .find_iter(text)
         .map(|block| block.range())
         .collect();

@@ -1,11 +1,11 @@
 //! Where a page has syntax of its generator's own.
 
-use crate::pattern::regex;
 use crate::site::generator::Generator::{Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
 use crate::site::safe::Dialect;
 use pulldown_cmark::{Event, Tag};
 use regex::Captures;
+use regex::{Regex, regex};
 use std::collections::HashMap;
 
 /// Shortcodes whose content is not prose.
@@ -18,35 +18,56 @@ const CODE_SHORTCODES: [&str; 7] = [
     "katex",
     "math",
 ];
-const LIQUID: &str = r"(?sx)
+fn liquid_pattern() -> &'static Regex {
+    regex!(
+        r"(?sx)
       (?<raw> \{%-?\s*raw\s*-?%\}) .*? (?<endraw> \{%-?\s*endraw\s*-?%\})
     | (?<code> \{%-?\s*highlight\b .*? \{%-?\s*endhighlight\s*-?%\} | \{%-?\s*comment\b .*? \{%-?\s*endcomment\s*-?%\})
-    | \{% .*? %\} | \{\{ [^\n]*? \}\}";
-const RAW_HTML: &str =
-    r"(?is)<script\b.*?</script>|<style\b.*?</style>|<pre\b.*?</pre>|<svg\b.*?</svg>|<!--.*?-->";
-const TAG: &str = r#"(?i)</?[a-z][a-z0-9.-]*(?:[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>"#;
-const VITEPRESS: &str =
-    r"(?m)(?s:\{\{.*?\}\})|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}";
-const GOLDMARK: &str = r"\{(?:#[\w-]+ +)?\.[A-Za-z][^{}\n]*\}";
-const KRAMDOWN: &str = r"\{:[^{}\n]*\}|(?s:\$\$.*?\$\$)";
+    | \{% .*? %\} | \{\{ [^\n]*? \}\}"
+    )
+}
+
+fn raw_html_pattern() -> &'static Regex {
+    regex!(
+        r"(?is)<script\b.*?</script>|<style\b.*?</style>|<pre\b.*?</pre>|<svg\b.*?</svg>|<!--.*?-->"
+    )
+}
+
+fn tag_pattern() -> &'static Regex {
+    regex!(r#"(?i)</?[a-z][a-z0-9.-]*(?:[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>"#)
+}
+
+fn vitepress_pattern() -> &'static Regex {
+    regex!(
+        r"(?m)(?s:\{\{.*?\}\})|^<<< .*|^:{3,} *(?:raw|v-pre)$|\{(?:\.[A-Za-z]|[a-z-]+=)[^{}\n]*\}"
+    )
+}
+
+fn goldmark_pattern() -> &'static Regex {
+    regex!(r"\{(?:#[\w-]+ +)?\.[A-Za-z][^{}\n]*\}")
+}
+
+fn kramdown_pattern() -> &'static Regex {
+    regex!(r"\{:[^{}\n]*\}|(?s:\$\$.*?\$\$)")
+}
 
 /// In order, and without overlaps.
 pub fn spans(text: &str, dialect: Dialect) -> Vec<Span> {
     let own = match dialect.generator {
-        VitePress => Some(regex!(VITEPRESS)),
-        Hugo => Some(regex!(GOLDMARK)),
-        Jekyll => Some(regex!(KRAMDOWN)),
+        VitePress => Some(vitepress_pattern()),
+        Hugo => Some(goldmark_pattern()),
+        Jekyll => Some(kramdown_pattern()),
         Astro => None,
     };
     let prose = without_code(text);
     let in_prose = own
         .into_iter()
-        .chain([regex!(TAG)])
+        .chain([tag_pattern()])
         .flat_map(|pattern| pattern.find_iter(&prose));
     // A stray `<` or `$$` must not swallow the paragraphs after it.
     let in_prose = in_prose
         .filter(|found| !found.as_str().contains("\n\n"))
-        .chain(regex!(RAW_HTML).find_iter(&prose));
+        .chain(raw_html_pattern().find_iter(&prose));
     let mut spans: Vec<_> = in_prose.map(|found| found.range()).collect();
     for found in templates(text, dialect) {
         match (found.name("raw"), found.name("endraw")) {
@@ -104,14 +125,17 @@ pub fn keeps_pairs(before: &str, after: &str, dialect: Dialect) -> bool {
 /// They are expanded before the Markdown is parsed, and so inside code too.
 fn templates(text: &str, dialect: Dialect) -> impl Iterator<Item = Captures<'_>> {
     let pattern = match dialect.generator {
-        Hugo => Some(regex!(&shortcodes())),
-        Jekyll => Some(regex!(LIQUID)),
+        Hugo => Some(&*SHORTCODES),
+        Jekyll => Some(liquid_pattern()),
         VitePress | Astro => None,
     };
     pattern
         .into_iter()
         .flat_map(|pattern| pattern.captures_iter(text))
 }
+
+static SHORTCODES: std::sync::LazyLock<Regex> =
+    std::sync::LazyLock::new(|| Regex::new(&shortcodes()).expect("a valid pattern"));
 
 fn shortcodes() -> String {
     let tag = |inner: String| [r"\{\{[<%]\s*", &inner, r"[>%]\}\}"].concat();

@@ -1,10 +1,10 @@
 //! Code that a generator would not leave alone.
 
 use super::{Dialect, inert, templates};
-use crate::pattern::regex;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+use regex::regex;
 
 pub fn blocks(text: &str, dialect: Dialect, edits: &mut Edits) {
     let (mut depth, mut open, mut content) = (0, None, String::new());

@@ -1,10 +1,10 @@
 //! HTML: plain, balanced tags stay, and everything else is shown as text.
 
 use super::{Dialect, entity, targets, templates};
-use crate::pattern::regex;
 use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
 use pulldown_cmark::{Event, Tag, TagEnd};
+use regex::regex;
 use std::collections::{HashMap, HashSet};
 
 const INLINE_TAGS: &[&str] = &[

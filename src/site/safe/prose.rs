@@ -3,12 +3,12 @@
 mod view;
 
 use super::{Dialect, entity};
-use crate::pattern::regex;
 use crate::site::anchors::slug;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown::{self, Edits, Span};
 use crate::site::stand_in;
 use pulldown_cmark::TagEnd;
+use regex::regex;
 use std::collections::HashMap;
 use view::{ELEMENT, ESCAPED, Prose};
 

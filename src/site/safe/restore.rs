@@ -1,12 +1,12 @@
 //! Taking the escapes out again, for a reviser or translator to read.
 
 use super::{Dialect, make_safe, tables, templates};
-use crate::pattern::regex;
 use crate::site::generator::Generator;
 use crate::site::markdown::{self, Edits};
 use html_escape::decode_html_entities;
 use pulldown_cmark::Event;
 use regex::Captures;
+use regex::regex;
 
 /// An escape is removed only if [`make_safe`] would put it back, so what the author escaped stays escaped.
 pub fn restore(page: &str, dialect: Dialect) -> String {

@@ -1,10 +1,10 @@
 //! Tables that a generator would cut short or fail to see.
 
 use super::Dialect;
-use crate::pattern::regex;
 use crate::site::generator::Generator::Jekyll;
 use crate::site::markdown::{self, Edits, Span};
 use pulldown_cmark::{Event, Tag};
+use regex::regex;
 
 /// A pipe inside code, or one cell too many, would cut a table row short.
 pub fn pipes(text: &str, _: Dialect, edits: &mut Edits) {

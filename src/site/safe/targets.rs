@@ -1,11 +1,11 @@
 //! Links that run code, that fail a build whatever the tree holds, or that were never meant as links.
 
 use super::{Dialect, entity, inert};
-use crate::pattern::regex;
 use crate::site::generator::Generator::{Jekyll, VitePress};
 use crate::site::links::{self, Form};
 use crate::site::markdown::{self, Edits};
 use crate::site::stand_in;
+use regex::regex;
 
 pub fn links(text: &str, dialect: Dialect, edits: &mut Edits) {
     let is_vitepress = dialect.generator == VitePress;

@@ -1,8 +1,8 @@
 //! Syntax that a generator expands before it parses Markdown, and therefore inside code too.
 
-use crate::pattern::regex;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use regex::Captures;
+use regex::regex;
 
 const WORD_JOINER: char = '\u{2060}';
 

@@ -1,9 +1,9 @@
 //! Front-matter values. VitePress reads the title as Markdown and puts the others into the page unescaped.
 
 use super::targets;
-use crate::pattern::regex;
 use crate::site::generator::Generator::{self, Astro, Hugo, Jekyll, VitePress};
 use crate::site::markdown;
+use regex::regex;
 
 pub fn title(text: &str, generator: Generator) -> String {
     match generator {
