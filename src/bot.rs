@@ -63,7 +63,7 @@ pub use command::menu;
 pub use phrases::Locale;
 pub use snapshot::{open_site, read_config};
 pub use usage::Price;
-pub use webhook::{Accepted, Gate};
+pub use webhook::{Accepted, Core};
 
 use crate::chat::Chat;
 use crate::jobs::Lane;
@@ -75,9 +75,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Everything a worker needs. The webhook needs only the [`Gate`].
+/// Everything a worker needs. The webhook needs only the [`Core`].
 pub struct Bot {
-    pub gate: Gate,
+    pub core: Core,
     pub chat: Arc<dyn Chat>,
     pub repo: Arc<dyn Repo>,
     pub model: Option<Model>,

@@ -78,7 +78,7 @@ impl Service {
 
 impl Failure {
     /// Whether trying again later, with nothing changed, can succeed.
-    pub fn is_passing(&self) -> bool {
+    pub fn is_transient(&self) -> bool {
         matches!(
             self.cause,
             Cause::Unavailable | Cause::NoAnswer | Cause::RateLimited(_)

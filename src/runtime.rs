@@ -18,4 +18,4 @@ mod stack;
 mod starter;
 mod try_it;
 
-pub use assemble::{bot, gate, model};
+pub use assemble::{bot, core, model};

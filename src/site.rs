@@ -14,6 +14,7 @@ pub mod dates;
 mod detect;
 pub mod diff;
 pub mod facts;
+pub mod fence;
 mod front_matter;
 pub mod generator;
 mod image_names;

@@ -11,5 +11,5 @@ mod writer;
 
 pub use prompts::{Brief, chat_prompt, writer_prompt};
 pub use reviser::{Revised, Reviser};
-pub use translator::{Learned, Source, Translator};
+pub use translator::{Source, TranslatedPiece, Translator};
 pub use writer::write;

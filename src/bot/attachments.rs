@@ -78,7 +78,7 @@ pub fn complaint(work: &Work, file: &Attachment, failure: &Failure) -> String {
             ),
         ),
         (AttachmentKind::Text, _) if failure.detail.is_empty() => locale.not_utf8(&file.name),
-        _ => locale.unreadable_file(&file.name, work.bot.gate.secrets.redact(&failure.detail)),
+        _ => locale.unreadable_file(&file.name, work.bot.core.secrets.redact(&failure.detail)),
     }
 }
 
@@ -89,7 +89,7 @@ pub async fn load_text(work: &Work<'_>, file: &Attachment) -> Result<String, Fai
         (text, _, false) if text.len() > limits::POST_BYTES => {
             Err(Service::File.failed(Cause::TooLarge, ""))
         }
-        (text, _, false) if !text.contains('\0') => Ok(work.bot.gate.secrets.redact(&tidy(&text))),
+        (text, _, false) if !text.contains('\0') => Ok(work.bot.core.secrets.redact(&tidy(&text))),
         _ => Err(Service::File.failed(Cause::Rejected, "")),
     }
 }
@@ -148,7 +148,7 @@ async fn transcribe(work: &Work<'_>, file: &Attachment) -> Result<String, Failur
         silence if silence.is_empty() => {
             Err(Service::Model.failed(Cause::Rejected, work.locale.no_speech()))
         }
-        text => Ok(work.bot.gate.secrets.redact(&text)),
+        text => Ok(work.bot.core.secrets.redact(&text)),
     }
 }
 

@@ -72,7 +72,7 @@ pub async fn write(
             &section.name,
             language.clone(),
             article,
-            work.bot.gate.clock.now(),
+            work.bot.core.clock.now(),
         );
         Draft {
             heading,

@@ -45,7 +45,7 @@ impl Watch {
         let (commit, token, since) = (
             landed.commit.clone(),
             landed.report.token.clone(),
-            work.bot.gate.clock.now(),
+            work.bot.core.clock.now(),
         );
         Self {
             following: commit.clone(),
@@ -65,8 +65,8 @@ impl Watch {
         shown_in: Option<i64>,
         result_event: &str,
     ) -> Write {
-        let (gate, id) = (
-            &work.bot.gate,
+        let (core, id) = (
+            &work.bot.core,
             format!("build-{}", &self.commit[..self.commit.len().min(12)]),
         );
         let watch = Box::new(Self {
@@ -75,9 +75,9 @@ impl Watch {
             ..*self
         });
         let job = Task::new(work.place, work.locale, Request::Watch(watch))
-            .into_job(id, gate.clock.now());
-        job.starting_at(gate.clock.after(gate.lease / LOOKS_PER_LEASE))
-            .record(work.chat, gate.clock.now(), gate.lease)
+            .into_job(id, core.clock.now());
+        job.starting_at(core.clock.after(core.lease / LOOKS_PER_LEASE))
+            .record(work.chat, core.clock.now(), core.lease)
             .put()
     }
 }
@@ -108,13 +108,13 @@ pub async fn outdated_watches(work: &Work<'_>, landed: &Landed) -> Result<Vec<Wr
 }
 
 pub async fn look(work: &Work<'_>, watch: &Watch) -> Result<Outcome, Stop> {
-    let (gate, locale) = (&work.bot.gate, work.locale);
-    let has_waited = |wait: Duration| watch.since + wait <= gate.clock.now();
+    let (core, locale) = (&work.bot.core, work.locale);
+    let has_waited = |wait: Duration| watch.since + wait <= core.clock.now();
     let again = |watch: Watch| {
         let task = Task::new(work.place, locale, Request::Watch(Box::new(watch)));
         Ok(Outcome {
             next: Next::Again(
-                gate.clock.after(gate.lease / LOOKS_PER_LEASE),
+                core.clock.after(core.lease / LOOKS_PER_LEASE),
                 Box::new(task),
             ),
             ..Outcome::default()
@@ -171,15 +171,15 @@ pub async fn look(work: &Work<'_>, watch: &Watch) -> Result<Outcome, Stop> {
         Ok(Build::Cancelled) => match work.bot.repo.head(&[]).await?.commit {
             head if head != watch.following => again(Watch {
                 following: head,
-                since: gate.clock.now(),
+                since: core.clock.now(),
                 ..watch.clone()
             }),
-            _ if !has_waited(gate.lease * LEASES_TO_START) => again(watch.clone()),
+            _ if !has_waited(core.lease * LEASES_TO_START) => again(watch.clone()),
             _ => Ok(Outcome::say(
                 locale.build_unfinished(results::short(&watch.commit)),
             )),
         },
-        Ok(Build::NotStarted) if !has_waited(gate.lease * LEASES_TO_START) => again(watch.clone()),
+        Ok(Build::NotStarted) if !has_waited(core.lease * LEASES_TO_START) => again(watch.clone()),
         Ok(Build::Running) if has_waited(LONGEST_BUILD) => Ok(Outcome::say(
             locale.build_unfinished(results::short(&watch.commit)),
         )),

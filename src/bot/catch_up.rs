@@ -40,7 +40,7 @@ pub async fn survey(work: &Work<'_>) -> Result<Outcome, Stop> {
     }
     for (page, replaced) in &backlog.replacing {
         let words = Styled::new(
-            work.bot.gate.secrets.redact(&replaced.join("\n\n")),
+            work.bot.core.secrets.redact(&replaced.join("\n\n")),
             Style::Quote,
         );
         message.text = message
@@ -187,7 +187,7 @@ pub async fn translate(work: &Work<'_>, token: &str, consent: &str) -> Result<Ou
             batch: batch + 1,
             ..Default::default()
         };
-        outcome.next = Next::Again(work.bot.gate.clock.now(), Box::new(task));
+        outcome.next = Next::Again(work.bot.core.clock.now(), Box::new(task));
     }
     // What is left of an incomplete page is worth keeping for the retry.
     outcome.leftovers = if landed.report.missing.is_empty() && token.is_empty() {

@@ -103,7 +103,7 @@ async fn answer(
         last.images.clone_from(&reading.images);
     }
     let mut show = |text: &str| {
-        work.status.passing(&work.bot.gate.secrets.redact(&format!(
+        work.status.passing(&work.bot.core.secrets.redact(&format!(
             "{} …",
             &text[..text.floor_char_boundary(PASSING_BYTES)]
         )));

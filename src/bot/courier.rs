@@ -25,9 +25,9 @@ pub async fn deliver(bot: &Bot, notice: Saved<Notice>) -> Result<(), Failure> {
     };
     Notice::deliver(
         notice,
-        &*bot.gate.store,
-        &bot.gate.clock,
-        bot.gate.lease,
+        &*bot.core.store,
+        &bot.core.clock,
+        bot.core.lease,
         send,
     )
     .await
@@ -35,9 +35,9 @@ pub async fn deliver(bot: &Bot, notice: Saved<Notice>) -> Result<(), Failure> {
 
 /// For a notice that is its own event.
 pub async fn send_once(bot: &Bot, key: Key, notice: Notice) -> Result<(), Failure> {
-    let record = notice.record(&key, bot.gate.clock.now());
+    let record = notice.record(&key, bot.core.clock.now());
     let revision = record.revision.clone();
-    match bot.gate.store.insert(record).await? {
+    match bot.core.store.insert(record).await? {
         None => {
             deliver(
                 bot,
@@ -55,7 +55,7 @@ pub async fn send_once(bot: &Bot, key: Key, notice: Notice) -> Result<(), Failur
 
 /// A worker that lost its lease may have edited `status` late, over the result. This puts the result back.
 pub async fn repair(bot: &Bot, chat: &str, status: Option<i64>) -> Result<(), Failure> {
-    let (store, clock) = (&bot.gate.store, &bot.gate.clock);
+    let (store, clock) = (&bot.core.store, &bot.core.clock);
     let Some(status) = status else { return Ok(()) };
     let notices = store
         .load_all::<Notice>(chat, NOTICE_PREFIX, Scope::All)
@@ -77,7 +77,7 @@ pub async fn repair(bot: &Bot, chat: &str, status: Option<i64>) -> Result<(), Fa
             result.recipient,
             first_part,
             clock.now(),
-            bot.gate.lease,
+            bot.core.lease,
         )
     };
     let key = Key::new(

@@ -134,7 +134,7 @@ fn changes_preview(work: &Work, draft: &Draft, changes: &str) -> Preview {
 fn draft_closing(work: &Work, draft: &Draft) -> Outgoing {
     let locale = work.locale;
     let hint = match draft.scheduled {
-        Some(at) if at > work.bot.gate.clock.now() => {
+        Some(at) if at > work.bot.core.clock.now() => {
             locale.scheduled_for(&draft.article.title, moment(work, at))
         }
         Some(at) => locale.overdue(moment(work, at)),

@@ -35,7 +35,7 @@ pub async fn list(work: &Work<'_>, page: usize) -> Result<Outcome, Stop> {
     }
     let entry = |draft: &Draft| {
         let mark = match draft.scheduled {
-            Some(at) if at > work.bot.gate.clock.now() => format!("⏰ {} ", work.short_time(at)),
+            Some(at) if at > work.bot.core.clock.now() => format!("⏰ {} ", work.short_time(at)),
             _ if draft.is_new_post() => String::new(),
             _ => "✏️ ".into(),
         };
@@ -103,7 +103,7 @@ pub async fn rule(
     }
     if draft
         .scheduled
-        .is_some_and(|at| at > work.bot.gate.clock.now())
+        .is_some_and(|at| at > work.bot.core.clock.now())
     {
         return Ok(hold::held(work, &guard, &draft).unwrap_or_else(|| shown(work, &draft)));
     }
@@ -197,7 +197,7 @@ async fn apply_to_draft(
         Continue(original) => original,
         Break(outcome) => return Ok(outcome.after(work.locale.change_not_applied()).afresh()),
     };
-    let mut revised = original.reworded(proposal.article.clone(), work.bot.gate.clock.now());
+    let mut revised = original.reworded(proposal.article.clone(), work.bot.core.clock.now());
     // A proposal in format 1 has no photos of its own.
     if !proposal.photos.is_empty() {
         revised.photos.clone_from(&proposal.photos);

@@ -32,17 +32,17 @@ pub async fn arm_if_configured(work: &Work<'_>, config: &Config) -> Result<(), F
 
 /// Starts the recurring job, once, in an owner's private chat. It reads the settings anew each day.
 pub async fn arm(work: &Work<'_>, config: &Config) -> Result<(), Failure> {
-    let gate = &work.bot.gate;
-    if !gate.owners.contains(&work.place.chat) || work.place.topic.is_some() {
+    let core = &work.bot.core;
+    if !core.owners.contains(&work.place.chat) || work.place.topic.is_some() {
         return Ok(());
     }
     let job = Task::new(work.place, work.locale, Request::Digest)
-        .into_job(DIGEST_JOB.into(), gate.clock.now());
-    gate.store
+        .into_job(DIGEST_JOB.into(), core.clock.now());
+    core.store
         .insert(job.starting_at(next_time(work, config)).record(
             work.chat,
-            gate.clock.now(),
-            gate.lease,
+            core.clock.now(),
+            core.lease,
         ))
         .await
         .map(drop)
@@ -51,7 +51,7 @@ pub async fn arm(work: &Work<'_>, config: &Config) -> Result<(), Failure> {
 pub async fn daily(work: &Work<'_>) -> Result<Outcome, Stop> {
     // A broken repository is reported by the next post. It must not end the digests.
     let config = match work.bot.glance(&[]).await {
-        Err(Stop::Failed(failure)) if failure.is_passing() => return Err(failure.into()),
+        Err(Stop::Failed(failure)) if failure.is_transient() => return Err(failure.into()),
         glance => glance.map(|glance| glance.config).unwrap_or_default(),
     };
     let task = Box::new(Task::new(work.place, work.locale, Request::Digest));

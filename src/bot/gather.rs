@@ -21,7 +21,7 @@ const LONGEST_COMMAND_UNITS: usize = 200;
 
 /// Also returns whether other jobs were taken into this one.
 pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job>, bool), Stop> {
-    let gate = &shift.bot.gate;
+    let core = &shift.bot.core;
     let is_open = |job: &Job| {
         job.task
             .as_ref()
@@ -31,7 +31,7 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
     let mut took_others = false;
     while job.value.lane == Lane::Main && is_open(&job.value) {
         // Until the job starts, `not_before` is when its latest part arrived.
-        let left = gate
+        let left = core
             .clock
             .until(job.value.not_before + wait_for_more(&job.value))
             .min(wait_for_more(&job.value));
@@ -43,7 +43,7 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
                 lane: Lane::Main,
             })
             .await?;
-        let (now, mut writes) = (gate.clock.now(), Vec::new());
+        let (now, mut writes) = (core.clock.now(), Vec::new());
         let later: Vec<_> = later
             .into_iter()
             .skip_while(|other| other.key != job.key)
@@ -58,7 +58,7 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
             }
             next.value.end(JobState::Done);
             writes.push(Write::Put(
-                next.value.record(shift.chat, now, gate.lease),
+                next.value.record(shift.chat, now, core.lease),
                 next.unchanged(),
             ));
         }
@@ -68,7 +68,7 @@ pub async fn gather(shift: &Shift<'_>, mut job: Saved<Job>) -> Result<(Saved<Job
             break;
         }
         took_others = true;
-        let record = job.value.record(shift.chat, now, gate.lease);
+        let record = job.value.record(shift.chat, now, core.lease);
         let revision = record.revision.clone();
         writes.push(Write::Put(record, job.unchanged()));
         shift.lease.write(writes).await?;

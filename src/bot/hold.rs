@@ -35,7 +35,7 @@ pub fn held(work: &Work, guard: &LeakGuard, draft: &Draft) -> Option<Outcome> {
 pub fn message(work: &Work, guard: &LeakGuard, draft: &Draft) -> Outcome {
     let locale = work.locale;
     let page = Page::of(guard, draft);
-    let scheduled = draft.scheduled.filter(|at| *at > work.bot.gate.clock.now());
+    let scheduled = draft.scheduled.filter(|at| *at > work.bot.core.clock.now());
     let mut text = Styled::from(match scheduled {
         Some(at) => locale.held_until(moment(work, at)),
         None => locale.held(),

@@ -83,7 +83,7 @@ pub async fn list(work: &Work<'_>) -> Result<Outcome, Stop> {
 pub async fn control(work: &Work<'_>, control: Control, id: &str) -> Result<Outcome, Stop> {
     let locale = work.locale;
     Ok(
-        match control::apply(work.store(), &work.bot.gate.clock, work.chat, control, id).await? {
+        match control::apply(work.store(), &work.bot.core.clock, work.chat, control, id).await? {
             // The job's own message shows what comes of it, unless it is waiting its turn.
             Controlled::Job {
                 wake,

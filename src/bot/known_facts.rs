@@ -25,7 +25,7 @@ impl Bot {
     pub(super) async fn load_facts(&self, site: &mut Site) -> Result<(), Failure> {
         let live: BTreeSet<BlobId> = site.fact_sources().map(|(_, id)| id.clone()).collect();
         let origin = site.layout.origin.clone();
-        let partition = self.gate.shared(&format!("facts#{}", digest(&origin)));
+        let partition = self.core.shared(&format!("facts#{}", digest(&origin)));
         let known = || self.known_facts.0.lock();
         site.facts = known().clone();
         if live.iter().all(|id| site.facts.contains_key(id)) {
@@ -35,7 +35,7 @@ impl Bot {
         let (mut facts, mut segments, mut stored) = (HashMap::new(), Vec::new(), 0);
         let mut outdated = Vec::new();
         for segment in self
-            .gate
+            .core
             .store
             .list(&partition, starting_with("facts"), Scope::All)
             .await?
@@ -54,7 +54,7 @@ impl Bot {
             );
             segments.push(segment.key);
         }
-        self.gate.store.remove_all(outdated).await?;
+        self.core.store.remove_all(outdated).await?;
         let unknown: Vec<_> = live
             .iter()
             .filter(|id| !facts.contains_key(*id))
@@ -73,7 +73,7 @@ impl Bot {
             || stored > 2 * facts.len() + BLOBS_AT_ONCE
         {
             self.store_facts(&partition, &facts).await?;
-            self.gate.store.remove_all(segments).await?;
+            self.core.store.remove_all(segments).await?;
         }
         site.facts = Arc::new(facts);
         *known() = site.facts.clone();

@@ -111,7 +111,7 @@ async fn record_new_post(
     }
     writes.push(conversation.write(work));
     if let Some(token) = &landed.report.token {
-        let made = Some((landed.commit.clone(), work.bot.gate.clock.now()));
+        let made = Some((landed.commit.clone(), work.bot.core.clock.now()));
         writes.push(
             TokenRecord {
                 publication: Some(publication.id.clone()),

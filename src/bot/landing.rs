@@ -91,7 +91,7 @@ pub async fn land<F: Future<Output = Result<Plan, Stop>>>(
         if texts
             .chain(changes.keys())
             .chain([&message])
-            .any(|text| work.bot.gate.secrets.appear_in(text))
+            .any(|text| work.bot.core.secrets.appear_in(text))
         {
             return Err(Service::Git
                 .failed(Cause::Rejected, work.locale.holds_own_secret())

@@ -7,7 +7,7 @@ use super::work::Work;
 use crate::site::article::Article;
 use crate::site::language::Language;
 use crate::site::leaks::{Finding, Kind, Masker, Scanner};
-use crate::site::units::Memories;
+use crate::site::units::TranslationsByLanguage;
 use std::collections::HashSet;
 
 pub struct LeakGuard {
@@ -16,7 +16,7 @@ pub struct LeakGuard {
 
 /// Translations that hold nothing private of their own.
 pub struct Screened {
-    pub memories: Memories,
+    pub memories: TranslationsByLanguage,
     /// The languages in which something had to be masked.
     pub masked: Vec<Language>,
 }
@@ -65,7 +65,7 @@ impl LeakGuard {
     }
 
     /// Values of the draft's own that pass in its language but not in a translation, where other words surround them.
-    pub fn suspects(&self, draft: &Draft, memories: &Memories) -> Vec<Finding> {
+    pub fn suspects(&self, draft: &Draft, memories: &TranslationsByLanguage) -> Vec<Finding> {
         let file = draft.article.to_markdown();
         let known: HashSet<_> = self
             .findings(draft)
@@ -91,7 +91,12 @@ impl LeakGuard {
     /// Masks what a translator added: it can spell a name in just the way that the owner has listed.
     ///
     /// `allowed` holds the keys of what may be published, and `context` the stand-ins that are taken.
-    pub fn screen(&self, memories: &Memories, allowed: &[String], context: &str) -> Screened {
+    pub fn screen(
+        &self,
+        memories: &TranslationsByLanguage,
+        allowed: &[String],
+        context: &str,
+    ) -> Screened {
         let mut screened = Screened {
             memories: memories.clone(),
             masked: Vec::new(),

@@ -78,7 +78,7 @@ async fn load(work: &Work<'_>) -> Result<Words, Stop> {
     let mut words = Words::new();
     for stored in work
         .store()
-        .load_all(&work.bot.gate.shared("masks"), "word#", Scope::All)
+        .load_all(&work.bot.core.shared("masks"), "word#", Scope::All)
         .await?
     {
         match stored.value {
@@ -144,7 +144,7 @@ fn listing(work: &Work, words: &Words) -> Outcome {
 
 fn key(work: &Work, word: &str) -> Key {
     Key::new(
-        work.bot.gate.shared("masks"),
+        work.bot.core.shared("masks"),
         format!("word#{}", digest([word])),
     )
 }

@@ -79,7 +79,7 @@ impl Order {
             ..self.clone()
         };
         Record::new(work.key(format!("{PREFIX}{}", work.order)), &answered)
-            .expiring(work.bot.gate.clock.after(KEPT))
+            .expiring(work.bot.core.clock.after(KEPT))
             .put()
     }
 

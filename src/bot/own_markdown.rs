@@ -182,7 +182,7 @@ impl SentMarkdown {
 
     pub fn write(&self, work: &Work, order: &str) -> Write {
         Record::new(work.key(format!("{PREFIX}{order}")), self)
-            .expiring(work.bot.gate.clock.after(KEPT))
+            .expiring(work.bot.core.clock.after(KEPT))
             .put()
     }
 }
@@ -240,7 +240,7 @@ fn draft_of(work: &Work, mut article: Article, section: &Section, message: &Mess
             &section.name,
             language,
             article,
-            work.bot.gate.clock.now(),
+            work.bot.core.clock.now(),
         )
     }
 }

@@ -185,7 +185,7 @@ async fn prepare(
     prepared.revision.planned = digest(&prepared.differences);
     prepared.revision.changes = work
         .bot
-        .gate
+        .core
         .secrets
         .redact(&abridged(&prepared.differences));
     prepared.revision.missing = plan.report.missing;
@@ -231,7 +231,7 @@ async fn decide(
                     replacements,
                 });
             }
-            Err(failure) if failure.is_passing() => return Err(failure.into()),
+            Err(failure) if failure.is_transient() => return Err(failure.into()),
             Ok(None) | Err(_) => {}
         }
     }

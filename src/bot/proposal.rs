@@ -64,7 +64,7 @@ impl Proposal {
             None => post.origin(site),
         };
         let original = revise::editable_page(site, &post, version)?.article(site.layout.dialect);
-        let now = work.bot.gate.clock.now();
+        let now = work.bot.core.clock.now();
         let mut draft = Draft::new(
             proposal_id(work),
             &post.id.section,
@@ -135,7 +135,7 @@ impl Proposal {
             based_on: original.version(),
             changes: String::new(),
         };
-        let now = work.bot.gate.clock.now();
+        let now = work.bot.core.clock.now();
         let mut draft = Draft::new(
             proposal_id(work),
             &original.section,

@@ -89,7 +89,7 @@ pub async fn publish(work: &Work<'_>, mut draft: Draft, ahead: Ahead) -> Result<
 fn hold_back(work: &Work, guard: &LeakGuard, mut draft: Draft) -> Outcome {
     draft
         .scheduled
-        .take_if(|at| *at <= work.bot.gate.clock.now());
+        .take_if(|at| *at <= work.bot.core.clock.now());
     hold::message(work, guard, &draft).writing([draft.write(work)])
 }
 

@@ -30,7 +30,7 @@ pub async fn remove(
     let locale = work.locale;
     let record = TokenRecord::load(work, token).await?;
     let is_fresh = record.made.as_ref().is_some_and(|(commit, at)| {
-        results::short(commit) == consent && *at + FRESH > work.bot.gate.clock.now()
+        results::short(commit) == consent && *at + FRESH > work.bot.core.clock.now()
     });
     let question = OnceLock::new();
     let plan = |mut site: Site| {
@@ -131,7 +131,7 @@ pub async fn republish(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
 
 /// Shared by all chats, since any of them may publish the post again.
 fn hiding_key(work: &Work, token: &str) -> Key {
-    Key::new(work.bot.gate.shared("site"), format!("hidden#{token}"))
+    Key::new(work.bot.core.shared("site"), format!("hidden#{token}"))
 }
 
 /// Covers the post's content too, so that an old confirmation cannot remove a new post of the same name.

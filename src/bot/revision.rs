@@ -205,7 +205,7 @@ pub async fn fetch(work: &Work<'_>, token: &str) -> Result<Outcome, Stop> {
     );
     let document = Some(Document {
         name,
-        content: work.bot.gate.secrets.redact(&article.to_markdown()),
+        content: work.bot.core.secrets.redact(&article.to_markdown()),
     });
     Ok(Outcome::reply(Outgoing {
         document,

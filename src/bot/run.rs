@@ -106,9 +106,9 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
         tracing::warn!(service = %failure.service, cause = %failure.cause, attempts, "attempt failed");
         let (wait, explained) = (
             failure.delay(attempts),
-            work.bot.gate.secrets.redact(&locale.failure(&failure)),
+            work.bot.core.secrets.redact(&locale.failure(&failure)),
         );
-        if !failure.is_passing() || attempts >= MAX_ATTEMPTS {
+        if !failure.is_transient() || attempts >= MAX_ATTEMPTS {
             return Ok(stopped(work, explained));
         }
         if wait <= SHORT_WAIT {
@@ -130,7 +130,7 @@ async fn attempts(work: &Work<'_>) -> Result<Outcome, Stop> {
             Vec::new()
         };
         return Ok(Outcome {
-            next: Next::Retry(work.bot.gate.clock.after(wait)),
+            next: Next::Retry(work.bot.core.clock.after(wait)),
             reply,
             ..Outcome::default()
         });
@@ -147,7 +147,7 @@ async fn perform_or_cancel(work: &Work<'_>, job: &Job) -> Result<Outcome, Stop> 
     } {
         Ok(true) => return dispatch::perform(work).await,
         Ok(false) => locale.cancelled(),
-        Err(failure) if failure.is_passing() => return Err(failure.into()),
+        Err(failure) if failure.is_transient() => return Err(failure.into()),
         Err(_) => locale.cancelled_unchecked(),
     };
     let unscheduled = match &work.request {
@@ -181,8 +181,8 @@ fn retry_or_cancel(work: &Work) -> [Button; 2] {
 async fn cancelled(work: &Work<'_>) {
     let key = job_key(work.chat, &work.id);
     loop {
-        tokio::time::sleep(CANCEL_POLL.min(work.bot.gate.lease / 3)).await;
-        if let Ok(Some(stored)) = work.bot.gate.store.value::<Job>(&key).await
+        tokio::time::sleep(CANCEL_POLL.min(work.bot.core.lease / 3)).await;
+        if let Ok(Some(stored)) = work.bot.core.store.value::<Job>(&key).await
             && stored.cancel_requested
             && !work.was_cancelled
         {

@@ -141,7 +141,7 @@ pub async fn offer_if_kept(work: &Work<'_>, id: &str) -> Result<Option<Button>, 
 pub fn put(work: &Work, covers: &Covers) -> Option<Write> {
     let aside = SetAside {
         covers: covers.clone(),
-        at: work.bot.gate.clock.now(),
+        at: work.bot.core.clock.now(),
     };
     Some(work.put(format!("{PREFIX}{}", post_id(covers)?), &aside))
 }
@@ -181,7 +181,7 @@ async fn is_next_after(work: &Work<'_>, removed: &Removed) -> Result<bool, Stop>
 
 /// The records of notes that have been aside for too long, and that nothing else needs.
 async fn expired(work: &Work<'_>, conversation: &Conversation) -> Result<Vec<Key>, Stop> {
-    let now = work.bot.gate.clock.now();
+    let now = work.bot.core.clock.now();
     let all = work
         .store()
         .load_all::<SetAside>(work.chat, PREFIX, Scope::All)

@@ -24,9 +24,9 @@ pub async fn settle(
         wakes,
         next,
     } = outcome;
-    let gate = &work.bot.gate;
+    let core = &work.bot.core;
     let (now, event) = (
-        gate.clock.now(),
+        core.clock.now(),
         format!("{}.{}", work.id, work.job().await.notices),
     );
     let parts: Vec<_> = reply.into_iter().flat_map(Outgoing::split).collect();
@@ -43,7 +43,7 @@ pub async fn settle(
             Recipient::Chat(work.place),
             parts,
             now,
-            gate.lease,
+            core.lease,
         )
     });
     let to_channel = announcement.map(|news| {
@@ -52,7 +52,7 @@ pub async fn settle(
             Recipient::Channel(news.channel),
             news.message.split(),
             now,
-            gate.lease,
+            core.lease,
         )
     });
     let mut notices = Vec::new();
@@ -100,7 +100,7 @@ pub async fn settle(
     for notice in notices {
         courier::deliver(work.bot, notice).await?;
     }
-    gate.store.remove_all(leftovers).await?;
+    core.store.remove_all(leftovers).await?;
     Ok(wakes)
 }
 

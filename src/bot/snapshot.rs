@@ -49,9 +49,9 @@ impl Bot {
         &self,
         Glance { head, config }: Glance,
     ) -> Result<Snapshot, Stop> {
-        let key = Key::new(self.gate.shared("site"), "settings");
+        let key = Key::new(self.core.shared("site"), "settings");
         let (tree, known) =
-            tokio::try_join!(self.repo.tree(&head.tree), self.gate.store.value(&key))?;
+            tokio::try_join!(self.repo.tree(&head.tree), self.core.store.value(&key))?;
         let mut texts: HashMap<BlobId, String> = known.unwrap_or_default();
         let wanted = setting_ids(&tree);
         if wanted.iter().any(|id| !texts.contains_key(id)) {
@@ -81,9 +81,9 @@ impl Bot {
 
     pub(super) async fn load_left_behind(&self, site: &mut Site) -> Result<(), Failure> {
         for record in self
-            .gate
+            .core
             .store
-            .load_all(&self.gate.shared("site"), LEFT_BEHIND_PREFIX, Scope::All)
+            .load_all(&self.core.shared("site"), LEFT_BEHIND_PREFIX, Scope::All)
             .await?
         {
             site.left_behind.insert(
@@ -97,7 +97,7 @@ impl Bot {
     pub(super) fn remember_left_behind(&self, report: &Report) -> Vec<Write> {
         let key = |file: &str| {
             Key::new(
-                self.gate.shared("site"),
+                self.core.shared("site"),
                 format!("{LEFT_BEHIND_PREFIX}{file}"),
             )
         };
@@ -110,7 +110,7 @@ impl Bot {
 
     /// What is too large to keep is simply read again next time.
     pub(super) async fn remember(&self, record: Record) -> Result<(), Failure> {
-        match self.gate.store.write(vec![record.put()]).await {
+        match self.core.store.write(vec![record.put()]).await {
             Err(failure) if failure.cause != Cause::TooLarge => Err(failure),
             _ => Ok(()),
         }

@@ -1,7 +1,7 @@
 //! The tick: finds what is due. When nothing is, it is one read.
 
 use super::courier::{self, Notice};
-use super::{Bot, Gate, Wake};
+use super::{Bot, Core, Wake};
 use crate::failure::Failure;
 use crate::jobs::{JOB_PREFIX, Job};
 use crate::store::Key;
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 const AT_ONCE: usize = 8;
 
-impl Gate {
+impl Core {
     /// This bot's records whose time has come.
     pub async fn due(&self) -> Result<Vec<Key>, Failure> {
         let mut due = self.store.due(self.clock.now()).await?;
@@ -44,9 +44,9 @@ impl Bot {
 
     /// The index may lag, so the record itself has the last word.
     async fn attend(&self, key: &Key) -> Result<Option<Wake>, Failure> {
-        let now = self.gate.clock.now();
+        let now = self.core.clock.now();
         let Some(record) = self
-            .gate
+            .core
             .store
             .get(key)
             .await?

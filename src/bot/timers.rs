@@ -17,7 +17,7 @@ pub fn set(work: &Work, draft: &Draft, at: Timestamp) -> Write {
     let timer = Task::new(work.place, work.locale, request).into_job(timer_id(draft, at), at);
     timer
         .starting_at(at)
-        .record(work.chat, work.bot.gate.clock.now(), work.bot.gate.lease)
+        .record(work.chat, work.bot.core.clock.now(), work.bot.core.lease)
         .put()
 }
 

@@ -6,9 +6,9 @@ use super::work::{Work, timed};
 use crate::digest::random_id;
 use crate::site::config::Config;
 use crate::site::language::Language;
-use crate::site::units::Memories;
+use crate::site::units::TranslationsByLanguage;
 use crate::store::{Key, Record, Scope};
-use crate::writing::{Learned, Source, Translator};
+use crate::writing::{Source, TranslatedPiece, Translator};
 use std::collections::HashSet;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -16,7 +16,7 @@ const PIECES_PER_RECORD: usize = 8;
 
 /// The translations made for one draft, or for catching up.
 pub struct Memo {
-    pub memories: Memories,
+    pub memories: TranslationsByLanguage,
     scope: String,
     records: Vec<Key>,
 }
@@ -31,13 +31,13 @@ pub struct Assignment<'a> {
 impl Memo {
     pub async fn load(work: &Work<'_>, scope: &str) -> Result<Self, Stop> {
         let mut memo = Self {
-            memories: Memories::new(),
+            memories: TranslationsByLanguage::new(),
             scope: scope.to_owned(),
             records: Vec::new(),
         };
         for record in work
             .store()
-            .load_all::<Vec<Learned>>(&partition(work), &format!("{scope}#"), Scope::All)
+            .load_all::<Vec<TranslatedPiece>>(&partition(work), &format!("{scope}#"), Scope::All)
             .await?
         {
             record.value.into_iter().for_each(|(language, memory)| {
@@ -49,7 +49,7 @@ impl Memo {
     }
 
     /// Without what was translated for other versions of the text.
-    pub fn memories_of(&self, texts: &[String]) -> Memories {
+    pub fn memories_of(&self, texts: &[String]) -> TranslationsByLanguage {
         let texts: HashSet<_> = texts.iter().collect();
         let mut memories = self.memories.clone();
         for memory in memories.values_mut() {
@@ -111,7 +111,7 @@ impl Memo {
             records,
         } = self;
         let translating = async {
-            let keep = move |piece: Learned| {
+            let keep = move |piece: TranslatedPiece| {
                 if !piece.1.is_empty() {
                     learned.send(piece).ok();
                 }

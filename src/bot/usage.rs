@@ -40,13 +40,13 @@ pub async fn record(work: &Work<'_>) -> Result<Vec<Write>, Failure> {
         return Ok(Vec::new());
     }
     let key = Key::new(
-        work.bot.gate.shared("usage"),
+        work.bot.core.shared("usage"),
         format!("{}#{}#{}", work.now().strftime(DAY), work.chat, work.lane),
     );
     let sum = add(work.store().value(&key).await?.unwrap_or_default(), used);
     Ok(vec![
         Record::new(key, &sum)
-            .expiring(work.bot.gate.clock.after(KEPT))
+            .expiring(work.bot.core.clock.after(KEPT))
             .put(),
     ])
 }
@@ -82,7 +82,7 @@ async fn total(work: &Work<'_>, period: &str) -> Result<Usage, Failure> {
     let prefix = work.now().strftime(period).to_string();
     let records = work
         .store()
-        .load_all(&work.bot.gate.shared("usage"), &prefix, Scope::All)
+        .load_all(&work.bot.core.shared("usage"), &prefix, Scope::All)
         .await?;
     Ok(records
         .into_iter()

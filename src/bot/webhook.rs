@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Clone)]
-pub struct Gate {
+pub struct Core {
     /// The number before the colon in the bot's token.
     pub bot_id: String,
     pub owners: Vec<i64>,
@@ -34,7 +34,7 @@ pub struct Accepted {
     pub wake: Option<Wake>,
 }
 
-impl Gate {
+impl Core {
     /// Fails only when the claim is not known to be stored, and then the update must be sent again.
     pub async fn accept_update(&self, body: &str) -> Result<Accepted, Failure> {
         match update::parse(body) {

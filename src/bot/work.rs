@@ -74,7 +74,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn store(&self) -> &(dyn Store + 'static) {
-        &*self.bot.gate.store
+        &*self.bot.core.store
     }
 
     pub fn key(&self, sort: impl Into<String>) -> Key {
@@ -93,7 +93,7 @@ impl<'a> Work<'a> {
     }
 
     pub fn now(&self) -> ZonedDateTime {
-        self.local(self.bot.gate.clock.now())
+        self.local(self.bot.core.clock.now())
     }
 
     pub fn local(&self, moment: Timestamp) -> ZonedDateTime {
@@ -137,7 +137,7 @@ impl<'a> Work<'a> {
         let mut saved = self.job.lock().await;
         let mut job = saved.value.clone();
         change(&mut job);
-        let record = job.record(self.chat, self.bot.gate.clock.now(), self.bot.gate.lease);
+        let record = job.record(self.chat, self.bot.core.clock.now(), self.bot.core.lease);
         let revision = record.revision.clone();
         writes.push(Write::Put(record, saved.unchanged()));
         self.save(writes).await?;

@@ -24,15 +24,15 @@ pub(super) struct Shift<'a> {
 impl Bot {
     /// Returns the other lanes that the jobs have left work for.
     pub async fn work(&self, wake: &Wake, deadline: Option<Instant>) -> Result<Vec<Wake>, Failure> {
-        let gate = &self.gate;
+        let core = &self.core;
         let mut wakes = Vec::new();
         loop {
             let Some(lease) = Lease::acquire(
-                gate.store.clone(),
-                gate.clock.clone(),
+                core.store.clone(),
+                core.clock.clone(),
                 &wake.chat,
                 wake.lane,
-                gate.lease,
+                core.lease,
             )
             .await?
             else {
@@ -68,8 +68,8 @@ impl Bot {
     }
 
     pub(super) async fn ready_jobs(&self, wake: &Wake) -> Result<Vec<Saved<Job>>, Failure> {
-        let mut jobs = jobs::open_jobs(&*self.gate.store, &wake.chat).await?;
-        let now = self.gate.clock.now();
+        let mut jobs = jobs::open_jobs(&*self.core.store, &wake.chat).await?;
+        let now = self.core.clock.now();
         jobs.retain(|job: &Saved<Job>| job.value.lane == wake.lane && job.value.is_ready(now));
         Ok(jobs)
     }
@@ -94,8 +94,8 @@ impl Bot {
                     &job.id,
                     Recipient::Chat(task.place),
                     told,
-                    self.gate.clock.now(),
-                    self.gate.lease,
+                    self.core.clock.now(),
+                    self.core.lease,
                 );
                 courier::send_once(
                     self,

@@ -144,7 +144,7 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
         }
         let unanswered = failure.cause == Cause::NoAnswer;
         let again =
-            failure.is_passing() && (is_edit || !unanswered) && self.attempts < MAX_ATTEMPTS;
+            failure.is_transient() && (is_edit || !unanswered) && self.attempts < MAX_ATTEMPTS;
         let wait = again.then(|| failure.delay(self.attempts));
         self.state = if unanswered {
             NoticeState::Unknown

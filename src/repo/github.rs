@@ -358,7 +358,7 @@ impl Repo for GitHub {
             .await
         {
             Ok(runs) => Ok(runs.verdict()),
-            Err(failure) if failure.is_passing() => Err(failure),
+            Err(failure) if failure.is_transient() => Err(failure),
             Err(_) => Ok(Build::Unknowable),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::settings::{RepoSettings, SettingError, Settings};
 use crate::addresses::is_public;
-use crate::bot::{Bot, Gate};
+use crate::bot::{Bot, Core};
 use crate::chat::{Chat, Telegram};
 use crate::clock::Clock;
 use crate::model::Model;
@@ -11,9 +11,9 @@ use crate::store::Store;
 use crate::web::Web;
 use std::sync::Arc;
 
-pub fn gate(settings: &Settings, store: Arc<dyn Store>) -> Result<Gate, SettingError> {
+pub fn core(settings: &Settings, store: Arc<dyn Store>) -> Result<Core, SettingError> {
     let (bot_id, owners) = (settings.telegram()?.bot_id, settings.owners()?);
-    Ok(Gate {
+    Ok(Core {
         bot_id,
         owners,
         store,
@@ -23,10 +23,10 @@ pub fn gate(settings: &Settings, store: Arc<dyn Store>) -> Result<Gate, SettingE
     })
 }
 
-pub fn bot(settings: &Settings, gate: Gate) -> Result<Bot, SettingError> {
+pub fn bot(settings: &Settings, core: Core) -> Result<Bot, SettingError> {
     bot_with(
         settings,
-        gate,
+        core,
         Arc::new(telegram(settings)?),
         repo(&settings.repo()?),
     )
@@ -34,13 +34,13 @@ pub fn bot(settings: &Settings, gate: Gate) -> Result<Bot, SettingError> {
 
 pub fn bot_with(
     settings: &Settings,
-    gate: Gate,
+    core: Core,
     chat: Arc<dyn Chat>,
     repo: Arc<dyn Repo>,
 ) -> Result<Bot, SettingError> {
     let (blog, allowance) = (settings.blog()?, settings.allowance()?);
     Ok(Bot {
-        gate,
+        core,
         chat,
         repo,
         model: model(settings)?,
@@ -51,7 +51,7 @@ pub fn bot_with(
     })
 }
 
-/// Finds every mistake that [`gate`] and [`bot`] would, without building a client.
+/// Finds every mistake that [`core`] and [`bot`] would, without building a client.
 pub fn validate(settings: &Settings) -> Result<(), SettingError> {
     let _ = (
         settings.telegram()?,

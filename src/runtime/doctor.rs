@@ -32,7 +32,7 @@ pub struct Check {
     pub detail: String,
     /// The failure may go away by itself.
     #[serde(skip)]
-    pub is_passing: bool,
+    pub is_transient: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, strum::Display)]
@@ -46,9 +46,9 @@ pub enum Verdict {
 
 impl Check {
     fn of(name: &'static str, result: anyhow::Result<String>) -> Self {
-        let is_passing = result
+        let is_transient = result
             .as_ref()
-            .is_err_and(|error| error.downcast_ref().is_some_and(Failure::is_passing));
+            .is_err_and(|error| error.downcast_ref().is_some_and(Failure::is_transient));
         let (verdict, detail) = result.map_or_else(
             |error| (Verdict::Fail, explain(&error)),
             |detail| (Verdict::Ok, detail),
@@ -57,7 +57,7 @@ impl Check {
             name,
             verdict,
             detail,
-            is_passing,
+            is_transient,
         }
     }
 
@@ -66,7 +66,7 @@ impl Check {
             name,
             verdict: Verdict::Warn,
             detail,
-            is_passing: false,
+            is_transient: false,
         }
     }
 }
@@ -220,7 +220,7 @@ pub async fn model_key(settings: &Settings) -> Check {
             return Ok("none".into());
         };
         match model.available().await {
-            Err(failure) if failure.cause == Cause::BadCredentials || failure.is_passing() => {
+            Err(failure) if failure.cause == Cause::BadCredentials || failure.is_transient() => {
                 Err(failure.into())
             }
             _ => Ok("the key is accepted".into()),

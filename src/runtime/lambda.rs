@@ -2,7 +2,7 @@
 
 use super::settings::Settings;
 use super::{assemble, aws, logging, stack};
-use crate::bot::{Bot, Gate, Wake};
+use crate::bot::{Bot, Core, Wake};
 use crate::failure::{Cause, Failure, Service};
 use crate::store::FORMAT_VERSION;
 use aws_sdk_lambda::types::InvocationType;
@@ -23,7 +23,7 @@ const DEADLINE_MARGIN: Duration = Duration::from_secs(25);
 
 struct Function {
     settings: Settings,
-    gate: Gate,
+    core: Core,
     webhook_secret: String,
     lambda: aws_sdk_lambda::Client,
     /// Built on first use: the webhook and an idle tick need none of its clients.
@@ -57,7 +57,7 @@ pub async fn run() -> Result<(), Error> {
     assemble::validate(&settings)?;
     let (store, lambda) = aws::within_lambda(&settings)?;
     let function = Function {
-        gate: assemble::gate(&settings, store)?,
+        core: assemble::core(&settings, store)?,
         webhook_secret: settings.telegram()?.webhook_secret,
         lambda,
         bot: OnceLock::new(),
@@ -98,7 +98,7 @@ impl Function {
                 .work(&wake, Some(call.deadline))
                 .await
                 .map_err(brief)?,
-            Internal::Tick => match self.gate.due().await.map_err(brief)? {
+            Internal::Tick => match self.core.due().await.map_err(brief)? {
                 idle if idle.is_empty() => Vec::new(),
                 due => self.bot().tick(due).await,
             },
@@ -120,7 +120,7 @@ impl Function {
 
     fn bot(&self) -> &Bot {
         self.bot.get_or_init(|| {
-            assemble::bot(&self.settings, self.gate.clone())
+            assemble::bot(&self.settings, self.core.clone())
                 .expect("the settings were validated at start-up")
         })
     }
@@ -153,10 +153,10 @@ impl Call<'_> {
     }
 
     async fn accept(&self, body: &str) -> Result<Option<Value>, Failure> {
-        let accepted = self.function.gate.accept_update(body).await?;
+        let accepted = self.function.core.accept_update(body).await?;
         if let Some(wake) = accepted.wake {
             match self.invoke(&wake).await {
-                Err(failure) if !failure.is_passing() => Box::pin(self.work_inline(wake)).await?,
+                Err(failure) if !failure.is_transient() => Box::pin(self.work_inline(wake)).await?,
                 invoked => invoked?,
             }
         }

@@ -39,6 +39,6 @@ pub async fn patiently<T, F: Future<Output = Result<T, Failure>>>(
     call: impl FnMut() -> F,
 ) -> Result<T, Failure> {
     call.retry(backon::ExponentialBuilder::new().with_max_times(2))
-        .when(Failure::is_passing)
+        .when(Failure::is_transient)
         .await
 }

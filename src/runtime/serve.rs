@@ -15,13 +15,13 @@ const TICK: Duration = Duration::from_secs(5);
 
 /// It may be stopped at any moment: whatever was claimed is taken up at the next start.
 pub async fn run(settings: &Settings, store: Arc<dyn Store>) -> anyhow::Result<()> {
-    let bot = Arc::new(assemble::bot(settings, assemble::gate(settings, store)?)?);
+    let bot = Arc::new(assemble::bot(settings, assemble::core(settings, store)?)?);
     let telegram = Arc::new(assemble::telegram(settings)?);
     let name = register::patiently(|| telegram.username()).await?;
     if let Err(failure) = register::menu(settings, &telegram).await {
         tracing::warn!(cause = %failure.cause, "command menu not set");
     }
-    tracing::info!(bot = name, owners = bot.gate.owners.len(), "polling");
+    tracing::info!(bot = name, owners = bot.core.owners.len(), "polling");
     tokio::select! {
         stopped = poll(&bot, &telegram) => stopped,
         () = tick(&bot) => Ok(()),
@@ -59,7 +59,7 @@ async fn poll_once(
     // All before it is confirmed by now, and after an idle week the next id may be a lower one.
     *offset = None;
     for update in updates {
-        let accepted = bot.gate.accept_update(&update.to_string()).await?;
+        let accepted = bot.core.accept_update(&update.to_string()).await?;
         *offset = update["update_id"].as_i64().map(|id| id + 1).or(*offset);
         if let Some(wake) = accepted.wake {
             start_worker(bot, wake);
@@ -78,7 +78,7 @@ async fn poll_once(
 
 async fn tick(bot: &Arc<Bot>) {
     loop {
-        match bot.gate.due().await {
+        match bot.core.due().await {
             Ok(due) => bot
                 .tick(due)
                 .await
@@ -86,7 +86,7 @@ async fn tick(bot: &Arc<Bot>) {
                 .for_each(|wake| start_worker(bot, wake)),
             Err(failure) => tracing::error!(cause = %failure.cause, "tick failed"),
         }
-        tokio::time::sleep(TICK.min(bot.gate.lease / 2)).await;
+        tokio::time::sleep(TICK.min(bot.core.lease / 2)).await;
     }
 }
 

@@ -112,7 +112,7 @@ async fn check_and_register(settings: &Settings, url: &Url) -> anyhow::Result<()
         .into_iter()
         .chain(repository.into_iter().take(1));
     let reasons: Vec<_> = checks
-        .filter(|check| check.verdict == Verdict::Fail && !check.is_passing)
+        .filter(|check| check.verdict == Verdict::Fail && !check.is_transient)
         .map(|check| check.detail)
         .collect();
     if !reasons.is_empty() {

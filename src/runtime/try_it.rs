@@ -4,7 +4,7 @@ use super::output::say;
 use super::private_files::open_sqlite;
 use super::settings::Settings;
 use super::{assemble, starter};
-use crate::bot::{Bot, Gate, Wake};
+use crate::bot::{Bot, Core, Wake};
 use crate::chat::{Incoming, Place, Terminal};
 use crate::clock::Clock;
 use crate::repo::LocalGit;
@@ -33,7 +33,7 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     }
     let terminal = Arc::new(Terminal::new(dir.join("files")));
     let store = open_sqlite(&dir.join("oncepress.sqlite"))?;
-    let gate = Gate {
+    let core = Core {
         bot_id: "terminal".into(),
         owners: vec![OWNER],
         store,
@@ -43,7 +43,7 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     };
     let bot = assemble::bot_with(
         &settings,
-        gate,
+        core,
         terminal.clone(),
         Arc::new(LocalGit::new(&blog, None)),
     )?;
@@ -61,7 +61,7 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let (mut keyboard, mut last_id) = (Keyboard::new(), 0);
     run_due(&bot).await?;
     while let Some(line) = keyboard.next_message(&bot).await? {
-        let now = bot.gate.clock.now().as_microsecond();
+        let now = bot.core.clock.now().as_microsecond();
         last_id = now.max(last_id + 1);
         let (tapped, content) = terminal.interpret(&line, last_id / 1_000_000);
         let (place, message_id) = (
@@ -79,7 +79,7 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
             message_id,
             content,
         };
-        if let Some(wake) = bot.gate.accept(incoming).await?.wake {
+        if let Some(wake) = bot.core.accept(incoming).await?.wake {
             finish(&bot, wake).await?;
         }
     }
@@ -97,7 +97,7 @@ async fn finish(bot: &Bot, wake: Wake) -> anyhow::Result<()> {
 }
 
 async fn run_due(bot: &Bot) -> anyhow::Result<()> {
-    for wake in bot.tick(bot.gate.due().await?).await {
+    for wake in bot.tick(bot.core.due().await?).await {
         bot.work_through(wake, None).await?;
     }
     Ok(())
@@ -146,7 +146,7 @@ impl Keyboard {
                 message.clear();
             } else {
                 if !self.is_terminal {
-                    say(format!("you> {}", bot.gate.secrets.redact(&message)))?;
+                    say(format!("you> {}", bot.core.secrets.redact(&message)))?;
                 }
                 return Ok(Some(message));
             }

@@ -2,7 +2,7 @@
 
 use super::front_matter::{DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS, TITLE_KEYS};
 use super::text::{tidy, trim_blank_lines};
-use super::units::{self, Memory};
+use super::units::{self, Translations};
 use super::{Problem, markdown, merge};
 use crate::limits;
 use pulldown_cmark::{Event, HeadingLevel, Tag};
@@ -163,7 +163,7 @@ impl Article {
             .collect()
     }
 
-    pub fn translated(&self, memory: &Memory) -> Option<Self> {
+    pub fn translated(&self, memory: &Translations) -> Option<Self> {
         Some(Self {
             title: units::translate_line(&self.title, memory)?,
             description: units::translate_line(&self.description, memory)?,

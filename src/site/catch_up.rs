@@ -10,7 +10,7 @@ use super::routes::Routes;
 use super::rows::{add_row, choose_place, update_row, wanted_indexes};
 use super::stamp::Stamp;
 use super::tree::{BlobId, Change};
-use super::units::{Memories, Memory};
+use super::units::{Translations, TranslationsByLanguage};
 use super::{Site, dates, photos, relink};
 use crate::limits;
 use jiff::ZonedDateTime;
@@ -190,9 +190,14 @@ pub fn wanted_for_links(site: &Site, owed: &[Owed]) -> Vec<BlobId> {
 }
 
 /// Writes each page whose translation is complete, and reports the languages of the others.
-pub fn plan(site: &Site, owed: &[Owed], memories: &Memories, now: &ZonedDateTime) -> Plan {
+pub fn plan(
+    site: &Site,
+    owed: &[Owed],
+    memories: &TranslationsByLanguage,
+    now: &ZonedDateTime,
+) -> Plan {
     let dialect = site.layout.dialect;
-    let nothing = Memory::new();
+    let nothing = Translations::new();
     let memory = |page: &Owed| memories.get(&page.language).unwrap_or(&nothing);
     let is_complete = |page: &&Owed| {
         page.translatable(site)

@@ -14,7 +14,7 @@ use pulldown_cmark::{Event, Tag};
 use regex::regex;
 use std::collections::HashMap;
 
-pub struct Live {
+pub struct LiveSyntax {
     dialect: Dialect,
     /// By stand-in.
     pieces: HashMap<String, String>,
@@ -31,7 +31,7 @@ pub struct Placing<'a> {
     has_own_line: bool,
 }
 
-impl Live {
+impl LiveSyntax {
     /// Empty unless some of the syntax in `bodies` would be escaped. Then it holds all of it, so that pairs stay whole.
     pub fn of(bodies: &[&str], dialect: Dialect) -> Self {
         let is_live = |body: &&str| {

@@ -5,7 +5,7 @@ use super::article::Article;
 use super::diff::{changed_lines, compare_blocks};
 use super::front_matter::TAG_KEYS;
 use super::language::Language;
-use super::live::{self, Live};
+use super::live::{self, LiveSyntax};
 use super::markdown::{self, Edits, Span, block_texts};
 use super::merge;
 use super::page::Page;
@@ -13,7 +13,7 @@ use super::photos::{self, Targets};
 use super::relink::{self, Pruner, Relinker};
 use super::routes::Routes;
 use super::safe::{self, Dialect, values};
-use super::units::{self, Memory};
+use super::units::{self, Translations};
 use similar::DiffTag;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub struct Patch {
     /// Like `new` and the hunks, with stand-ins for what is in `live`.
     old: Page,
     new: Article,
-    live: Live,
+    live: LiveSyntax,
     hunks: Vec<Hunk>,
     dialect: Dialect,
 }
@@ -42,14 +42,14 @@ pub struct Destination<'a> {
     pub path: &'a str,
     pub language: &'a Language,
     /// `None` for the page that the change was written for.
-    pub memory: Option<&'a Memory>,
+    pub memory: Option<&'a Translations>,
     pub photos: &'a Targets,
 }
 
 impl Patch {
     /// Both are the owner's own files, so whatever runs in them may run in a translation.
     pub fn between(old: &Page, new: &Page, dialect: Dialect) -> Self {
-        let live = Live::of(&[&old.body, &new.body], dialect);
+        let live = LiveSyntax::of(&[&old.body, &new.body], dialect);
         let new = Page {
             body: live.shield(&new.body),
             ..new.clone()
@@ -65,7 +65,7 @@ impl Patch {
         revised: &Article,
         dialect: Dialect,
     ) -> Option<Self> {
-        let live = Live::of(&[&old.body, &current.body], dialect);
+        let live = LiveSyntax::of(&[&old.body, &current.body], dialect);
         let new = Article {
             body: live.shield_revision(&current.body, &revised.body)?,
             ..revised.clone()
@@ -73,7 +73,7 @@ impl Patch {
         Some(Self::new(old, new, live, dialect))
     }
 
-    fn new(old: &Page, new: Article, live: Live, dialect: Dialect) -> Self {
+    fn new(old: &Page, new: Article, live: LiveSyntax, dialect: Dialect) -> Self {
         let old = Page {
             body: live.shield(&old.body),
             ..old.clone()
@@ -221,8 +221,8 @@ impl Patch {
         page.front.edit_list(&key, &removed, &added);
     }
 
-    fn live_in(&self, body: &str) -> Live {
-        Live::all_of(
+    fn live_in(&self, body: &str) -> LiveSyntax {
+        LiveSyntax::all_of(
             &[if self.live.is_empty() { "" } else { body }],
             self.dialect,
         )
@@ -296,7 +296,7 @@ impl Patch {
     fn sparing_old_words(&self, old: &str, safe: &str) -> String {
         match merge::carry_over(&safe::make_safe(old, self.dialect), safe, old) {
             // New words beside old ones could together make a tag.
-            Some(merged) if Live::of(&[&merged], self.dialect).is_empty() => merged,
+            Some(merged) if LiveSyntax::of(&[&merged], self.dialect).is_empty() => merged,
             _ => safe.to_owned(),
         }
     }

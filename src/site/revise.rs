@@ -13,7 +13,7 @@ use super::routes::Routes;
 use super::rows::{update_row, wanted_indexes};
 use super::stamp::Stamp;
 use super::tree::{self, BlobId};
-use super::units::{Memories, Memory};
+use super::units::{Translations, TranslationsByLanguage};
 use super::{Problem, Site};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
@@ -64,7 +64,7 @@ pub struct Affected {
 /// What a revision needs besides its text.
 pub struct Materials<'a> {
     pub handlings: &'a Handlings,
-    pub memories: &'a Memories,
+    pub memories: &'a TranslationsByLanguage,
     pub images: &'a Images,
     /// For the names of new photos.
     pub date: Date,
@@ -155,7 +155,7 @@ impl Revision<'_> {
                 .as_bytes(),
         );
 
-        let nothing = Memory::new();
+        let nothing = Translations::new();
         for version in self.translations()? {
             let memory = materials
                 .memories
@@ -236,7 +236,7 @@ impl Revision<'_> {
         routes: &'d Routes,
         version: &'d Version,
         photos: &'d Targets,
-        memory: Option<&'d Memory>,
+        memory: Option<&'d Translations>,
     ) -> Destination<'d> {
         let origin = self.post.version(self.language).unwrap_or(version);
         Destination {

@@ -13,8 +13,8 @@ use std::collections::{BTreeMap, HashMap};
 const WHOLE_BLOCK_BYTES: usize = 4000;
 
 /// Translations into one language, by the text that was sent.
-pub type Memory = HashMap<String, String>;
-pub type Memories = BTreeMap<Language, Memory>;
+pub type Translations = HashMap<String, String>;
+pub type TranslationsByLanguage = BTreeMap<Language, Translations>;
 
 pub struct Unit {
     span: Span,
@@ -78,7 +78,7 @@ pub fn has_words(markdown: &str) -> bool {
 }
 
 /// `None` if any unit lacks a translation.
-pub fn translate(body: &str, memory: &Memory) -> Option<String> {
+pub fn translate(body: &str, memory: &Translations) -> Option<String> {
     let mut edits = Edits::default();
     for unit in units(body) {
         let translation = memory.get(&unit.text)?;
@@ -90,7 +90,7 @@ pub fn translate(body: &str, memory: &Memory) -> Option<String> {
 }
 
 /// A title or description. One without words, such as a version number, is its own translation.
-pub fn translate_line(line: &str, memory: &Memory) -> Option<String> {
+pub fn translate_line(line: &str, memory: &Translations) -> Option<String> {
     if has_words(line) {
         memory.get(line).map(|translated| one_line(translated))
     } else {

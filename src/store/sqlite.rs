@@ -44,7 +44,7 @@ impl Sqlite {
         create
             .retry(soon)
             .sleep(std::thread::sleep)
-            .when(Failure::is_passing)
+            .when(Failure::is_transient)
             .call()?;
         Ok(Self(Mutex::new(connection)))
     }

@@ -4,7 +4,7 @@ use super::Source;
 use super::pieces::{self, LARGEST_PIECE};
 use crate::failure::{Cause, Failure};
 use crate::site::language::Language;
-use crate::site::units::Memories;
+use crate::site::units::TranslationsByLanguage;
 use futures::future::AbortHandle;
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
@@ -61,7 +61,7 @@ impl Schedule {
         self.is_whole && self.tracks.iter().all(Track::is_idle)
     }
 
-    pub fn take(&mut self, source: Source, memories: &Memories) {
+    pub fn take(&mut self, source: Source, memories: &TranslationsByLanguage) {
         for track in &mut self.tracks {
             if source.is_whole {
                 for unsent in track.queue.drain(..) {
@@ -144,7 +144,7 @@ impl Schedule {
             Cause::Rejected | Cause::TooLarge => {
                 return self.tracks[position].given_up = Some(Some(failure));
             }
-            _ if failure.is_passing() => {}
+            _ if failure.is_transient() => {}
             _ => {
                 return self
                     .tracks

@@ -9,7 +9,7 @@ use crate::model::{Ending, Meter, Model, Reply};
 use crate::site::config::Config;
 use crate::site::language::Language;
 use crate::site::text::tidy;
-use crate::site::units::{Memories, Memory};
+use crate::site::units::{Translations, TranslationsByLanguage};
 use futures::StreamExt;
 use futures::future::abortable;
 use futures::stream::FuturesUnordered;
@@ -29,7 +29,7 @@ pub struct Source {
 }
 
 /// Newly checked translations.
-pub type Learned = (Language, Memory);
+pub type TranslatedPiece = (Language, Translations);
 
 pub struct Translator<'a> {
     pub model: &'a Model,
@@ -48,8 +48,8 @@ impl Translator<'_> {
     pub async fn translate(
         &self,
         mut source: UnboundedReceiver<Source>,
-        memories: &mut Memories,
-        mut learned: impl FnMut(Learned) + Send,
+        memories: &mut TranslationsByLanguage,
+        mut learned: impl FnMut(TranslatedPiece) + Send,
     ) -> Result<(), Failure> {
         let mut schedule = Schedule::new(self.into);
         let mut calls = FuturesUnordered::new();
@@ -117,7 +117,7 @@ impl Translator<'_> {
     }
 
     /// Returns the blocks that pass, and queues the others again.
-    fn review(&self, track: &mut Track, piece: Piece, reply: &Reply) -> Memory {
+    fn review(&self, track: &mut Track, piece: Piece, reply: &Reply) -> Translations {
         let text = if reply.ending == Ending::Filtered {
             String::new()
         } else {
@@ -147,7 +147,7 @@ impl Translator<'_> {
         // Where most of a reply is in the wrong language, so are the blocks that are too short to tell.
         let is_wrong_language = untranslated.map(|(_, source)| source.len()).sum::<usize>() * 2
             > piece.texts.concat().len();
-        let (mut passed, mut failed) = (Memory::new(), Vec::new());
+        let (mut passed, mut failed) = (Translations::new(), Vec::new());
         for (verdict, source) in verdicts.into_iter().zip(piece.texts) {
             match if is_wrong_language {
                 Err(Flaw::Untranslated)

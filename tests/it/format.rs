@@ -29,7 +29,7 @@ async fn store(world: &World, (partition, sort, due, body): Row) {
         due,
         expires: None,
     };
-    world.bot.gate.store.insert(record).await.unwrap();
+    world.bot.core.store.insert(record).await.unwrap();
 }
 
 /// Of the sample's messages, the chat has only those that hold `shown`.

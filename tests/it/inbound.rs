@@ -388,7 +388,7 @@ async fn a_conversation_of_a_thousand_messages_reaches_the_writer_whole() {
         assert!(
             world
                 .bot
-                .gate
+                .core
                 .store
                 .write((batch * 100..batch * 100 + 100).map(turn).collect())
                 .await
@@ -397,7 +397,7 @@ async fn a_conversation_of_a_thousand_messages_reaches_the_writer_whole() {
     }
     world
         .bot
-        .gate
+        .core
         .store
         .insert(Record::new(
             Key::new("5550001#77", "conversation"),

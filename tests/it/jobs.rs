@@ -325,13 +325,13 @@ async fn only_finished_work_expires_and_not_within_a_day() {
     world.say("/post").await;
     let jobs = world
         .bot
-        .gate
+        .core
         .store
         .list("5550001#77", starting_with("job#"), Scope::All)
         .await
         .unwrap();
 
-    assert!(jobs[0].expires.unwrap() > world.bot.gate.clock.after(DAY));
+    assert!(jobs[0].expires.unwrap() > world.bot.core.clock.after(DAY));
     assert_eq!(jobs[1].expires, None);
 }
 
@@ -345,7 +345,7 @@ async fn a_stranger_learns_only_their_id_and_can_press_nothing() {
     let accept = async |update: serde_json::Value| {
         world
             .bot
-            .gate
+            .core
             .accept_update(&update.to_string())
             .await
             .unwrap()
@@ -356,5 +356,5 @@ async fn a_stranger_learns_only_their_id_and_can_press_nothing() {
         accept(start).await.reply.unwrap()["text"],
         "Your Telegram id is 5."
     );
-    assert_eq!(world.bot.gate.store.scan("job#").await.unwrap().len(), 3);
+    assert_eq!(world.bot.core.store.scan("job#").await.unwrap().len(), 3);
 }

@@ -277,7 +277,7 @@ async fn the_bots_own_secrets_reach_nothing_and_are_never_publishable() {
 
     let stored: String = world
         .bot
-        .gate
+        .core
         .store
         .scan("")
         .await

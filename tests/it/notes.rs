@@ -94,7 +94,7 @@ async fn notes_that_were_set_aside_are_removed_in_the_end() {
     world.say("/new").await;
 
     assert_has(world.deliver(&bring_back).await, &["expired"]);
-    assert_eq!(world.bot.gate.store.scan("turn#").await.unwrap().len(), 1);
+    assert_eq!(world.bot.core.store.scan("turn#").await.unwrap().len(), 1);
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use oncepress::chat::{Styled, update};
 use oncepress::site::article::Article;
 use oncepress::site::generator::Generator;
 use oncepress::site::leaks::{PrivateWord, Scanner};
-use oncepress::site::live::{self, Live};
+use oncepress::site::live::{self, LiveSyntax};
 use oncepress::site::safe::{make_safe, restore};
 use oncepress::site::text::one_line;
 use oncepress::site::{config::Config, dates, facts::Facts, merge, units};
@@ -135,20 +135,20 @@ proptest! {
 
     #[test]
     fn live_syntax_comes_back_as_it_was(page in document(), generator in generator()) {
-        let live = Live::of(&[&page], dialect(generator));
+        let live = LiveSyntax::of(&[&page], dialect(generator));
         prop_assert_eq!(live::unshield(&live.shield(&page), dialect(generator), |stand_in| live.piece(stand_in).map(str::to_owned)), page);
     }
 
     #[test]
     fn a_new_paragraph_leaves_live_syntax_in_place(page in document(), generator in generator()) {
-        let live = Live::of(&[&page], dialect(generator));
+        let live = LiveSyntax::of(&[&page], dialect(generator));
         let revised = live.shield_revision(&page, &format!("새 문단\n\n{page}"));
         prop_assert!(live::outline(&revised.unwrap()) == live::outline(&live.shield(&page)));
     }
 
     #[test]
     fn a_revision_gets_stand_ins_only_for_the_pages_own_syntax(page in soup(), revised in soup(), generator in generator()) {
-        let live = Live::of(&[&page], dialect(generator));
+        let live = LiveSyntax::of(&[&page], dialect(generator));
         let shielded = live.shield_revision(&page, &revised).unwrap_or_default();
         let mut stand_ins = shielded.match_indices("keep:").map(|(at, _)| &shielded[at..at + 16]);
         prop_assert!(stand_ins.all(|stand_in| live.piece(stand_in).is_some()));
@@ -167,7 +167,7 @@ proptest! {
 
     #[test]
     fn an_identity_translation_returns_the_source(text in prop_oneof![soup(), document()], calls in 1..8_usize) {
-        let mut memory = units::Memory::new();
+        let mut memory = units::Translations::new();
         for piece in pieces::split(units::units(&text).into_iter().map(|unit| unit.text).collect(), calls) {
             let reply = pieces::frame(&piece);
             memory.extend(piece.iter().cloned().zip(pieces::unframe(&piece, &reply).into_iter().flatten().map(str::to_owned)));

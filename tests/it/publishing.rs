@@ -287,7 +287,7 @@ async fn without_a_workflow_or_permission_nothing_is_claimed() {
 
         assert_lacks(world.chat().join("\n"), &["live", "failed"]);
         assert_eq!(announcements(&world), 1);
-        assert!(world.bot.gate.due().await.unwrap().is_empty());
+        assert!(world.bot.core.due().await.unwrap().is_empty());
     }
 }
 

@@ -5,7 +5,7 @@ use crate::fakes::door::{Door, Fault, Services};
 use crate::fakes::model::{Answer, Ask};
 use crate::fakes::{model, table, telegram};
 use jiff::Timestamp;
-use oncepress::bot::{Bot, Gate, Wake};
+use oncepress::bot::{Bot, Core, Wake};
 use oncepress::clock::Clock;
 use oncepress::runtime::{self, settings::Settings};
 use oncepress::store::{Sqlite, Store};
@@ -85,7 +85,7 @@ impl World {
 
     /// A new process that remembers nothing but the store.
     pub fn restart(&mut self) {
-        self.bot = assemble(&self.settings, self.bot.gate.store.clone(), &self.skipped);
+        self.bot = assemble(&self.settings, self.bot.core.store.clone(), &self.skipped);
     }
 
     pub fn services(&self) -> MutexGuard<'_, Services> {
@@ -134,7 +134,7 @@ impl World {
     pub async fn edit(&self, sent: &Value, text: &str) -> String {
         let mut edited = sent["message"].clone();
         edited["text"] = text.into();
-        edited["edit_date"] = self.bot.gate.clock.now().as_second().into();
+        edited["edit_date"] = self.bot.core.clock.now().as_second().into();
         self.deliver(
             &json!({ "update_id": self.update(json!({}))["update_id"], "edited_message": edited }),
         )
@@ -164,7 +164,7 @@ impl World {
     // What Telegram and Lambda do.
 
     pub fn update(&self, fields: Value) -> Value {
-        let date = self.bot.gate.clock.now().as_second();
+        let date = self.bot.core.clock.now().as_second();
         self.services().telegram.message(date, fields)
     }
 
@@ -184,7 +184,7 @@ impl World {
     pub async fn claim(&self, update: &Value) -> Option<Wake> {
         for _ in 0..5 {
             if let Some(Ok(accepted)) = self
-                .mortal(self.bot.gate.accept_update(&update.to_string()))
+                .mortal(self.bot.core.accept_update(&update.to_string()))
                 .await
             {
                 return accepted.wake;
@@ -200,7 +200,7 @@ impl World {
     /// Lets time pass, and then ticks once.
     pub async fn wait(&self, time: Duration) -> String {
         *self.skipped.lock().unwrap() += time;
-        for wake in self.bot.tick(self.bot.gate.due().await.unwrap()).await {
+        for wake in self.bot.tick(self.bot.core.due().await.unwrap()).await {
             self.work(wake).await;
         }
         self.last()
@@ -344,9 +344,9 @@ fn assemble(settings: &Settings, store: Arc<dyn Store>, skipped: &Arc<Mutex<Dura
     let clock = Clock::new(move || noon + started.elapsed() + *skipped.lock().unwrap());
     let bot = runtime::bot(
         settings,
-        Gate {
+        Core {
             clock,
-            ..runtime::gate(settings, store).unwrap()
+            ..runtime::core(settings, store).unwrap()
         },
     )
     .unwrap();

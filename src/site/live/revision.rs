@@ -1,13 +1,13 @@
 //! Which of a page's live syntax a revision of it keeps.
 
-use super::{Live, find, outline};
+use super::{LiveSyntax, find, outline};
 use crate::site::diff::compare_blocks;
 use crate::site::markdown::{self, Edits, Span};
 use crate::site::safe::{self, Dialect};
 use similar::DiffTag;
 use std::collections::HashSet;
 
-impl Live {
+impl LiveSyntax {
     /// Shields a revision of the page `current`. `None` if it alters live syntax, which would then show as text.
     pub fn shield_revision(&self, current: &str, revised: &str) -> Option<String> {
         let shielded = self.shield(revised);

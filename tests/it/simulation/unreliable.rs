@@ -6,7 +6,7 @@ use crate::fakes::git::{self, Git};
 use crate::fakes::telegram::Telegram;
 use crate::world::memory_store;
 use jiff::Timestamp;
-use oncepress::bot::{Bot, Gate, Wake};
+use oncepress::bot::{Bot, Core, Wake};
 use oncepress::chat::{Button, Chat, Outgoing, Place, Recipient};
 use oncepress::clock::Clock;
 use oncepress::failure::{Cause, Failure, Service};
@@ -91,14 +91,14 @@ impl Simulation {
     /// Ends with whether the update was acknowledged.
     pub fn webhook(self: &Arc<Self>, update: String) -> JoinHandle<bool> {
         self.spawn(|world, process| async move {
-            let accepted = process.gate().accept_update(&update).await;
+            let accepted = process.core().accept_update(&update).await;
             accepted.map(|accepted| world.invoke(accepted.wake)).is_ok()
         })
     }
 
     pub fn tick(self: &Arc<Self>) {
         self.spawn(|world, process| async move {
-            let due = process.gate().due().await.unwrap_or_default();
+            let due = process.core().due().await.unwrap_or_default();
             if !due.is_empty() && world.removed != Some(Fence::Tick) {
                 world.invoke(process.bot().tick(due).await);
             }
@@ -140,8 +140,8 @@ impl Simulation {
 }
 
 impl Process {
-    fn gate(self: &Arc<Self>) -> Gate {
-        Gate {
+    fn core(self: &Arc<Self>) -> Core {
+        Core {
             bot_id: "1".into(),
             owners: vec![77, 78],
             store: self.clone(),
@@ -163,7 +163,7 @@ impl Process {
             Settings::from_iter(names.map(|(name, value)| (name.to_owned(), value.to_owned())));
         let model = oncepress::runtime::model(&settings).unwrap().unwrap();
         Bot {
-            gate: self.gate(),
+            core: self.core(),
             chat: self.clone(),
             repo: self.clone(),
             model: Some(model.through(self.clone())),
