@@ -1,7 +1,10 @@
 //! Talking with the owner, in Telegram or in a terminal.
 
 pub mod entities;
+mod from_markdown;
 mod incoming;
+mod interface;
+mod markers;
 mod outgoing;
 pub mod paste;
 pub mod photo;
@@ -10,34 +13,11 @@ mod styled;
 mod telegram;
 mod terminal;
 pub mod update;
+mod wire;
 
 pub use incoming::{Attachment, AttachmentKind, Content, Incoming, Message, Place, Reply};
+pub use interface::Chat;
 pub use outgoing::{Button, Document, Outgoing, Recipient};
 pub use styled::{Style, Styled};
-pub use telegram::Telegram;
+pub use telegram::{PolledUpdate, Telegram};
 pub use terminal::Terminal;
-
-use crate::failure::Failure;
-use std::time::Duration;
-
-#[async_trait::async_trait]
-pub trait Chat: Send + Sync {
-    /// Returns the new message's id.
-    async fn send(&self, to: &Recipient, message: &Outgoing) -> Result<i64, Failure>;
-
-    /// Fails with `NotFound` when the message is gone or can no longer be edited.
-    async fn edit(
-        &self,
-        to: &Recipient,
-        message_id: i64,
-        message: &Outgoing,
-    ) -> Result<(), Failure>;
-
-    async fn download(&self, file_id: &str) -> Result<Vec<u8>, Failure>;
-
-    /// The name that follows `@` in commands meant for this bot.
-    async fn username(&self) -> Result<String, Failure>;
-
-    /// The least time between edits of a growing answer, or `None` where an edit cannot replace what is shown.
-    fn edit_interval(&self, place: &Place) -> Option<Duration>;
-}

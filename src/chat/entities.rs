@@ -1,11 +1,17 @@
 //! Putting back the Markdown markers that Telegram's apps turn into entities.
 
+use super::markers::{emphasized, quoted, wrap_each_line};
 use crate::site::markdown::{code_span, fenced, link};
 use serde::Deserialize;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 /// Telegram keeps about a hundred; this bounds the recursion for any input.
 const MOST_ENTITIES: usize = 500;
+/// Names that are Python's wherever they stand, because they are not English words.
+const PYTHON_ONLY_NAMES: [&str; 5] = ["init", "pycache", "repr", "getitem", "getattr"];
+/// What shows that the name before it stands in code.
+const CODE_AFTER_NAME: [&str; 5] = ["(", ".py", " import ", " = ", " == "];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 pub struct Entity {
@@ -28,35 +34,93 @@ enum Mark<'a> {
     Code,
 }
 
+#[derive(Clone)]
+struct Marked<'a> {
+    mark: Mark<'a>,
+    /// In bytes.
+    span: Range<usize>,
+}
+
+impl Mark<'_> {
+    fn is_block(self) -> bool {
+        matches!(self, Self::Quote | Self::Fence(_))
+    }
+
+    /// Quotes hold code blocks, and nothing is marked inside a code span. The other marks nest in any order.
+    fn depth(self) -> u8 {
+        match self {
+            Self::Quote => 0,
+            Self::Fence(_) => 1,
+            Self::Link(_) | Self::Emphasis(_) => 2,
+            Self::Code => 3,
+        }
+    }
+
+    /// Without a blank line, the next paragraph would become part of a quote.
+    fn line_breaks_after(self) -> usize {
+        match self {
+            Self::Quote => 2,
+            Self::Fence(_) => 1,
+            Self::Link(_) | Self::Emphasis(_) | Self::Code => 0,
+        }
+    }
+}
+
 /// The text itself is not escaped: `#`, `-` and `[a](b)` were typed as Markdown.
 pub fn to_markdown(text: &str, entities: &[Entity]) -> String {
-    let mut bytes_at: Vec<_> = text
-        .char_indices()
-        .flat_map(|(at, letter)| std::iter::repeat_n(at, letter.len_utf16()))
-        .collect();
-    bytes_at.push(text.len());
-    let byte = |unit: usize| bytes_at[unit.min(bytes_at.len() - 1)];
-    let mut marks: Vec<(Mark, Range<usize>)> = Vec::new();
+    let offsets = ByteOffsets::of(text);
+    let mut marks = Vec::new();
     for entity in entities {
-        let span = byte(entity.offset)..byte(entity.offset.saturating_add(entity.length));
-        let Some(mark) = mark(entity, text, &span) else {
-            continue;
-        };
-        // Apps split one run wherever another starts inside it.
-        match marks.iter_mut().rfind(|(other, last)| {
-            *other == mark
-                && last.contains(&span.start.wrapping_sub(1))
-                && !matches!(mark, Mark::Quote | Mark::Fence(_))
-        }) {
-            Some((_, last)) => last.end = last.end.max(span.end),
-            None => marks.push((mark, span)),
+        let start = offsets.at(entity.offset);
+        let end = offsets.at(entity.offset.saturating_add(entity.length));
+        if let Some(mark) = mark_for(entity, text, &(start..end)) {
+            add_or_extend(
+                &mut marks,
+                Marked {
+                    mark,
+                    span: start..end,
+                },
+            );
         }
     }
     marks.truncate(MOST_ENTITIES);
     render(text, 0..text.len(), &marks)
 }
 
-fn mark<'a>(entity: &'a Entity, text: &str, span: &Range<usize>) -> Option<Mark<'a>> {
+/// The byte at which each UTF-16 unit's character starts, and then the text's length.
+struct ByteOffsets(Vec<usize>);
+
+impl ByteOffsets {
+    fn of(text: &str) -> Self {
+        let mut offsets = Vec::new();
+        for (at, letter) in text.char_indices() {
+            offsets.extend(std::iter::repeat_n(at, letter.len_utf16()));
+        }
+        offsets.push(text.len());
+        Self(offsets)
+    }
+
+    fn at(&self, unit: usize) -> usize {
+        self.0[unit.min(self.0.len() - 1)]
+    }
+}
+
+/// Apps split one run wherever another starts inside it.
+fn add_or_extend<'a>(marks: &mut Vec<Marked<'a>>, new: Marked<'a>) {
+    if !new.mark.is_block() {
+        for earlier in marks.iter_mut().rev() {
+            let is_continued =
+                earlier.span.start < new.span.start && new.span.start <= earlier.span.end;
+            if earlier.mark == new.mark && is_continued {
+                earlier.span.end = earlier.span.end.max(new.span.end);
+                return;
+            }
+        }
+    }
+    marks.push(new);
+}
+
+fn mark_for<'a>(entity: &'a Entity, text: &str, span: &Range<usize>) -> Option<Mark<'a>> {
     Some(match entity.kind.as_str() {
         "blockquote" | "expandable_blockquote" => Mark::Quote,
         "pre" => Mark::Fence(entity.language.as_deref().unwrap_or_default()),
@@ -73,124 +137,111 @@ fn mark<'a>(entity: &'a Entity, text: &str, span: &Range<usize>) -> Option<Mark<
 
 /// A bare `__init__` arrives as italics. A name that is also an English word counts only where it stands in code.
 fn is_python_name(text: &str, span: &Range<usize>) -> bool {
-    let (before, word, after) = (&text[..span.start], &text[span.clone()], &text[span.end..]);
-    let is_called = after.starts_with('(')
-        || [".py", " import ", " = ", " == "]
-            .iter()
-            .any(|code| after.starts_with(code));
-    let is_member = before.ends_with("def ")
-        || before
-            .strip_suffix('.')
-            .is_some_and(|owner| owner.ends_with(|last: char| last.is_ascii_alphanumeric()));
+    let before = &text[..span.start];
+    let word = &text[span.clone()];
+    let after = &text[span.end..];
+    if !word.bytes().all(|letter| letter.is_ascii_lowercase()) {
+        return false;
+    }
+    let is_followed_by_code = CODE_AFTER_NAME.iter().any(|code| after.starts_with(code));
+    let is_defined = before.ends_with("def ");
+    let is_member = before
+        .strip_suffix('.')
+        .is_some_and(|owner| owner.ends_with(|last: char| last.is_ascii_alphanumeric()));
     let is_compared = before.trim_end_matches(['"', '\'']).ends_with("== ");
-    let is_only_pythons = ["init", "pycache", "repr", "getitem", "getattr"].contains(&word);
-    word.bytes().all(|letter| letter.is_ascii_lowercase())
-        && (is_called || is_member || is_compared || is_only_pythons)
+    PYTHON_ONLY_NAMES.contains(&word)
+        || is_followed_by_code
+        || is_defined
+        || is_member
+        || is_compared
 }
 
-fn render(text: &str, within: Range<usize>, marks: &[(Mark, Range<usize>)]) -> String {
-    let clip = |(mark, span): &(_, Range<usize>)| {
-        Some((
-            *mark,
-            span.start.max(within.start)..span.end.min(within.end),
-        ))
-        .filter(|(_, span)| !span.is_empty())
-    };
-    let mut marks: Vec<_> = marks.iter().filter_map(clip).collect();
-    let rank = |(mark, span): &(Mark, Range<usize>)| {
-        (
-            !matches!(mark, Mark::Quote),
-            !matches!(mark, Mark::Fence(_)),
-            *mark == Mark::Code,
-            std::cmp::Reverse(span.len()),
-        )
-    };
-    let Some(outermost) =
-        (0..marks.len()).min_by_key(|&position| (rank(&marks[position]), marks[position].0))
-    else {
+/// Writes the outermost mark, and recurses into the text before it, inside it and after it.
+fn render(text: &str, within: Range<usize>, marks: &[Marked]) -> String {
+    let mut marks = clip(marks, &within);
+    let Some(outer) = take_outermost(&mut marks) else {
         return text[within].to_owned();
     };
-    let (mark, span) = marks.remove(outermost);
-    let (before, after) = (
-        render(text, within.start..span.start, &marks),
-        render(text, span.end..within.end, &marks),
-    );
-    let inner = || {
-        render(
-            text,
-            span.clone(),
-            &marks
-                .iter()
-                .filter(|(other, _)| *other != mark)
-                .cloned()
-                .collect::<Vec<_>>(),
-        )
-    };
-    let (middle, gap) = match mark {
-        Mark::Quote => (quoted(&inner()), "\n\n"),
-        Mark::Fence(language) => (
-            fenced(&language.replace(['`', '\n'], ""), &text[span.clone()]),
-            "\n",
-        ),
-        Mark::Link(url) => (each_line(&inner(), |line| link(line, url)), ""),
-        Mark::Emphasis(marker) => (
-            each_line(&inner(), |line| format!("{marker}{line}{marker}")),
-            "",
-        ),
-        Mark::Code => (code_span(&text[span.clone()]), ""),
-    };
-    let lead = if gap.is_empty() || before.is_empty() || before.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
-    let trail = if after.is_empty() {
-        ""
-    } else {
-        &gap[(after.len() - after.trim_start_matches('\n').len()).min(gap.len())..]
-    };
-    format!("{before}{lead}{middle}{trail}{after}")
+    let before = render(text, within.start..outer.span.start, &marks);
+    let after = render(text, outer.span.end..within.end, &marks);
+    marks.retain(|inner| inner.mark != outer.mark);
+
+    let mut markdown = before;
+    if outer.mark.is_block() && !markdown.is_empty() && !markdown.ends_with('\n') {
+        markdown.push('\n');
+    }
+    markdown.push_str(&render_marked(text, &outer, &marks));
+    if !after.is_empty() {
+        let present = after.len() - after.trim_start_matches('\n').len();
+        let missing = outer.mark.line_breaks_after().saturating_sub(present);
+        markdown.push_str(&"\n".repeat(missing));
+    }
+    markdown.push_str(&after);
+    markdown
 }
 
-pub(super) fn quoted(text: &str) -> String {
-    text.lines()
-        .map(|line| {
-            if line.is_empty() {
-                ">".into()
-            } else {
-                format!("> {line}")
-            }
-        })
-        .collect::<Vec<_>>()
-        .join("\n")
+fn render_marked(text: &str, outer: &Marked, inner: &[Marked]) -> String {
+    let span = outer.span.clone();
+    match outer.mark {
+        Mark::Quote => quoted(&render(text, span, inner)),
+        Mark::Fence(language) => fenced(&language.replace(['`', '\n'], ""), &text[span]),
+        Mark::Link(url) => wrap_each_line(&render(text, span, inner), |line| link(line, url)),
+        Mark::Emphasis(marker) => emphasized(&render(text, span, inner), marker),
+        Mark::Code => code_span(&text[span]),
+    }
 }
 
-/// Markers work only around words on one line, inside any heading or list marker.
-pub(super) fn each_line(text: &str, wrap: impl Fn(&str) -> String) -> String {
-    let line = |line: &str| {
-        let is_marker = |word: &&str| {
-            matches!(*word, "-" | "*")
-                || word.bytes().all(|byte| byte == b'#')
-                || word
-                    .strip_suffix('.')
-                    .is_some_and(|number| number.parse::<u8>().is_ok())
-        };
-        let marker = line
-            .trim()
-            .split_once(' ')
-            .map(|(first, _)| first)
-            .filter(is_marker)
-            .unwrap_or_default();
-        let words = line.trim_start()[marker.len()..].trim_start();
-        match words.trim_end() {
-            "" => line.to_owned(),
-            core => format!(
-                "{}{}{}",
-                &line[..line.len() - words.len()],
-                wrap(core),
-                &words[core.len()..]
-            ),
+fn clip<'a>(marks: &[Marked<'a>], within: &Range<usize>) -> Vec<Marked<'a>> {
+    let mut clipped = Vec::new();
+    for marked in marks {
+        let span = marked.span.start.max(within.start)..marked.span.end.min(within.end);
+        if !span.is_empty() {
+            clipped.push(Marked {
+                mark: marked.mark,
+                span,
+            });
         }
-    };
-    text.split_inclusive('\n').map(line).collect()
+    }
+    clipped
+}
+
+/// Of marks at the same depth, the longest goes outside.
+fn take_outermost<'a>(marks: &mut Vec<Marked<'a>>) -> Option<Marked<'a>> {
+    let (position, _) = marks
+        .iter()
+        .enumerate()
+        .min_by_key(|(_, marked)| (marked.mark.depth(), Reverse(marked.span.len()), marked.mark))?;
+    Some(marks.remove(position))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entities_become_the_markers_that_were_typed() {
+        let cases = [
+            ("😀 a", vec![("bold", 3, 1)], "😀 **a**"),
+            ("ab", vec![("bold", 0, 1), ("bold", 1, 1)], "**ab**"),
+            ("a b", vec![("code", 2, 1), ("bold", 0, 3)], "**a `b`**"),
+            ("a\nb", vec![("blockquote", 0, 1)], "> a\n\nb"),
+            ("abc", vec![("pre", 1, 1)], "a\n```\nb\n```\nc"),
+            ("init", vec![("italic", 0, 4)], "__init__"),
+            ("main", vec![("italic", 0, 4)], "*main*"),
+            ("main.py", vec![("italic", 0, 4)], "__main__.py"),
+            ("a", vec![("spoiler", 0, 1), ("bold", 5, 9)], "a"),
+        ];
+        for (text, marks, expected) in cases {
+            let mut entities = Vec::new();
+            for (kind, offset, length) in marks {
+                entities.push(Entity {
+                    kind: kind.into(),
+                    offset,
+                    length,
+                    ..Entity::default()
+                });
+            }
+            assert_eq!(to_markdown(text, &entities), expected);
+        }
+    }
 }

@@ -3,6 +3,13 @@
 use super::paste::{FULL_PART_UNITS, PASTE_PART_UNITS};
 use serde::{Deserialize, Serialize};
 
+const PHOTO_EXTENSIONS: [&str; 5] = ["jpg", "jpeg", "png", "webp", "gif"];
+const PHOTO_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/webp", "image/gif"];
+const TEXT_EXTENSIONS: [&str; 10] = [
+    "md", "markdown", "mdown", "txt", "log", "eml", "json", "yaml", "yml", "toml",
+];
+const VOICE_EXTENSIONS: [&str; 5] = ["ogg", "oga", "mp3", "m4a", "wav"];
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Incoming {
     pub update_id: i64,
@@ -72,28 +79,29 @@ pub struct Reply {
     pub is_second_hand: bool,
 }
 
+impl AttachmentKind {
+    fn of_file(name: &str, media_type: &str) -> Option<Self> {
+        let extension = match name.rsplit_once('.') {
+            Some((_, extension)) => extension.to_lowercase(),
+            None => String::new(),
+        };
+        let extension = extension.as_str();
+        if PHOTO_EXTENSIONS.contains(&extension) || PHOTO_TYPES.contains(&media_type) {
+            Some(Self::Photo)
+        } else if TEXT_EXTENSIONS.contains(&extension) || media_type.starts_with("text/") {
+            Some(Self::Text)
+        } else if VOICE_EXTENSIONS.contains(&extension) || media_type.starts_with("audio/") {
+            Some(Self::Voice)
+        } else {
+            None
+        }
+    }
+}
+
 impl Attachment {
     /// `None` for a kind of file that the bot cannot read.
     pub fn file(file_id: String, name: String, media_type: String, size: usize) -> Option<Self> {
-        let extension = name
-            .rsplit_once('.')
-            .map(|(_, extension)| extension.to_lowercase())
-            .unwrap_or_default();
-        let kind = match (
-            extension.as_str(),
-            media_type.split_once('/').unwrap_or_default(),
-        ) {
-            ("jpg" | "jpeg" | "png" | "webp" | "gif", _)
-            | (_, ("image", "jpeg" | "png" | "webp" | "gif")) => AttachmentKind::Photo,
-            (
-                "md" | "markdown" | "mdown" | "txt" | "log" | "eml" | "json" | "yaml" | "yml"
-                | "toml",
-                _,
-            )
-            | (_, ("text", _)) => AttachmentKind::Text,
-            ("ogg" | "oga" | "mp3" | "m4a" | "wav", _) | (_, ("audio", _)) => AttachmentKind::Voice,
-            _ => return None,
-        };
+        let kind = AttachmentKind::of_file(&name, &media_type)?;
         Some(Self {
             kind,
             file_id,
@@ -132,5 +140,34 @@ impl Message {
         self.attachments
             .iter()
             .filter(move |attachment| attachment.kind == kind)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_known_by_its_extension_or_its_media_type() {
+        let cases = [
+            ("a.PNG", "", Some(AttachmentKind::Photo)),
+            ("a", "image/webp", Some(AttachmentKind::Photo)),
+            (
+                "a.md",
+                "application/octet-stream",
+                Some(AttachmentKind::Text),
+            ),
+            ("a.rs", "text/x-rust", Some(AttachmentKind::Text)),
+            ("a.m4a", "", Some(AttachmentKind::Voice)),
+            ("a.heic", "image/heic", None),
+            ("md", "", None),
+        ];
+        for (name, media_type, expected) in cases {
+            assert_eq!(
+                AttachmentKind::of_file(name, media_type),
+                expected,
+                "{name}"
+            );
+        }
     }
 }

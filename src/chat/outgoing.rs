@@ -1,9 +1,10 @@
 //! What the bot sends.
 
-use super::styled::is_web_address;
-use super::{Place, Styled};
+use super::incoming::Place;
+use super::styled::{Styled, is_web_address};
 use serde::{Deserialize, Serialize};
 
+/// A longer label does not fit across a phone.
 const LABEL_CHARS: usize = 56;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,8 +43,10 @@ impl Outgoing {
     }
 
     pub fn row(mut self, buttons: impl IntoIterator<Item = Button>) -> Self {
-        self.buttons
-            .extend(Some(Vec::from_iter(buttons)).filter(|row| !row.is_empty()));
+        let row = Vec::from_iter(buttons);
+        if !row.is_empty() {
+            self.buttons.push(row);
+        }
         self
     }
 
@@ -51,7 +54,8 @@ impl Outgoing {
     pub fn split(self) -> Vec<Self> {
         let mut parts: Vec<_> = self.text.split().into_iter().map(Self::new).collect();
         if let Some(last) = parts.last_mut() {
-            (last.buttons, last.document) = (self.buttons, self.document);
+            last.buttons = self.buttons;
+            last.document = self.document;
         }
         parts
     }
@@ -68,7 +72,10 @@ impl Button {
 
     /// `None` for an address that Telegram would refuse.
     pub fn open(label: String, url: &str) -> Option<Self> {
-        is_web_address(url).then(|| Self::Open {
+        if !is_web_address(url) {
+            return None;
+        }
+        Some(Self::Open {
             label,
             url: url.to_owned(),
         })

@@ -4,11 +4,17 @@ use crate::limits;
 use crate::site::photos::Image;
 use image::codecs::jpeg::JpegEncoder;
 use image::error::{LimitError, LimitErrorKind};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba};
 use std::io::Cursor;
 
+/// Sharp in a blog's column on a dense screen.
 const LONGEST_SIDE: u32 = 1600;
+/// Above this, files grow much faster than they improve.
 const JPEG_QUALITY: u8 = 85;
+/// Red, green and blue. The limit on pixels is there to bound memory, so it is applied in bytes.
+const BYTES_PER_PIXEL: u64 = 3;
+/// A picture more than this many times as tall as it is wide is a scrolled screenshot.
+const LONG_SCREENSHOT_RATIO: u32 = 3;
 /// A screenshot stays sharp as a PNG. Anything larger than this is a photograph, and becomes a JPEG.
 const PNG_BYTES: usize = 700 * 1024;
 
@@ -17,37 +23,57 @@ pub fn prepare(file: &[u8]) -> Result<Image, ImageError> {
     let reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
     let mut decoder = reader.into_decoder()?;
-    if decoder.total_bytes() > limits::PHOTO_PIXELS * 3 {
+    if decoder.total_bytes() > limits::PHOTO_PIXELS * BYTES_PER_PIXEL {
         return Err(ImageError::Limits(LimitError::from_kind(
             LimitErrorKind::DimensionError,
         )));
     }
     let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
+    let mut picture = shrink(DynamicImage::from_decoder(decoder)?);
+    picture.apply_orientation(orientation);
+    if !is_jpeg {
+        let png = to_png(&picture)?;
+        if png.bytes.len() <= PNG_BYTES || has_transparency(&picture) {
+            return Ok(png);
+        }
+    }
+    to_jpeg(picture)
+}
+
+fn shrink(picture: DynamicImage) -> DynamicImage {
     // A long screenshot would become unreadable if its height were held to the same limit.
-    let tallest = if picture.height() > picture.width() * 3 {
+    let is_long_screenshot = picture.height() > picture.width() * LONG_SCREENSHOT_RATIO;
+    let tallest = if is_long_screenshot {
         picture.height()
     } else {
         LONGEST_SIDE
     };
-    if picture.width() > LONGEST_SIDE || picture.height() > tallest {
-        picture = picture.thumbnail(LONGEST_SIDE, tallest);
+    if picture.width() <= LONGEST_SIDE && picture.height() <= tallest {
+        return picture;
     }
-    picture.apply_orientation(orientation);
-    let mut bytes = Vec::new();
-    if !is_jpeg {
-        picture.write_to(Cursor::new(&mut bytes), ImageFormat::Png)?;
-        if bytes.len() <= PNG_BYTES || picture.to_rgba8().pixels().any(|pixel| pixel[3] < u8::MAX) {
-            return Ok(Image {
-                bytes: bytes.into(),
-                extension: "png",
-            });
-        }
-        bytes.clear();
-    }
+    picture.thumbnail(LONGEST_SIDE, tallest)
+}
+
+fn has_transparency(picture: &DynamicImage) -> bool {
     picture
-        .into_rgb8()
-        .write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
+        .to_rgba8()
+        .pixels()
+        .any(|&Rgba([.., alpha])| alpha < u8::MAX)
+}
+
+fn to_png(picture: &DynamicImage) -> Result<Image, ImageError> {
+    let mut bytes = Vec::new();
+    picture.write_to(Cursor::new(&mut bytes), ImageFormat::Png)?;
+    Ok(Image {
+        bytes: bytes.into(),
+        extension: "png",
+    })
+}
+
+fn to_jpeg(picture: DynamicImage) -> Result<Image, ImageError> {
+    let mut bytes = Vec::new();
+    let encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
+    picture.into_rgb8().write_with_encoder(encoder)?;
     Ok(Image {
         bytes: bytes.into(),
         extension: "jpg",

@@ -1,7 +1,5 @@
 //! Text with its formatting kept beside it, so that no character of the text can be taken for markup.
 
-mod from_markdown;
-
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -9,6 +7,8 @@ use std::ops::Range;
 const MESSAGE_UNITS: usize = 4096;
 /// Telegram drops formatting past about a hundred entities.
 const MESSAGE_SPANS: usize = 95;
+/// Where a long text is cut, the best place first.
+const GAPS: [&str; 3] = ["\n\n", "\n", " "];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Styled {
@@ -56,13 +56,12 @@ impl Styled {
     }
 
     pub fn then(mut self, other: impl Into<Self>) -> Self {
-        let (other, shift) = (other.into(), self.text.len());
-        self.spans.extend(
-            other
-                .spans
-                .into_iter()
-                .map(|(span, style)| (span.start + shift..span.end + shift, style)),
-        );
+        let other = other.into();
+        let shift = self.text.len();
+        for (span, style) in other.spans {
+            self.spans
+                .push((span.start + shift..span.end + shift, style));
+        }
         self.text.push_str(&other.text);
         self
     }
@@ -85,58 +84,95 @@ impl Styled {
 
     /// Parts that each fit one message. Only white space at a cut is lost.
     pub fn split(&self) -> Vec<Self> {
-        let mut starts: Vec<_> = self.spans.iter().map(|(span, _)| span.start).collect();
-        starts.sort_unstable();
-        let (mut parts, mut start) = (Vec::new(), 0);
+        let mut span_starts: Vec<_> = self.spans.iter().map(|(span, _)| span.start).collect();
+        span_starts.sort_unstable();
+        let mut parts = Vec::new();
+        let mut start = 0;
         while !self.text[start..].trim().is_empty() {
-            let rest = &self.text[start..];
-            let mut units = 0;
-            let too_long = rest.char_indices().find(|(_, letter)| {
-                units += letter.len_utf16();
-                units > MESSAGE_UNITS
-            });
-            let too_styled = starts
-                .get(starts.partition_point(|at| *at <= start) + MESSAGE_SPANS)
-                .map(|at| at - start);
-            let end = too_long
-                .map(|(at, _)| at)
-                .into_iter()
-                .chain(too_styled)
-                .min()
-                .map_or(rest.len(), |limit| {
-                    let cut = |gap: &str| {
-                        rest[..limit]
-                            .rfind(gap)
-                            .filter(|at| *at > limit / 2)
-                            .map(|at| at + gap.len())
-                    };
-                    cut("\n\n")
-                        .or_else(|| cut("\n"))
-                        .or_else(|| cut(" "))
-                        .unwrap_or(limit)
-                });
-            parts.extend(
-                Some(self.slice(start..start + end)).filter(|part| !part.text.trim().is_empty()),
-            );
-            start += end;
+            let end = self.end_of_part(start, &span_starts);
+            let part = self.slice(start..end);
+            if !part.text.trim().is_empty() {
+                parts.push(part);
+            }
+            start = end;
         }
         parts
     }
 
-    fn slice(&self, within: Range<usize>) -> Self {
-        let clip = |(span, style): &(Range<usize>, Style)| {
-            let (start, end) = (span.start.max(within.start), span.end.min(within.end));
-            (start < end).then(|| (start - within.start..end - within.start, style.clone()))
-        };
+    fn end_of_part(&self, start: usize, span_starts: &[usize]) -> usize {
+        let rest = &self.text[start..];
+        let length_limit = first_byte_past_limit(rest);
+        let spans_begun = span_starts.partition_point(|at| *at <= start);
+        let span_limit = span_starts
+            .get(spans_begun + MESSAGE_SPANS)
+            .map(|at| at - start);
+        match [length_limit, span_limit].into_iter().flatten().min() {
+            Some(limit) => start + best_cut(&rest[..limit]),
+            None => self.text.len(),
+        }
+    }
+
+    pub(super) fn slice(&self, within: Range<usize>) -> Self {
+        let mut spans = Vec::new();
+        for (span, style) in &self.spans {
+            let start = span.start.max(within.start);
+            let end = span.end.min(within.end);
+            if start < end {
+                spans.push((start - within.start..end - within.start, style.clone()));
+            }
+        }
         Self {
-            text: self.text[within.clone()].to_owned(),
-            spans: self.spans.iter().filter_map(clip).collect(),
+            text: self.text[within].to_owned(),
+            spans,
         }
     }
 }
 
+/// `None` if the whole text fits one message.
+fn first_byte_past_limit(text: &str) -> Option<usize> {
+    let mut units = 0;
+    for (at, letter) in text.char_indices() {
+        units += letter.len_utf16();
+        if units > MESSAGE_UNITS {
+            return Some(at);
+        }
+    }
+    None
+}
+
+/// A gap in the first half is passed over, since it would leave a needlessly short message.
+fn best_cut(text: &str) -> usize {
+    for gap in GAPS {
+        if let Some(at) = text.rfind(gap)
+            && at > text.len() / 2
+        {
+            return at + gap.len();
+        }
+    }
+    text.len()
+}
+
 pub(super) fn is_web_address(url: &str) -> bool {
-    url::Url::parse(url).is_ok_and(|url| {
-        url.scheme().starts_with("http") && url.host_str().is_some_and(|host| host.contains('.'))
-    })
+    let Ok(url) = url::Url::parse(url) else {
+        return false;
+    };
+    url.scheme().starts_with("http") && url.host_str().is_some_and(|host| host.contains('.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cut_takes_the_best_gap_in_the_second_half() {
+        let cases = [
+            ("aaaaaaaa\n\nb\nc d", "aaaaaaaa\n\n"),
+            ("aaaaaaaa\nb c", "aaaaaaaa\n"),
+            ("a\n\nbbbbbbbb c", "a\n\nbbbbbbbb "),
+            ("a bbbbbbbb", "a bbbbbbbb"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(&text[..best_cut(text)], expected);
+        }
+    }
 }

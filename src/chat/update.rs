@@ -1,10 +1,12 @@
-//! Reading Telegram's raw updates. teloxide's types stop at an older Bot API and drop what they do not know.
+//! Turning one of Telegram's updates into what the owner sent.
 
-use super::entities::{self, Entity};
-use super::{Attachment, AttachmentKind, Content, Incoming, Message, Place, Reply, rich};
-use serde::Deserialize;
-use serde_json::Value;
+use super::incoming::{Content, Incoming, Message, Place, Reply};
+use super::wire::update::{
+    self as wire, Body, ForwardOrigin, Location, RepliedMessage, Update, User,
+};
+use super::{entities, rich};
 
+/// Enough to tell which message a reply is about.
 const QUOTED_CHARS: usize = 1000;
 const UNSUPPORTED: [&str; 13] = [
     "sticker",
@@ -24,179 +26,218 @@ const UNSUPPORTED: [&str; 13] = [
 
 /// `None` for anything that needs no answer: junk, a missing id, a service message, an unknown kind of update.
 pub fn parse(body: &str) -> Option<Incoming> {
-    let update: Value = serde_json::from_str(body).ok()?;
-    let (sent, holder, content) = if let Some(query) = update.get("callback_query") {
-        (
-            query,
-            &query["message"],
-            Content::Tap {
-                query_id: text(&query["id"])?,
-                data: text(&query["data"])?,
-            },
-        )
-    } else if let Some(edited) = update.get("edited_message") {
-        let message = message(edited)?;
-        (
-            edited,
-            edited,
-            Content::Edit {
-                edited_at: edited["edit_date"].as_i64().unwrap_or(message.sent_at),
-                message,
-            },
-        )
-    } else {
-        (
-            &update["message"],
-            &update["message"],
-            Content::Message(message(&update["message"])?),
-        )
-    };
-    let sender = sent["from"]["id"].as_i64()?;
-    // Plain reply threads have a thread id too.
-    let topic = i32::deserialize(&holder["message_thread_id"])
-        .ok()
-        .filter(|_| holder["is_topic_message"] == true);
-    Some(Incoming {
-        update_id: update["update_id"].as_i64()?,
-        place: Place {
-            chat: holder["chat"]["id"].as_i64().unwrap_or(sender),
-            topic,
-        },
-        sender,
-        language: text(&sent["from"]["language_code"]),
-        message_id: holder["message_id"].as_i64().unwrap_or_default(),
-        content,
-    })
-}
-
-fn message(raw: &Value) -> Option<Message> {
-    let mut message = body(raw);
-    message.sent_at = raw["date"].as_i64()?;
-    message.album = text(&raw["media_group_id"]);
-    message.forwarded_from = raw.get("forward_origin").map(|origin| {
-        let names = [
-            &origin["sender_user"]["first_name"],
-            &origin["sender_user_name"],
-            &origin["chat"]["title"],
-            &origin["sender_chat"]["title"],
-        ];
-        names.into_iter().find_map(text).unwrap_or_default()
-    });
-    // In a topic, every message counts as a reply to the topic's creation.
-    let replied = raw
-        .get("reply_to_message")
-        .filter(|replied| replied.get("forum_topic_created").is_none());
-    message.reply = replied.map(|replied| reply(replied, raw));
-    (!message.text.is_empty() || !message.attachments.is_empty() || !message.skipped.is_empty())
-        .then_some(message)
-}
-
-fn body(raw: &Value) -> Message {
-    let (plain, marks) = if raw["text"].is_string() {
-        (&raw["text"], &raw["entities"])
-    } else {
-        (&raw["caption"], &raw["caption_entities"])
-    };
-    let plain = plain.as_str().unwrap_or_default();
-    let marks: Vec<_> = items(marks)
-        .filter_map(|entity| Entity::deserialize(entity).ok())
-        .collect();
-    let mut message = Message {
-        text: entities::to_markdown(plain, &marks),
-        units: plain.encode_utf16().count(),
-        ..Message::default()
-    };
-    if let Some(rich) = raw.get("rich_message") {
-        message.text = rich::to_markdown(&rich["blocks"], &mut message);
+    let update: Update = serde_json::from_str(body).ok()?;
+    let id = update.update_id;
+    if let Some(query) = update.callback_query {
+        let tap = Content::Tap {
+            query_id: query.id,
+            data: query.data,
+        };
+        return Some(incoming(id, query.from, query.message, tap));
     }
-    message.skipped.extend(
-        UNSUPPORTED
-            .into_iter()
-            .find(|kind| raw.get(kind).is_some())
-            .map(str::to_owned),
-    );
-    if message.skipped.is_empty() || raw.get("animation").is_none() {
-        attach_media(raw, &mut message);
+    if let Some(edited) = update.edited_message {
+        let edit = Content::Edit {
+            edited_at: edited.edit_date.unwrap_or(edited.date),
+            message: read_message(&edited)?,
+        };
+        return Some(incoming(id, edited.from, edited.location, edit));
+    }
+    let sent = update.message?;
+    let content = Content::Message(read_message(&sent)?);
+    Some(incoming(id, sent.from, sent.location, content))
+}
+
+/// The first name of whoever sent a new message.
+pub fn sender_name(body: &str) -> Option<String> {
+    let update: Update = serde_json::from_str(body).ok()?;
+    update.message?.from.first_name
+}
+
+/// A tap that comes without its message is answered in the sender's own chat.
+fn incoming(update_id: i64, sender: User, location: Location, content: Content) -> Incoming {
+    let chat = location.chat.map_or(sender.id, |chat| chat.id);
+    // Plain reply threads have a thread id too.
+    let topic = if location.is_topic_message {
+        location.message_thread_id
+    } else {
+        None
+    };
+    Incoming {
+        update_id,
+        place: Place { chat, topic },
+        sender: sender.id,
+        language: sender.language_code,
+        message_id: location.message_id.unwrap_or_default(),
+        content,
+    }
+}
+
+/// `None` for a service message, which says nothing.
+fn read_message(sent: &wire::Message) -> Option<Message> {
+    let mut message = read_body(&sent.body);
+    if message.text.is_empty() && message.attachments.is_empty() && message.skipped.is_empty() {
+        return None;
+    }
+    message.sent_at = sent.date;
+    message.album = sent.media_group_id.clone();
+    if let Some(origin) = &sent.forward_origin {
+        // A forward from a kind of origin that has no name is a forward all the same.
+        message.forwarded_from = Some(origin_name(origin).unwrap_or_default());
+    }
+    // In a topic, every message counts as a reply to the topic's creation.
+    if let Some(replied) = &sent.reply_to_message
+        && replied.forum_topic_created.is_none()
+    {
+        message.reply = Some(read_reply(replied, sent));
+    }
+    Some(message)
+}
+
+fn origin_name(origin: &ForwardOrigin) -> Option<String> {
+    if let Some(user) = &origin.sender_user {
+        return user.first_name.clone();
+    }
+    if let Some(name) = &origin.sender_user_name {
+        return Some(name.clone());
+    }
+    let chat = origin.chat.as_ref().or(origin.sender_chat.as_ref())?;
+    chat.title.clone()
+}
+
+fn read_body(body: &Body) -> Message {
+    let mut message = Message::default();
+    if let Some(text) = &body.text {
+        message.text = entities::to_markdown(text, &body.entities);
+        message.units = text.encode_utf16().count();
+    } else if let Some(caption) = &body.caption {
+        message.text = entities::to_markdown(caption, &body.caption_entities);
+        message.units = caption.encode_utf16().count();
+    }
+    if let Some(rich) = &body.rich_message {
+        message.text = rich::to_markdown(&rich.blocks, &mut message);
+    }
+    let unsupported = UNSUPPORTED
+        .into_iter()
+        .find(|kind| body.other_fields.contains_key(*kind));
+    if let Some(kind) = unsupported {
+        message.skipped.push(kind.to_owned());
+    }
+    // An animation comes with a copy of itself as a document.
+    if !body.other_fields.contains_key("animation") {
+        body.media.attach_to(&mut message);
     }
     message
 }
 
-/// From a message or a rich block.
-pub(super) fn attach_media(holder: &Value, message: &mut Message) {
-    let size = |file: &Value| file["file_size"].as_u64().unwrap_or_default() as usize;
-    let largest = items(&holder["photo"]).max_by_key(|photo| photo["width"].as_u64());
-    let media = [
-        (largest, AttachmentKind::Photo, "photo.jpg", "image/jpeg"),
-        (
-            holder.get("voice").or(holder.get("voice_note")),
-            AttachmentKind::Voice,
-            "voice.ogg",
-            "audio/ogg",
-        ),
-        (
-            holder.get("audio"),
-            AttachmentKind::Voice,
-            "audio.mp3",
-            "audio/mpeg",
-        ),
-    ];
-    for (file, kind, name, media_type) in media {
-        if let Some((file, file_id)) = file.and_then(|file| Some((file, text(&file["file_id"])?))) {
-            let (name, media_type) = (
-                text(&file["file_name"]).unwrap_or(name.into()),
-                text(&file["mime_type"]).unwrap_or(media_type.into()),
-            );
-            message.attachments.push(Attachment {
-                kind,
-                file_id,
-                name,
-                media_type,
-                size: size(file),
-            });
-        }
-    }
-    if let Some(file) = holder.get("document") {
-        let [id, name, media_type] =
-            ["file_id", "file_name", "mime_type"].map(|key| text(&file[key]).unwrap_or_default());
-        match Attachment::file(id, name.clone(), media_type, size(file)) {
-            Some(attachment) => message.attachments.push(attachment),
-            None => message
-                .skipped
-                .push(if name.is_empty() { "file".into() } else { name }),
-        }
-    }
-}
-
-fn reply(replied: &Value, answer: &Value) -> Reply {
-    let body = body(replied);
-    let is_forwarded = replied.get("forward_origin").is_some();
-    let is_bots_own = replied["from"]["is_bot"] == true && !is_forwarded;
-    let is_senders_own = replied["from"]["id"] == answer["from"]["id"] && !is_forwarded;
-    let buttons = || {
-        items(&replied["reply_markup"]["inline_keyboard"])
-            .flat_map(items)
-            .filter(|_| is_bots_own)
+fn read_reply(replied: &RepliedMessage, answer: &wire::Message) -> Reply {
+    let body = read_body(&replied.body);
+    let text = match &answer.quote {
+        Some(quote) => quote.text.clone(),
+        None => body.text.chars().take(QUOTED_CHARS).collect(),
     };
-    Reply {
-        text: text(&answer["quote"]["text"])
-            .unwrap_or_else(|| body.text.chars().take(QUOTED_CHARS).collect()),
-        button_data: buttons()
-            .filter_map(|button| text(&button["callback_data"]))
-            .collect(),
-        button_url: buttons().find_map(|button| text(&button["url"])),
-        attachments: if is_bots_own {
-            Vec::new()
-        } else {
-            body.attachments
-        },
-        is_second_hand: !is_bots_own && !is_senders_own,
+    let mut reply = Reply {
+        text,
+        ..Reply::default()
+    };
+    let is_forwarded = replied.forward_origin.is_some();
+    let is_bots_own = replied.from.is_bot && !is_forwarded;
+    if !is_bots_own {
+        reply.attachments = body.attachments;
+        reply.is_second_hand = is_forwarded || replied.from.id != Some(answer.from.id);
+        return reply;
     }
+    for button in replied.reply_markup.inline_keyboard.iter().flatten() {
+        if let Some(data) = &button.callback_data {
+            reply.button_data.push(data.clone());
+        }
+        if reply.button_url.is_none() {
+            reply.button_url = button.url.clone();
+        }
+    }
+    reply
 }
 
-fn text(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value, json};
 
-pub(super) fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
+    fn parse_with(mut fields: Value) -> Option<Incoming> {
+        fields["message_id"] = json!(3);
+        fields["date"] = json!(4);
+        fields["from"] = json!({ "id": 7 });
+        fields["chat"] = json!({ "id": -8 });
+        parse(&json!({ "update_id": 1, "message": fields }).to_string())
+    }
+
+    fn message_with(fields: Value) -> Message {
+        match parse_with(fields).unwrap().content {
+            Content::Message(message) => message,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn an_update_that_lacks_what_it_needs_is_ignored() {
+        let cases = [
+            "[]",
+            r#"{"update_id":1,"invented":{}}"#,
+            r#"{"message":{"date":1,"from":{"id":7},"text":"a"}}"#,
+            r#"{"update_id":1,"message":{"date":1,"text":"a"}}"#,
+            r#"{"update_id":1,"message":{"from":{"id":7},"text":"a"}}"#,
+            r#"{"update_id":1,"message":{"date":1,"from":{"id":7},"pinned_message":{}}}"#,
+            r#"{"update_id":1,"message":{"date":1,"from":{"id":7},"document":{}}}"#,
+            r#"{"update_id":1,"callback_query":{"id":"q","from":{"id":7}}}"#,
+        ];
+        for body in cases {
+            assert!(parse(body).is_none(), "{body}");
+        }
+    }
+
+    #[test]
+    fn what_is_unknown_costs_only_itself() {
+        let new_block = json!({ "type": "chart", "size": "large", "text": "a" });
+        let cases = [
+            (json!({ "text": "a", "invented": [1] }), ""),
+            (json!({ "text": "a", "entities": [{ "type": "bold" }] }), ""),
+            (json!({ "caption": "a", "video": {} }), "video"),
+            (
+                json!({ "caption": "a", "document": { "file_id": "f" } }),
+                "file",
+            ),
+            (
+                json!({ "rich_message": { "blocks": [new_block, 5] } }),
+                "chart block",
+            ),
+        ];
+        for (fields, skipped) in cases {
+            let message = message_with(fields);
+            assert_eq!(message.text, "a");
+            assert_eq!(message.skipped.join(" "), skipped);
+        }
+    }
+
+    #[test]
+    fn only_a_forum_topic_is_a_place_of_its_own() {
+        for (is_topic, topic) in [(true, Some(5)), (false, None)] {
+            let fields =
+                json!({ "text": "a", "message_thread_id": 5, "is_topic_message": is_topic });
+            assert_eq!(parse_with(fields).unwrap().place, Place { chat: -8, topic });
+        }
+    }
+
+    #[test]
+    fn a_reply_is_second_hand_unless_the_sender_or_the_bot_wrote_it() {
+        let cases = [
+            (json!({ "from": { "id": 7 } }), false),
+            (json!({ "from": { "id": 9, "is_bot": true } }), false),
+            (json!({ "from": { "id": 9 } }), true),
+            (json!({ "from": { "id": 7 }, "forward_origin": {} }), true),
+            (json!({}), true),
+        ];
+        for (replied, expected) in cases {
+            let message = message_with(json!({ "text": "a", "reply_to_message": replied }));
+            assert_eq!(message.reply.unwrap().is_second_hand, expected, "{replied}");
+        }
+    }
 }
