@@ -2,15 +2,16 @@
 
 use super::assemble;
 use super::doctor::{self, Check, Verdict};
-use super::output::{explain, say};
+use super::output::{prompt, say};
 use super::private_files::{SAM_FILE, save_settings};
-use super::settings::Settings;
+use super::settings::{SettingError, Settings};
 use crate::chat::update;
 use anyhow::{bail, ensure};
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::Path;
 use std::time::Duration;
 
+/// Time to pick up a phone and write to the bot.
 const OWNER_WAIT: Duration = Duration::from_secs(45);
 
 pub async fn run(environment: &Settings, env_file: &Path, force: bool) -> anyhow::Result<()> {
@@ -23,90 +24,11 @@ pub async fn run(environment: &Settings, env_file: &Path, force: bool) -> anyhow
         );
     }
     let mut settings = environment.clone();
-    loop {
-        ask(
-            &mut settings,
-            "TELEGRAM_BOT_TOKEN",
-            "Telegram bot token (send /newbot to @BotFather)",
-            "",
-        )?;
-        if report(&settings, &[doctor::bot(&settings).await])? {
-            break;
-        }
-    }
-    let found = find_owner(&settings).await?.map(|id| id.to_string());
-    ask_until(
-        &mut settings,
-        "TELEGRAM_OWNER_IDS",
-        "Your Telegram id",
-        &found.unwrap_or_default(),
-        |settings| Ok(settings.owners().map(drop)?),
-    )?;
-    let zone = jiff::tz::TimeZone::system();
-    let is_blog = |settings: &Settings| Ok(settings.blog().map(drop)?);
-    ask_until(
-        &mut settings,
-        "BLOG_LANGUAGES",
-        "The blog's languages, the one you write in first",
-        "ko,en,ja",
-        is_blog,
-    )?;
-    ask_until(
-        &mut settings,
-        "BLOG_TIMEZONE",
-        "Time zone",
-        zone.iana_name().unwrap_or("UTC"),
-        is_blog,
-    )?;
-    ask_until(
-        &mut settings,
-        "BLOG_URL",
-        "The site's address (optional)",
-        "",
-        is_blog,
-    )?;
-    loop {
-        if !ask(
-            &mut settings,
-            "BLOG_REPO",
-            "Repository (owner/name, or the path of a local clone)",
-            "",
-        )?
-        .starts_with(['/', '.'])
-        {
-            ask(
-                &mut settings,
-                "GITHUB_TOKEN",
-                "GitHub token (fine-grained; Contents: write, Actions: read)",
-                "",
-            )?;
-        }
-        let checks = doctor::repository(&settings).await;
-        if report(&settings, &checks)? || checks[0].verdict == Verdict::Ok {
-            break;
-        }
-    }
-    loop {
-        if !ask(
-            &mut settings,
-            "MODEL_API_URL",
-            "Model server (blank for Gemini)",
-            "",
-        )?
-        .is_empty()
-        {
-            ask(&mut settings, "MODEL_WRITER", "Model name", "")?;
-        }
-        ask(
-            &mut settings,
-            "MODEL_API_KEY",
-            "Model key (blank for none)",
-            "",
-        )?;
-        if report(&settings, &[doctor::model_key(&settings).await])? {
-            break;
-        }
-    }
+    ask_bot_token(&mut settings).await?;
+    ask_owner(&mut settings).await?;
+    ask_blog(&mut settings)?;
+    ask_repository(&mut settings).await?;
+    ask_model(&mut settings).await?;
     save_settings(&settings, env_file, &sam_file)?;
     say(format!(
         "\nSaved {} and {SAM_FILE}. Next: `oncepress serve`, or `sam build && sam deploy`.",
@@ -114,44 +36,127 @@ pub async fn run(environment: &Settings, env_file: &Path, force: bool) -> anyhow
     ))
 }
 
+async fn ask_bot_token(settings: &mut Settings) -> anyhow::Result<()> {
+    let question = "Telegram bot token (send /newbot to @BotFather)";
+    loop {
+        ask(settings, "TELEGRAM_BOT_TOKEN", question, "")?;
+        if report(settings, &[doctor::bot(settings).await])? {
+            return Ok(());
+        }
+    }
+}
+
+async fn ask_owner(settings: &mut Settings) -> anyhow::Result<()> {
+    let default = match find_owner(settings).await? {
+        Some(id) => id.to_string(),
+        None => String::new(),
+    };
+    ask_until_valid(
+        settings,
+        "TELEGRAM_OWNER_IDS",
+        "Your Telegram id",
+        &default,
+        Settings::owners,
+    )
+}
+
+fn ask_blog(settings: &mut Settings) -> anyhow::Result<()> {
+    let zone = jiff::tz::TimeZone::system();
+    let questions = [
+        (
+            "BLOG_LANGUAGES",
+            "The blog's languages, the one you write in first",
+            "ko,en,ja",
+        ),
+        (
+            "BLOG_TIMEZONE",
+            "Time zone",
+            zone.iana_name().unwrap_or("UTC"),
+        ),
+        ("BLOG_URL", "The site's address (optional)", ""),
+    ];
+    for (name, question, default) in questions {
+        ask_until_valid(settings, name, question, default, Settings::blog)?;
+    }
+    Ok(())
+}
+
+async fn ask_repository(settings: &mut Settings) -> anyhow::Result<()> {
+    loop {
+        let question = "Repository (owner/name, or the path of a local clone)";
+        let repository = ask(settings, "BLOG_REPO", question, "")?;
+        if !repository.starts_with(['/', '.']) {
+            let question = "GitHub token (fine-grained; Contents: write, Actions: read)";
+            ask(settings, "GITHUB_TOKEN", question, "")?;
+        }
+        let checks = doctor::repository(settings).await;
+        report(settings, &checks)?;
+        // The first check is access. A layout that is not recognised can be put right later.
+        if checks[0].verdict == Verdict::Ok {
+            return Ok(());
+        }
+    }
+}
+
+async fn ask_model(settings: &mut Settings) -> anyhow::Result<()> {
+    loop {
+        let server = ask(
+            settings,
+            "MODEL_API_URL",
+            "Model server (blank for Gemini)",
+            "",
+        )?;
+        if !server.is_empty() {
+            ask(settings, "MODEL_WRITER", "Model name", "")?;
+        }
+        ask(settings, "MODEL_API_KEY", "Model key (blank for none)", "")?;
+        if report(settings, &[doctor::model_key(settings).await])? {
+            return Ok(());
+        }
+    }
+}
+
 /// The sender of the next private message. The owner still confirms it, since anyone can write to a bot.
 async fn find_owner(settings: &Settings) -> anyhow::Result<Option<i64>> {
     let telegram = assemble::telegram(settings)?;
     say("Now send your bot any message in Telegram…")?;
     let updates = telegram.updates(None, OWNER_WAIT).await.unwrap_or_default();
-    let private = |raw: &serde_json::Value| {
-        update::parse(&raw.to_string()).filter(|incoming| incoming.place.chat == incoming.sender)
-    };
-    let Some((raw, incoming)) = updates
-        .iter()
-        .rev()
-        .find_map(|raw| Some((raw, private(raw)?)))
-    else {
-        return say("No message came. The bot answers /start with your id.").map(|()| None);
-    };
-    telegram
-        .updates(Some(incoming.update_id + 1), Duration::ZERO)
-        .await
-        .ok();
-    say(format!(
-        "A message came from {}, whose id is {}.",
-        raw["message"]["from"]["first_name"], incoming.sender
-    ))?;
-    Ok(Some(incoming.sender))
+    for polled in updates.iter().rev() {
+        let Some(incoming) = update::parse(&polled.body) else {
+            continue;
+        };
+        if incoming.place.chat != incoming.sender {
+            continue;
+        }
+        // Confirms the message, so that the bot does not take it for a note.
+        telegram
+            .updates(Some(polled.id + 1), Duration::ZERO)
+            .await
+            .ok();
+        // As JSON, a stranger's name cannot drive the terminal.
+        let name = serde_json::json!(update::sender_name(&polled.body));
+        say(format!(
+            "A message came from {name}, whose id is {}.",
+            incoming.sender
+        ))?;
+        return Ok(Some(incoming.sender));
+    }
+    say("No message came. The bot answers /start with your id.")?;
+    Ok(None)
 }
 
-fn ask_until(
+fn ask_until_valid<T>(
     settings: &mut Settings,
     name: &str,
     question: &str,
     default: &str,
-    check: impl Fn(&Settings) -> anyhow::Result<()>,
+    read: fn(&Settings) -> Result<T, SettingError>,
 ) -> anyhow::Result<()> {
     loop {
         ask(settings, name, question, default)?;
-        match check(settings) {
-            Ok(()) => return Ok(()),
-            Err(error) => say(format!("  {}", explain(&error)))?,
+        match read(settings) {
+            Ok(_) => return Ok(()),
+            Err(error) => say(format!("  {error}"))?,
         }
     }
 }
@@ -162,34 +167,30 @@ fn ask(
     question: &str,
     default: &str,
 ) -> anyhow::Result<String> {
-    let shown_default = if default.is_empty() {
-        String::new()
+    if default.is_empty() {
+        prompt(&format!("{question}: "))?;
     } else {
-        format!(" [{default}]")
-    };
-    write!(std::io::stdout(), "{question}{shown_default}: ")
-        .and_then(|()| std::io::stdout().flush())?;
+        prompt(&format!("{question} [{default}]: "))?;
+    }
     let mut answer = String::new();
     if std::io::stdin().is_terminal() && (name.ends_with("TOKEN") || name.ends_with("KEY")) {
         answer = rpassword::read_password()?;
     } else if std::io::stdin().read_line(&mut answer)? == 0 {
         bail!("the input ended before {name} was given, so nothing was saved");
     }
-    let answer = Some(answer.trim())
-        .filter(|answer| !answer.is_empty())
-        .unwrap_or(default);
+    let answer = match answer.trim() {
+        "" => default,
+        given => given,
+    };
     settings.set(name, answer);
     Ok(answer.to_owned())
 }
 
 /// Returns whether none has failed.
 fn report(settings: &Settings, checks: &[Check]) -> anyhow::Result<bool> {
-    checks.iter().try_for_each(|check| {
-        say(format!(
-            "  {}: {}",
-            check.verdict,
-            settings.secrets().redact(&check.detail)
-        ))
-    })?;
+    for check in checks {
+        let detail = settings.secrets().redact(&check.detail);
+        say(format!("  {}: {detail}", check.verdict))?;
+    }
     Ok(checks.iter().all(|check| check.verdict != Verdict::Fail))
 }

@@ -10,8 +10,12 @@ use anyhow::bail;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// Under the minute after which proxies drop a silent connection.
 const POLL: Duration = Duration::from_secs(50);
+/// How late a retry or a scheduled post can be.
 const TICK: Duration = Duration::from_secs(5);
+/// Holds the wait between failed polls to sixteen seconds.
+const MOST_COUNTED_FAILURES: u32 = 6;
 
 /// It may be stopped at any moment: whatever was claimed is taken up at the next start.
 pub async fn run(settings: &Settings, store: Arc<dyn Store>) -> anyhow::Result<()> {
@@ -30,7 +34,8 @@ pub async fn run(settings: &Settings, store: Arc<dyn Store>) -> anyhow::Result<(
 }
 
 async fn poll(bot: &Arc<Bot>, telegram: &Arc<Telegram>) -> anyhow::Result<()> {
-    let (mut offset, mut failures) = (None, 0);
+    let mut offset = None;
+    let mut failures = 0;
     loop {
         match poll_once(bot, telegram, &mut offset).await {
             Ok(()) => failures = 0,
@@ -41,7 +46,7 @@ async fn poll(bot: &Arc<Bot>, telegram: &Arc<Telegram>) -> anyhow::Result<()> {
                 return Err(failure.into());
             }
             Err(failure) => {
-                failures = (failures + 1).min(6);
+                failures = (failures + 1).min(MOST_COUNTED_FAILURES);
                 tracing::warn!(service = %failure.service, cause = %failure.cause, "polling failed");
                 tokio::time::sleep(failure.delay(failures)).await;
             }
@@ -59,31 +64,33 @@ async fn poll_once(
     // All before it is confirmed by now, and after an idle week the next id may be a lower one.
     *offset = None;
     for update in updates {
-        let accepted = bot.core.accept_update(&update.to_string()).await?;
-        *offset = update["update_id"].as_i64().map(|id| id + 1).or(*offset);
+        let accepted = bot.core.accept_update(&update.body).await?;
+        *offset = Some(update.id + 1);
         if let Some(wake) = accepted.wake {
             start_worker(bot, wake);
         }
         if let Some(reply) = accepted.reply {
-            let telegram = telegram.clone();
-            tokio::spawn(async move {
-                telegram
-                    .call_method(reply["method"].as_str().unwrap_or_default(), &reply)
-                    .await
-            });
+            tokio::spawn(send_reply(telegram.clone(), reply));
         }
     }
     Ok(())
 }
 
+/// Makes the call that a webhook would have put in its response, whose result is lost there too.
+async fn send_reply(telegram: Arc<Telegram>, reply: serde_json::Value) {
+    if let Some(method) = reply["method"].as_str() {
+        telegram.call_method(method, &reply).await.ok();
+    }
+}
+
 async fn tick(bot: &Arc<Bot>) {
     loop {
         match bot.core.due().await {
-            Ok(due) => bot
-                .tick(due)
-                .await
-                .into_iter()
-                .for_each(|wake| start_worker(bot, wake)),
+            Ok(due) => {
+                for wake in bot.tick(due).await {
+                    start_worker(bot, wake);
+                }
+            }
             Err(failure) => tracing::error!(cause = %failure.cause, "tick failed"),
         }
         tokio::time::sleep(TICK.min(bot.core.lease / 2)).await;

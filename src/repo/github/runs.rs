@@ -1,6 +1,6 @@
 //! What a commit's workflow runs say about the site.
 
-use crate::repo::Build;
+use crate::repo::commits::Build;
 use regex::regex;
 use serde::Deserialize;
 
@@ -9,6 +9,7 @@ pub struct Runs {
     workflow_runs: Vec<Run>,
 }
 
+/// octocrab's own lacks `path`, the workflow's file.
 #[derive(Deserialize)]
 struct Run {
     name: Option<String>,
@@ -21,42 +22,92 @@ struct Run {
 impl Runs {
     /// A linter that passes proves nothing about the site, so only a run that is named like a deploy means "live".
     pub fn verdict(&self) -> Build {
-        let is_deploy = |run: &&Run| {
-            let named = regex!(
-                r"(?i)deploy|pages|publish|release|site|hugo|jekyll|astro|vitepress|배포|デプロイ"
-            );
-            [&run.name, &run.path]
-                .into_iter()
-                .flatten()
-                .any(|name| named.is_match(name))
-        };
-        let deploys: Vec<_> = self.workflow_runs.iter().filter(is_deploy).collect();
-        let runs = if deploys.is_empty() {
-            self.workflow_runs.iter().collect()
-        } else {
-            deploys.clone()
-        };
-        let ended = |conclusions: &[&str]| {
-            runs.iter()
-                .find(|run| conclusions.contains(&run.conclusion.as_deref().unwrap_or_default()))
-        };
-        if let Some(run) = ended(&["failure", "timed_out", "startup_failure"]) {
-            Build::Failed {
-                url: run.html_url.clone(),
-            }
-        } else if runs.is_empty() {
-            Build::NotStarted
-        } else if runs
+        let has_deploy = self.workflow_runs.iter().any(Run::is_deploy);
+        let mut runs: Vec<_> = self.workflow_runs.iter().collect();
+        if has_deploy {
+            runs.retain(|run| run.is_deploy());
+        }
+        if runs.is_empty() {
+            return Build::NotStarted;
+        }
+        if let Some(failed) = runs
+            .iter()
+            .find(|run| run.ended_in(&["failure", "timed_out", "startup_failure"]))
+        {
+            return Build::Failed {
+                url: failed.html_url.clone(),
+            };
+        }
+        if runs
             .iter()
             .any(|run| run.status.as_deref() != Some("completed"))
         {
-            Build::Running
-        } else if ended(&["cancelled", "stale"]).is_some() {
-            Build::Cancelled
-        } else if ended(&["success"]).is_some() && !deploys.is_empty() {
-            Build::Deployed
+            return Build::Running;
+        }
+        if runs.iter().any(|run| run.ended_in(&["cancelled", "stale"])) {
+            return Build::Cancelled;
+        }
+        if has_deploy && runs.iter().any(|run| run.ended_in(&["success"])) {
+            return Build::Deployed;
+        }
+        Build::Unknowable
+    }
+}
+
+impl Run {
+    fn is_deploy(&self) -> bool {
+        let deploy_words = regex!(
+            r"(?i)deploy|pages|publish|release|site|hugo|jekyll|astro|vitepress|배포|デプロイ"
+        );
+        let mut names = self.name.iter().chain(&self.path);
+        names.any(|name| deploy_words.is_match(name))
+    }
+
+    fn ended_in(&self, conclusions: &[&str]) -> bool {
+        self.conclusion
+            .as_deref()
+            .is_some_and(|conclusion| conclusions.contains(&conclusion))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(name: &str, conclusion: &str) -> Run {
+        let status = if conclusion.is_empty() {
+            "in_progress"
         } else {
-            Build::Unknowable
+            "completed"
+        };
+        Run {
+            name: Some(name.into()),
+            path: None,
+            status: Some(status.into()),
+            conclusion: Some(conclusion.into()),
+            html_url: name.into(),
+        }
+    }
+
+    #[test]
+    fn only_a_deploy_proves_the_site() {
+        let cases = [
+            (vec![], Build::NotStarted),
+            (vec![run("Deploy", "")], Build::Running),
+            (vec![run("Deploy", "cancelled")], Build::Cancelled),
+            (vec![run("Deploy", "skipped")], Build::Unknowable),
+            (vec![run("Lint", "success")], Build::Unknowable),
+            (
+                vec![run("CI", "failure")],
+                Build::Failed { url: "CI".into() },
+            ),
+            (
+                vec![run("Lint", "failure"), run("Pages", "success")],
+                Build::Deployed,
+            ),
+        ];
+        for (workflow_runs, expected) in cases {
+            assert_eq!(Runs { workflow_runs }.verdict(), expected);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Which branch of a clone is the blog's, and whether a commit to it would last.
 
-use super::LocalGit;
+use super::git::Git;
 use crate::failure::{Cause, Failure, Service};
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ const REBASED_BRANCHES: [&str; 3] = [
 ];
 const USUAL_BRANCHES: [&str; 2] = ["main", "master"];
 
-impl LocalGit {
+impl Git {
     /// Not the one that is checked out: that may be an experiment which is never merged.
     pub(super) async fn default_branch(&self) -> Result<String, Failure> {
         let listing = self
@@ -50,49 +50,48 @@ impl LocalGit {
 
     /// Fails if something under way, here or in a linked work tree, could take a new commit off the branch.
     pub(super) async fn require_settled(&self, branch: &str) -> Result<(), Failure> {
-        let reference = format!("refs/heads/{branch}");
         let own = PathBuf::from(self.read(&["rev-parse", "--absolute-git-dir"]).await?);
-        let common = PathBuf::from(
-            self.read(&["rev-parse", "--path-format=absolute", "--git-common-dir"])
-                .await?,
-        );
-        let mut git_folders = Vec::new();
-        if let Ok(linked) = common.join("worktrees").read_dir() {
-            git_folders.extend(linked.flatten().map(|entry| entry.path()));
-        }
-        if self
-            .read(&["config", "--bool", "core.bare"])
-            .await
-            .unwrap_or_default()
-            != "true"
-        {
-            git_folders.push(common);
-        }
-        for folder in git_folders {
-            let refuse =
-                |why: &str| Err(Service::Git.failed(Cause::BusyBranch, format!("{branch}: {why}")));
-            if REBASED_BRANCHES
-                .iter()
-                .any(|file| has_line(&folder.join(file), &reference))
-            {
-                return refuse("rebase");
-            }
-            if !has_line(&folder.join("HEAD"), &format!("ref: {reference}")) {
-                continue;
-            }
-            // That work tree's files would not follow, and its next commit would take the post out again.
-            if folder != own {
-                return refuse("git worktree list");
-            }
-            if let Some(marker) = UNFINISHED_WORK
-                .iter()
-                .find(|marker| folder.join(marker).exists())
-            {
-                return refuse(marker);
+        for folder in self.work_tree_git_folders().await? {
+            if let Some(obstacle) = obstacle_in(&folder, &own, branch) {
+                return Err(Service::Git.failed(Cause::BusyBranch, format!("{branch}: {obstacle}")));
             }
         }
         Ok(())
     }
+
+    async fn work_tree_git_folders(&self) -> Result<Vec<PathBuf>, Failure> {
+        let arguments = ["rev-parse", "--path-format=absolute", "--git-common-dir"];
+        let common = PathBuf::from(self.read(&arguments).await?);
+        let mut folders = Vec::new();
+        if let Ok(linked) = common.join("worktrees").read_dir() {
+            folders.extend(linked.flatten().map(|entry| entry.path()));
+        }
+        let bare = self.read(&["config", "--bool", "core.bare"]).await;
+        if bare.unwrap_or_default() != "true" {
+            folders.push(common);
+        }
+        Ok(folders)
+    }
+}
+
+fn obstacle_in(folder: &Path, own_folder: &Path, branch: &str) -> Option<&'static str> {
+    let reference = format!("refs/heads/{branch}");
+    if REBASED_BRANCHES
+        .iter()
+        .any(|file| has_line(&folder.join(file), &reference))
+    {
+        return Some("rebase");
+    }
+    if !has_line(&folder.join("HEAD"), &format!("ref: {reference}")) {
+        return None;
+    }
+    // That work tree's files would not follow, and its next commit would take the post out again.
+    if folder != own_folder {
+        return Some("git worktree list");
+    }
+    UNFINISHED_WORK
+        .into_iter()
+        .find(|marker| folder.join(marker).exists())
 }
 
 fn has_line(file: &Path, wanted: &str) -> bool {

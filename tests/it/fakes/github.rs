@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub const TOKEN: &str = "github_pat_fake0Token1For2The3Tests4Only";
+const URL: &str = "https://api.github.com/repos/owner/blog";
 static FIELD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(f\d+): object\((oid|expression): "([^"]*)"\)"#).unwrap());
 
@@ -41,7 +42,9 @@ impl GitHub {
             ("POST", ["graphql"]) => Reply::ok(
                 json!({ "data": { "repository": self.query(body["query"].as_str().unwrap()) } }),
             ),
-            ("GET", []) => Reply::ok(json!({ "permissions": { "push": true } })),
+            ("GET", []) => Reply::ok(
+                json!({ "id": 1, "name": "blog", "url": URL, "permissions": { "push": true, "pull": true } }),
+            ),
             ("GET", ["rules", ..]) => Reply::ok(if self.is_protected {
                 json!([{ "type": "pull_request" }])
             } else {
@@ -51,7 +54,11 @@ impl GitHub {
                 Reply::ok(self.list(id, request.query.contains("recursive")))
             }
             ("GET", ["git", "blobs", id]) => {
-                Reply::ok(json!({ "content": BASE64_STANDARD.encode(&self.git.blobs[*id]) }))
+                let blob = &self.git.blobs[*id];
+                Reply::ok(json!({
+                    "sha": id, "node_id": id, "url": URL, "size": blob.len(),
+                    "encoding": "base64", "content": BASE64_STANDARD.encode(blob),
+                }))
             }
             ("GET", ["git", "commits", id]) => self
                 .git
@@ -108,11 +115,12 @@ impl GitHub {
             ("POST", ["git", "trees"]) => self.add_tree(&body),
             ("POST", ["git", "commits"]) => {
                 let parent = body["parents"][0].as_str().map(str::to_owned);
-                created(self.git.add_commit(
+                let id = self.git.add_commit(
                     body["tree"].as_str().unwrap(),
                     parent,
                     body["message"].as_str().unwrap(),
-                ))
+                );
+                Reply::json(201, wire(&self.git.commits[&id]))
             }
             ("PATCH", _) if self.is_protected => refusal(
                 422,
@@ -121,7 +129,10 @@ impl GitHub {
             ("PATCH", ["git", "refs", "heads", "main"]) => {
                 assert_eq!(body["force"], false);
                 if self.git.fast_forward(body["sha"].as_str().unwrap()) {
-                    Reply::ok(json!({}))
+                    let object = json!({ "type": "commit", "sha": body["sha"], "url": URL });
+                    Reply::ok(
+                        json!({ "ref": "refs/heads/main", "node_id": "1", "url": URL, "object": object }),
+                    )
                 } else {
                     refusal(422, "Update is not a fast forward")
                 }
@@ -180,7 +191,7 @@ impl GitHub {
             .listing_limit
             .filter(|limit| is_recursive && entries.len() > *limit);
         entries.truncate(limit.unwrap_or(usize::MAX));
-        json!({ "tree": entries, "truncated": limit.is_some() })
+        json!({ "sha": id, "url": URL, "tree": entries, "truncated": limit.is_some() })
     }
 
     fn add_tree(&mut self, body: &Value) -> Reply {
@@ -215,17 +226,22 @@ impl GitHub {
 }
 
 fn wire(commit: &Commit) -> Value {
-    let inner = json!({ "message": commit.message, "tree": { "sha": commit.tree } });
+    let inner = json!({ "message": commit.message, "tree": { "sha": commit.tree, "url": URL } });
     let parents: Vec<_> = commit
         .parent
         .iter()
         .map(|parent| json!({ "sha": parent }))
         .collect();
-    json!({ "sha": commit.id, "parents": parents, "message": inner["message"], "tree": inner["tree"], "commit": inner })
+    json!({
+        "sha": commit.id, "node_id": commit.id, "url": URL, "html_url": URL, "parents": parents,
+        "author": { "name": "Owner" }, "committer": { "name": "Owner" },
+        "verification": { "verified": false, "reason": "unsigned" },
+        "message": inner["message"], "tree": inner["tree"], "commit": inner,
+    })
 }
 
 fn created(id: String) -> Reply {
-    Reply::json(201, json!({ "sha": id }))
+    Reply::json(201, json!({ "sha": id, "url": URL }))
 }
 
 fn refusal(status: u16, message: &str) -> Reply {

@@ -73,7 +73,12 @@ impl Lambda {
         self
     }
 
-    pub async fn invoke(&self, event: Value) -> Result<Value, Value> {
+    pub async fn invoke(&self, mut event: Value) -> Result<Value, Value> {
+        // CloudFormation always sends these, and no test has a reason to choose them.
+        if event.get("RequestType").is_some() {
+            event["ResourceType"] = json!("Custom::TelegramWebhook");
+            event["OldResourceProperties"] = json!({});
+        }
         let warm = self.idle.lock().unwrap().pop();
         let mut instance = match warm {
             Some(instance) => instance,

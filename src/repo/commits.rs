@@ -1,0 +1,54 @@
+//! Commits, and how their builds stand.
+
+use crate::site::tree::Changes;
+use std::collections::{BTreeSet, HashMap};
+
+const ORDINARY_MODE: &str = "100644";
+pub(super) const EXECUTABLE_MODE: &str = "100755";
+
+#[derive(Debug, Clone)]
+pub struct Head {
+    pub branch: String,
+    pub commit: String,
+    pub tree: String,
+    pub texts: HashMap<String, String>,
+}
+
+pub struct NewCommit {
+    pub changes: Changes,
+    /// Those of the changed paths that are to be executable.
+    pub executable: BTreeSet<String>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Commit {
+    pub id: String,
+    pub tree: String,
+    pub parent: Option<String>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Build {
+    NotStarted,
+    Running,
+    Deployed,
+    Failed {
+        url: String,
+    },
+    /// Usually by the run for a later commit.
+    Cancelled,
+    /// The runs cannot be read, or none of them deploys the site.
+    Unknowable,
+}
+
+impl NewCommit {
+    pub(super) fn mode(&self, path: &str) -> &'static str {
+        if self.executable.contains(path) {
+            EXECUTABLE_MODE
+        } else {
+            ORDINARY_MODE
+        }
+    }
+}
