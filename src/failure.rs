@@ -51,7 +51,12 @@ pub enum Cause {
     Rejected,
 }
 
+/// Enough for a service's explanation, and short enough to quote in a message.
 const DETAIL_CHARS: usize = 400;
+/// Most faults are over by then.
+const FIRST_DELAY: Duration = Duration::from_millis(500);
+/// Bounds how long a job sleeps on after an outage has ended.
+const LONGEST_DELAY: Duration = Duration::from_secs(300);
 
 impl Service {
     pub fn failed(self, cause: Cause, detail: impl ToString) -> Failure {
@@ -89,8 +94,8 @@ impl Failure {
     pub fn delay(&self, attempt: u32) -> Duration {
         use backon::BackoffBuilder;
         let doubling = backon::ExponentialBuilder::new()
-            .with_min_delay(Duration::from_millis(500))
-            .with_max_delay(Duration::from_secs(300))
+            .with_min_delay(FIRST_DELAY)
+            .with_max_delay(LONGEST_DELAY)
             .without_max_times();
         let backoff = doubling
             .build()

@@ -20,9 +20,11 @@ impl Secrets {
     }
 
     pub fn redact(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| {
-            text.replace(secret, REDACTED)
-        })
+        let mut text = text.to_owned();
+        for secret in &self.0 {
+            text = text.replace(secret, REDACTED);
+        }
+        text
     }
 
     pub fn appear_in(&self, text: &str) -> bool {

@@ -10,10 +10,17 @@ use std::sync::Arc;
 use std::time::Duration;
 use url::{Host, Url};
 
+/// A slow site must not hold up the chat.
 const TIMEOUT: Duration = Duration::from_secs(15);
+/// Enough for a link shortener and a move to HTTPS.
 const REDIRECTS: usize = 5;
+/// Bounds what the model is paid to read.
 const ARTICLE_CHARS: usize = 60_000;
+/// Bounds the time that finding the article in a page can take.
 const PAGE_ELEMENTS: usize = 50_000;
+/// Titles and addresses are stored and shown, and a page can make them any length.
+const TITLE_CHARS: usize = 200;
+const URL_BYTES: usize = 2000;
 const REFUSED: &str = "not a public web address";
 
 /// Which addresses may be connected to.
@@ -82,7 +89,7 @@ impl Web {
             return Err(Service::Web.failed(Cause::Rejected, "the page has no readable article"));
         }
         Ok(WebArticle {
-            title: one_line(&article.title).chars().take(200).collect(),
+            title: short_title(&article.title),
             text,
         })
     }
@@ -100,43 +107,19 @@ impl Web {
             .map_err(|error| Service::Web.failed(Cause::Rejected, error))?;
         feed.entries
             .sort_by_key(|entry| std::cmp::Reverse(entry.published.or(entry.updated)));
-        let line = |text: Option<feed_rs::model::Text>| {
-            text.map(|text| {
-                one_line(&html_escape::decode_html_entities(&text.content))
-                    .chars()
-                    .take(200)
-                    .collect::<String>()
-            })
+        let title = match feed.title {
+            Some(title) => feed_title(title),
+            None => url.to_owned(),
         };
-        let item = |entry: feed_rs::model::Entry| {
-            let url = entry
-                .links
-                .into_iter()
-                .find(|link| link.rel.as_deref().is_none_or(|rel| rel == "alternate"))?
-                .href;
-            let id = if entry.id.is_empty() {
-                url.clone()
-            } else {
-                entry.id
-            };
-            Some(FeedItem {
-                id,
-                title: line(entry.title).unwrap_or_default(),
-                url,
-            })
-            .filter(|item| item.url.len() <= 2000)
-        };
-        Ok((
-            line(feed.title).unwrap_or_else(|| url.to_owned()),
-            feed.entries.into_iter().filter_map(item).collect(),
-        ))
+        let items = feed.entries.into_iter().filter_map(feed_item).collect();
+        Ok((title, items))
     }
 
     async fn fetch(&self, url: &str) -> Result<http::Response<Vec<u8>>, Failure> {
-        let url = Url::parse(url)
-            .ok()
-            .filter(|url| admits(self.guard, url))
-            .ok_or_else(|| Service::Web.failed(Cause::Rejected, REFUSED))?;
+        let url = match Url::parse(url) {
+            Ok(url) if admits(self.guard, &url) => url,
+            _ => return Err(Service::Web.failed(Cause::Rejected, REFUSED)),
+        };
         let mut response = self
             .http
             .get(url)
@@ -172,6 +155,32 @@ impl Resolve for GuardedResolver {
             }
         })
     }
+}
+
+fn feed_item(entry: feed_rs::model::Entry) -> Option<FeedItem> {
+    let mut links = entry.links.into_iter();
+    let page = links.find(|link| link.rel.as_deref().is_none_or(|rel| rel == "alternate"))?;
+    if page.href.len() > URL_BYTES {
+        return None;
+    }
+    let id = if entry.id.is_empty() {
+        page.href.clone()
+    } else {
+        entry.id
+    };
+    Some(FeedItem {
+        id,
+        title: entry.title.map(feed_title).unwrap_or_default(),
+        url: page.href,
+    })
+}
+
+fn feed_title(title: feed_rs::model::Text) -> String {
+    short_title(&html_escape::decode_html_entities(&title.content))
+}
+
+fn short_title(title: &str) -> String {
+    one_line(title).chars().take(TITLE_CHARS).collect()
 }
 
 /// A name is judged later, by what it resolves to.

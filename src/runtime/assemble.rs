@@ -12,10 +12,9 @@ use crate::web::Web;
 use std::sync::Arc;
 
 pub fn core(settings: &Settings, store: Arc<dyn Store>) -> Result<Core, SettingError> {
-    let (bot_id, owners) = (settings.telegram()?.bot_id, settings.owners()?);
     Ok(Core {
-        bot_id,
-        owners,
+        bot_id: settings.telegram()?.bot_id,
+        owners: settings.owners()?,
         store,
         clock: Clock::system(),
         lease: settings.lease()?,
@@ -38,7 +37,8 @@ pub fn bot_with(
     chat: Arc<dyn Chat>,
     repo: Arc<dyn Repo>,
 ) -> Result<Bot, SettingError> {
-    let (blog, allowance) = (settings.blog()?, settings.allowance()?);
+    let blog = settings.blog()?;
+    let allowance = settings.allowance()?;
     Ok(Bot {
         core,
         chat,
@@ -53,13 +53,13 @@ pub fn bot_with(
 
 /// Finds every mistake that [`core`] and [`bot`] would, without building a client.
 pub fn validate(settings: &Settings) -> Result<(), SettingError> {
-    let _ = (
-        settings.telegram()?,
-        settings.owners()?,
-        settings.lease()?,
-        settings.repo()?,
-    );
-    let _ = (settings.blog()?, settings.model()?, settings.allowance()?);
+    settings.telegram()?;
+    settings.owners()?;
+    settings.lease()?;
+    settings.repo()?;
+    settings.blog()?;
+    settings.model()?;
+    settings.allowance()?;
     Ok(())
 }
 

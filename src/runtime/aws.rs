@@ -11,6 +11,11 @@ use aws_smithy_http_client::tls::{Provider, rustls_provider::CryptoMode};
 use std::sync::Arc;
 use std::time::Duration;
 
+/// A call takes milliseconds, so one that takes this long is better sent again.
+const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(6);
+/// Three attempts, well within the minute that Telegram waits for the webhook.
+const OPERATION_TIMEOUT: Duration = Duration::from_secs(20);
+
 /// For the command line, which finds its region and credentials wherever the AWS CLI would.
 pub async fn discovered() -> SdkConfig {
     aws_config::defaults(BehaviorVersion::latest())
@@ -25,7 +30,8 @@ pub async fn discovered() -> SdkConfig {
 pub fn within_lambda(
     settings: &Settings,
 ) -> Result<(Arc<dyn Store>, aws_sdk_lambda::Client), SettingError> {
-    let (region, http) = (Region::new(settings.aws_region()?), http());
+    let region = Region::new(settings.aws_region()?);
+    let http = http();
     let config = |own_endpoint| {
         let mut config = SdkConfig::builder()
             .behavior_version(BehaviorVersion::latest())
@@ -86,7 +92,7 @@ fn http() -> SharedHttpClient {
 /// The SDK's own are minutes long.
 fn timeouts() -> TimeoutConfig {
     TimeoutConfig::builder()
-        .operation_attempt_timeout(Duration::from_secs(6))
-        .operation_timeout(Duration::from_secs(20))
+        .operation_attempt_timeout(ATTEMPT_TIMEOUT)
+        .operation_timeout(OPERATION_TIMEOUT)
         .build()
 }

@@ -6,6 +6,7 @@ use super::private_files::{open_sqlite, read_env_file};
 use super::settings::{SettingError, Settings};
 use super::{assemble, aws, init, jobs_command, logging, pause, register, serve, try_it};
 use crate::bot::control::Control;
+use crate::secrets::Secrets;
 use crate::store::{Sqlite, Store};
 use anyhow::{Context, ensure};
 use clap::{Parser, Subcommand};
@@ -98,20 +99,24 @@ enum Webhook {
 
 pub async fn run() -> ExitCode {
     let cli = Cli::parse();
-    let (result, secrets) = match cli.settings().await {
-        Ok(settings) => (cli.execute(&settings).await, settings.secrets()),
-        Err(error) => (Err(error), Default::default()),
+    let settings = match cli.settings().await {
+        Ok(settings) => settings,
+        Err(error) => return report(&error, &Secrets::default()),
     };
-    let Err(error) = result else {
-        return ExitCode::SUCCESS;
-    };
+    match cli.execute(&settings).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => report(&error, &settings.secrets()),
+    }
+}
+
+fn report(error: &anyhow::Error, secrets: &Secrets) -> ExitCode {
     if error
         .downcast_ref::<std::io::Error>()
         .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
     {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {}", secrets.redact(&explain(&error)));
+    eprintln!("error: {}", secrets.redact(&explain(error)));
     if error.is::<SettingError>() {
         USAGE_ERROR.into()
     } else {
@@ -145,28 +150,7 @@ impl Cli {
                 logging::start(tracing::Level::INFO);
                 serve::run(settings, open_sqlite(&self.db)?).await
             }
-            Command::Doctor { json } => {
-                let store = if self.db.exists() || settings.table().is_ok() {
-                    self.store(settings).await
-                } else {
-                    self.scratch_store()
-                };
-                let checks = doctor::examine(settings, store).await;
-                match json {
-                    true => say(serde_json::to_string_pretty(&checks)?)?,
-                    false => checks.iter().try_for_each(|check| {
-                        say(format!(
-                            "{:<4}  {:<12}  {}",
-                            check.verdict, check.name, check.detail
-                        ))
-                    })?,
-                }
-                ensure!(
-                    checks.iter().all(|check| check.verdict != Verdict::Fail),
-                    "some checks failed"
-                );
-                Ok(())
-            }
+            Command::Doctor { json } => self.doctor(settings, *json).await,
             Command::Jobs {
                 action: Some(action),
                 id: Some(id),
@@ -201,11 +185,34 @@ impl Cli {
         }
     }
 
+    async fn doctor(&self, settings: &Settings, as_json: bool) -> anyhow::Result<()> {
+        let store = if self.db.exists() || settings.table().is_ok() {
+            self.store(settings).await
+        } else {
+            self.scratch_store()
+        };
+        let checks = doctor::examine(settings, store).await;
+        if as_json {
+            say(serde_json::to_string_pretty(&checks)?)?;
+        } else {
+            for check in &checks {
+                say(format!(
+                    "{:<4}  {:<12}  {}",
+                    check.verdict, check.name, check.detail
+                ))?;
+            }
+        }
+        let has_failure = checks.iter().any(|check| check.verdict == Verdict::Fail);
+        ensure!(!has_failure, "some checks failed");
+        Ok(())
+    }
+
     fn stack(&self) -> Option<&str> {
-        self.stack.as_deref().or(
-            matches!(self.command, Command::Pause | Command::Resume { .. })
-                .then_some(DEFAULT_STACK),
-        )
+        let named = self.stack.as_deref();
+        match self.command {
+            Command::Pause | Command::Resume { .. } => named.or(Some(DEFAULT_STACK)),
+            _ => named,
+        }
     }
 
     fn env_file(&self) -> &Path {

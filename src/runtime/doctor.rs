@@ -46,18 +46,19 @@ pub enum Verdict {
 
 impl Check {
     fn of(name: &'static str, result: anyhow::Result<String>) -> Self {
-        let is_transient = result
-            .as_ref()
-            .is_err_and(|error| error.downcast_ref().is_some_and(Failure::is_transient));
-        let (verdict, detail) = result.map_or_else(
-            |error| (Verdict::Fail, explain(&error)),
-            |detail| (Verdict::Ok, detail),
-        );
-        Self {
-            name,
-            verdict,
-            detail,
-            is_transient,
+        match result {
+            Ok(detail) => Self {
+                name,
+                verdict: Verdict::Ok,
+                detail,
+                is_transient: false,
+            },
+            Err(error) => Self {
+                name,
+                verdict: Verdict::Fail,
+                detail: explain(&error),
+                is_transient: error.downcast_ref().is_some_and(Failure::is_transient),
+            },
         }
     }
 
@@ -78,52 +79,48 @@ pub async fn examine(settings: &Settings, store: anyhow::Result<Arc<dyn Store>>)
         repository(settings),
         models(settings)
     );
-    let store = async {
-        Ok(format!(
-            "{} records are due",
-            store?.due(jiff::Timestamp::now()).await?.len()
-        ))
-    }
-    .await;
-    let valid = Check::of(
-        "settings",
-        assemble::validate(settings)
-            .map(|()| "all are well formed".into())
-            .map_err(Into::into),
-    );
-    let mut checks: Vec<_> = [valid, bot, owners(settings), webhook]
-        .into_iter()
-        .chain(repository)
-        .chain(models)
-        .chain([Check::of("store", store)])
-        .collect();
+    let mut checks = vec![
+        Check::of("settings", well_formed(settings)),
+        bot,
+        Check::of("owners", owners(settings)),
+        webhook,
+    ];
+    checks.extend(repository);
+    checks.extend(models);
+    checks.push(Check::of("store", due_records(store).await));
     for check in &mut checks {
         check.detail = settings.secrets().redact(&check.detail);
     }
     checks
 }
 
-pub async fn bot(settings: &Settings) -> Check {
-    Check::of(
-        "telegram",
-        async {
-            Ok(format!(
-                "@{}",
-                assemble::telegram(settings)?.username().await?
-            ))
-        }
-        .await,
-    )
+fn well_formed(settings: &Settings) -> anyhow::Result<String> {
+    assemble::validate(settings)?;
+    Ok("all are well formed".into())
 }
 
-fn owners(settings: &Settings) -> Check {
-    let owners = settings.owners().map_err(Into::into).and_then(|owners| match owners[..] {
-        [] => {
-            bail!("Nobody can use the bot. Send it /start, and put the id that it answers with in TELEGRAM_OWNER_IDS.")
-        }
-        _ => Ok(format!("{owners:?}")),
-    });
-    Check::of("owners", owners)
+async fn due_records(store: anyhow::Result<Arc<dyn Store>>) -> anyhow::Result<String> {
+    let due = store?.due(jiff::Timestamp::now()).await?;
+    Ok(format!("{} records are due", due.len()))
+}
+
+pub async fn bot(settings: &Settings) -> Check {
+    Check::of("telegram", bot_name(settings).await)
+}
+
+async fn bot_name(settings: &Settings) -> anyhow::Result<String> {
+    let username = assemble::telegram(settings)?.username().await?;
+    Ok(format!("@{username}"))
+}
+
+fn owners(settings: &Settings) -> anyhow::Result<String> {
+    let owners = settings.owners()?;
+    if owners.is_empty() {
+        bail!(
+            "Nobody can use the bot. Send it /start, and put the id that it answers with in TELEGRAM_OWNER_IDS."
+        );
+    }
+    Ok(format!("{owners:?}"))
 }
 
 async fn webhook(settings: &Settings) -> Check {

@@ -8,6 +8,7 @@ use crate::jobs::{JOB_PREFIX, NOTICE_PREFIX};
 use crate::store::Store;
 use anyhow::bail;
 
+/// About a screenful. Older jobs are listed only if they need attention.
 const FINISHED_SHOWN: usize = 20;
 
 pub async fn list(store: &(dyn Store + 'static), as_json: bool) -> anyhow::Result<()> {
@@ -18,11 +19,10 @@ pub async fn list(store: &(dyn Store + 'static), as_json: bool) -> anyhow::Resul
     if views.is_empty() {
         return say("No jobs.");
     }
-    for (_, job) in views
-        .iter()
-        .enumerate()
-        .filter(|(position, job)| *position < FINISHED_SHOWN || job.needs_attention())
-    {
+    for (position, job) in views.iter().enumerate() {
+        if position >= FINISHED_SHOWN && !job.needs_attention() {
+            continue;
+        }
         say(format!(
             "{}  {:<18} {:<10} {}, attempts: {}",
             job.received.strftime("%Y-%m-%d %H:%M:%SZ"),

@@ -20,6 +20,8 @@ use tokio::time::Instant;
 const SECRET_HEADER: &str = "x-telegram-bot-api-secret-token";
 /// Time to checkpoint and release the lock before Lambda stops the process.
 const DEADLINE_MARGIN: Duration = Duration::from_secs(25);
+/// A short invocation keeps back only a quarter of its time, or it would have none to work in.
+const MARGIN_DIVISOR: u32 = 4;
 
 struct Function {
     settings: Settings,
@@ -78,43 +80,21 @@ impl Function {
         let call = Call {
             function: self,
             name: &context.env_config.function_name,
-            deadline: Instant::now() + left - DEADLINE_MARGIN.min(left / 4),
+            deadline: Instant::now() + left - DEADLINE_MARGIN.min(left / MARGIN_DIVISOR),
         };
         let envelope: Envelope = serde_json::from_str(payload.get())?;
         if envelope.request_context.is_some() {
-            return Ok(serde_json::to_value(
-                call.webhook(lambda_http::request::from_str(payload.get())?)
-                    .await,
-            )?);
+            let request = lambda_http::request::from_str(payload.get())?;
+            return Ok(serde_json::to_value(call.webhook(request).await)?);
         }
         if envelope.v.is_some_and(|version| version > FORMAT_VERSION) {
             return Err("an event from a newer version".into());
         }
-        // Lambda logs a returned error, so it holds no detail.
-        let brief = |failure: Failure| format!("{}: {}", failure.service, failure.cause);
-        let wakes = match serde_json::from_str(payload.get())? {
-            Internal::Work { wake, .. } => self
-                .bot()
-                .work(&wake, Some(call.deadline))
-                .await
-                .map_err(brief)?,
-            Internal::Tick => match self.core.due().await.map_err(brief)? {
-                idle if idle.is_empty() => Vec::new(),
-                due => self.bot().tick(due).await,
-            },
-        };
-        let handovers = wakes.into_iter().map(|wake| async {
-            if call.invoke(&wake).await.is_ok() {
-                Ok(())
-            } else {
-                call.work_inline(wake).await
-            }
-        });
-        futures::future::join_all(handovers)
-            .await
-            .into_iter()
-            .collect::<Result<(), _>>()
-            .map_err(brief)?;
+        let task = serde_json::from_str(payload.get())?;
+        if let Err(failure) = call.run_task(task).await {
+            // Lambda logs a returned error, so it holds no detail.
+            return Err(format!("{}: {}", failure.service, failure.cause).into());
+        }
         Ok(Value::Null)
     }
 
@@ -134,6 +114,33 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
+    async fn run_task(&self, task: Internal) -> Result<(), Failure> {
+        let wakes = match task {
+            Internal::Work { wake, .. } => {
+                self.function.bot().work(&wake, Some(self.deadline)).await?
+            }
+            Internal::Tick => {
+                let due = self.function.core.due().await?;
+                if due.is_empty() {
+                    return Ok(());
+                }
+                self.function.bot().tick(due).await
+            }
+        };
+        let handovers = wakes.into_iter().map(|wake| self.hand_over(wake));
+        for result in futures::future::join_all(handovers).await {
+            result?;
+        }
+        Ok(())
+    }
+
+    async fn hand_over(&self, wake: Wake) -> Result<(), Failure> {
+        if self.invoke(&wake).await.is_ok() {
+            return Ok(());
+        }
+        self.work_inline(wake).await
+    }
+
     async fn webhook(&self, request: lambda_http::Request) -> ApiGatewayV2httpResponse {
         let secret = request
             .headers()
@@ -175,25 +182,18 @@ impl Call<'_> {
             .invoke()
             .function_name(self.name)
             .invocation_type(InvocationType::Event);
-        request
-            .payload(event.into())
-            .send()
-            .await
-            .map(drop)
-            .map_err(|error| {
-                let status = error
-                    .raw_response()
-                    .map(|response| response.status().as_u16());
-                tracing::warn!(status, "worker not invoked");
-                Service::Lambda.failed(
-                    if matches!(status, Some(400..429)) {
-                        Cause::NoAccess
-                    } else {
-                        Cause::Unavailable
-                    },
-                    "",
-                )
-            })
+        let Err(error) = request.payload(event.into()).send().await else {
+            return Ok(());
+        };
+        let status = error
+            .raw_response()
+            .map(|response| response.status().as_u16());
+        tracing::warn!(status, "worker not invoked");
+        let cause = match status {
+            Some(400..429) => Cause::NoAccess,
+            _ => Cause::Unavailable,
+        };
+        Err(Service::Lambda.failed(cause, ""))
     }
 
     /// Under the same claim and lock as any worker.

@@ -47,17 +47,14 @@ pub fn read_env_file(path: &Path) -> anyhow::Result<Settings> {
 }
 
 pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> anyhow::Result<()> {
-    let given = || {
-        PARAMETERS
-            .iter()
-            .filter_map(|(name, parameter)| Some((name, parameter, settings.get(name)?)))
-    };
-    let env: String = given()
-        .map(|(name, _, value)| format!("{name}='{}'\n", value.replace('\'', r"'\''")))
-        .collect();
-    let overrides: Vec<_> = given()
-        .map(|(_, parameter, value)| format!("{parameter}={}", serde_json::Value::from(value)))
-        .collect();
+    let mut env = String::new();
+    let mut overrides = Vec::new();
+    for (name, parameter) in PARAMETERS {
+        if let Some(value) = settings.get(name) {
+            env.push_str(&format!("{name}='{}'\n", value.replace('\'', r"'\''")));
+            overrides.push(format!("{parameter}={}", serde_json::Value::from(value)));
+        }
+    }
     let sam = toml::toml! {
         version = 0.1
         [default.deploy.parameters]
@@ -66,6 +63,12 @@ pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> a
         capabilities = "CAPABILITY_IAM"
         parameter_overrides = overrides
     };
+    keep_out_of_git(env_file)?;
+    write_private(env_file, &env)?;
+    write_private(sam_file, &sam.to_string())
+}
+
+fn keep_out_of_git(env_file: &Path) -> anyhow::Result<()> {
     let ignore_file = env_file.with_file_name(".gitignore");
     let ignored = std::fs::read_to_string(&ignore_file).unwrap_or_default();
     let names = [
@@ -90,15 +93,16 @@ pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> a
             .open(&ignore_file)?
             .write_all(format!("{gap}{missing}").as_bytes())?;
     }
-    for (path, content) in [(env_file, env), (sam_file, sam.to_string())] {
-        // An old file would keep its wider permissions.
-        std::fs::remove_file(path).ok();
-        private_file()
-            .open(path)
-            .and_then(|mut file| file.write_all(content.as_bytes()))
-            .with_context(|| format!("cannot write {}", path.display()))?;
-    }
     Ok(())
+}
+
+fn write_private(path: &Path, content: &str) -> anyhow::Result<()> {
+    // An old file would keep its wider permissions.
+    std::fs::remove_file(path).ok();
+    private_file()
+        .open(path)
+        .and_then(|mut file| file.write_all(content.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn private_file() -> OpenOptions {

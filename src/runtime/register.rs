@@ -11,13 +11,12 @@ use std::time::Duration;
 use strum::IntoEnumIterator;
 use url::Url;
 
+/// The menu is not worth holding up a start for.
 const REPOSITORY_PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn webhook(settings: &Settings, url: &Url) -> anyhow::Result<()> {
-    let (telegram, secret) = (
-        assemble::telegram(settings)?,
-        settings.telegram()?.webhook_secret,
-    );
+    let telegram = assemble::telegram(settings)?;
+    let secret = settings.telegram()?.webhook_secret;
     patiently(|| telegram.set_webhook(url, &secret, false)).await?;
     Ok(menu(settings, &telegram).await?)
 }

@@ -19,6 +19,12 @@ const GEMINI_WRITER: &str = "gemini-3.8-flash";
 const GEMINI_HELPER: &str = "gemini-3.5-flash-lite";
 /// One under the 15 a minute that the free tier allows.
 const TRANSLATOR_CALLS: usize = 14;
+/// How long a worker that died holds up its chat.
+const LEASE_SECONDS: u32 = 30;
+/// Telegram's limit.
+const WEBHOOK_SECRET_BYTES: usize = 256;
+/// Keeps out infinity and obvious slips.
+const HIGHEST_PRICE: f64 = 1e6;
 const SECRET_NAMES: [&str; 6] = [
     "TELEGRAM_BOT_TOKEN",
     "TELEGRAM_WEBHOOK_SECRET",
@@ -91,16 +97,12 @@ impl Settings {
         let (bot_id, token) = self.required(
             "TELEGRAM_BOT_TOKEN",
             "Send /newbot to @BotFather in Telegram; the token looks like 123456:ABC-def.",
-            |token| {
-                let (id, rest) = token.split_once(':')?;
-                (id.parse::<u64>().is_ok() && is_url_safe(rest))
-                    .then(|| (id.to_owned(), token.to_owned()))
-            },
+            parse_bot_token,
         )?;
         let secret = self.optional(
             "TELEGRAM_WEBHOOK_SECRET",
             "Use 1 to 256 of A-Z, a-z, 0-9, _ and -, or leave it unset.",
-            |secret| (secret.len() <= 256 && is_url_safe(secret)).then(|| secret.to_owned()),
+            parse_webhook_secret,
         )?;
         let webhook_secret = secret.unwrap_or_else(|| {
             hex::encode(Sha256::digest(format!("oncepress webhook secret:{token}")))
@@ -129,12 +131,7 @@ impl Settings {
         let branch = self.optional(
             "BLOG_BRANCH",
             "Give a branch's name, or leave it unset for the default branch.",
-            |name| {
-                (!name.contains([' ', ':', '~', '^', '?', '*', '[', '\\', '\n'])
-                    && !name.contains("..")
-                    && !name.starts_with('-'))
-                .then(|| name.to_owned())
-            },
+            parse_branch,
         )?;
         let help = "Give the blog's repository as owner/name, or a local clone as a path that starts with / or ./";
         if let Some(folder) = self
@@ -147,19 +144,7 @@ impl Settings {
                 })
                 .map(|folder| RepoSettings::Local { folder, branch });
         }
-        let (owner, name) = self.required("BLOG_REPO", help, |repo| {
-            let repo = repo
-                .trim_start_matches("https://")
-                .trim_start_matches("git@")
-                .trim_start_matches("github.com")
-                .trim_start_matches([':', '/']);
-            let (owner, name) = repo
-                .trim_end_matches('/')
-                .trim_end_matches(".git")
-                .split_once('/')?;
-            (is_url_safe(owner) && is_url_safe(&name.replace('.', "")))
-                .then(|| (owner.to_owned(), name.to_owned()))
-        })?;
+        let (owner, name) = self.required("BLOG_REPO", help, parse_github_repo)?;
         let help = "Make a fine-grained token at https://github.com/settings/personal-access-tokens with Contents (read and write) and Actions (read).";
         let token = self.required("GITHUB_TOKEN", help, header_safe)?;
         Ok(RepoSettings::GitHub(GitHubSettings {
@@ -172,15 +157,6 @@ impl Settings {
     }
 
     pub fn blog(&self) -> Result<Blog, SettingError> {
-        let parse_languages = |tags: &str| {
-            let languages: Vec<_> = items(tags).map(Language::parse).collect::<Option<_>>()?;
-            let distinct = languages
-                .iter()
-                .collect::<std::collections::BTreeSet<_>>()
-                .len();
-            (distinct == languages.len() && (1..=limits::LANGUAGES).contains(&distinct))
-                .then_some(languages)
-        };
         let languages = self.optional(
             "BLOG_LANGUAGES",
             "Give one to ten different BCP 47 tags, the source first, such as ko,en,ja.",
@@ -260,23 +236,6 @@ impl Settings {
     }
 
     pub fn allowance(&self) -> Result<Allowance, SettingError> {
-        let price = |entry: &str| {
-            let (model, prices) = entry.rsplit_once('=')?;
-            let dollars = |text: &str| {
-                text.parse()
-                    .ok()
-                    .filter(|dollars: &f64| (0.0..1e6).contains(dollars))
-            };
-            prices.split_once('/').and_then(|(input, output)| {
-                Some((
-                    model.to_owned(),
-                    Price {
-                        input: dollars(input)?,
-                        output: dollars(output)?,
-                    },
-                ))
-            })
-        };
         let prices_help = "Give dollars for a million tokens in and out, such as gemini-3.8-flash=1.5/7.5,other=0.3/2.5.";
         Ok(Allowance {
             translator_calls: self
@@ -285,7 +244,7 @@ impl Settings {
             monthly_tokens: self.count("MODEL_MONTHLY_TOKENS")?.map(u64::from),
             prices: self
                 .optional("MODEL_PRICES", prices_help, |list| {
-                    items(list).map(price).collect()
+                    items(list).map(parse_price).collect()
                 })?
                 .unwrap_or_default(),
         })
@@ -293,7 +252,7 @@ impl Settings {
 
     pub fn lease(&self) -> Result<Duration, SettingError> {
         Ok(Duration::from_secs(
-            self.count("LEASE_SECONDS")?.unwrap_or(30).into(),
+            self.count("LEASE_SECONDS")?.unwrap_or(LEASE_SECONDS).into(),
         ))
     }
 
@@ -389,10 +348,84 @@ fn is_url_safe(text: &str) -> bool {
 }
 
 fn header_safe(token: &str) -> Option<String> {
-    token
-        .bytes()
-        .all(|byte| byte.is_ascii_graphic())
-        .then(|| token.to_owned())
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return None;
+    }
+    Some(token.to_owned())
+}
+
+/// The bot's id, and the whole token.
+fn parse_bot_token(token: &str) -> Option<(String, String)> {
+    let (id, key) = token.split_once(':')?;
+    if id.parse::<u64>().is_err() || !is_url_safe(key) {
+        return None;
+    }
+    Some((id.to_owned(), token.to_owned()))
+}
+
+fn parse_webhook_secret(secret: &str) -> Option<String> {
+    if secret.len() > WEBHOOK_SECRET_BYTES || !is_url_safe(secret) {
+        return None;
+    }
+    Some(secret.to_owned())
+}
+
+fn parse_branch(name: &str) -> Option<String> {
+    let has_forbidden = name.contains([' ', ':', '~', '^', '?', '*', '[', '\\', '\n']);
+    if has_forbidden || name.contains("..") || name.starts_with('-') {
+        return None;
+    }
+    Some(name.to_owned())
+}
+
+/// The owner and the name, from `owner/name` or from either of GitHub's clone addresses.
+fn parse_github_repo(repo: &str) -> Option<(String, String)> {
+    let path = repo
+        .trim_start_matches("https://")
+        .trim_start_matches("git@")
+        .trim_start_matches("github.com")
+        .trim_start_matches([':', '/'])
+        .trim_end_matches('/')
+        .trim_end_matches(".git");
+    let (owner, name) = path.split_once('/')?;
+    if !is_url_safe(owner) || !is_url_safe(&name.replace('.', "")) {
+        return None;
+    }
+    Some((owner.to_owned(), name.to_owned()))
+}
+
+fn parse_languages(tags: &str) -> Option<Vec<Language>> {
+    let mut languages = Vec::new();
+    for tag in items(tags) {
+        let language = Language::parse(tag)?;
+        if languages.contains(&language) {
+            return None;
+        }
+        languages.push(language);
+    }
+    if languages.is_empty() || languages.len() > limits::LANGUAGES {
+        return None;
+    }
+    Some(languages)
+}
+
+/// From `model=input/output`.
+fn parse_price(entry: &str) -> Option<(String, Price)> {
+    let (model, prices) = entry.rsplit_once('=')?;
+    let (input, output) = prices.split_once('/')?;
+    let price = Price {
+        input: parse_dollars(input)?,
+        output: parse_dollars(output)?,
+    };
+    Some((model.to_owned(), price))
+}
+
+fn parse_dollars(text: &str) -> Option<f64> {
+    let dollars = text.parse().ok()?;
+    if !(0.0..HIGHEST_PRICE).contains(&dollars) {
+        return None;
+    }
+    Some(dollars)
 }
 
 fn web_address(text: &str) -> Option<Url> {

@@ -1,6 +1,6 @@
 //! `oncepress try`: the same bot in a terminal, on a local blog.
 
-use super::output::say;
+use super::output::{prompt, say};
 use super::private_files::open_sqlite;
 use super::settings::Settings;
 use super::{assemble, starter};
@@ -8,7 +8,7 @@ use crate::bot::{Bot, Core, Wake};
 use crate::chat::{Incoming, Place, Terminal};
 use crate::clock::Clock;
 use crate::repo::LocalGit;
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,6 +18,11 @@ const OWNER: i64 = 1;
 /// Short, so that a run that was interrupted does not hold up the next.
 const LEASE: Duration = Duration::from_secs(6);
 const TICK: Duration = Duration::from_secs(1);
+const MICROSECONDS_PER_SECOND: i64 = 1_000_000;
+const PLACE: Place = Place {
+    chat: OWNER,
+    topic: None,
+};
 
 pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let zone = jiff::tz::TimeZone::system();
@@ -26,7 +31,8 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
         ("BLOG_TIMEZONE", zone.iana_name().unwrap_or("UTC")),
     ];
     let settings = settings.clone().or(Settings::from_iter(defaults));
-    let (blog, has_model) = (dir.join("blog"), settings.model()?.is_some());
+    let blog = dir.join("blog");
+    let has_model = settings.model()?.is_some();
     if !blog.join(".git").exists() {
         starter::create(&blog, &settings.blog()?.languages).await?;
         say(format!("Made a starter blog in {}.", blog.display()))?;
@@ -53,34 +59,32 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
         "No model is set, so messages are kept as notes. Type some, then /post."
     })?;
     say("A number picks a choice, /help lists the commands, and Ctrl-D ends.\n")?;
+    converse(&bot, &terminal, &settings).await
+}
 
+async fn converse(bot: &Bot, terminal: &Terminal, settings: &Settings) -> anyhow::Result<()> {
     let language = ["LC_ALL", "LC_MESSAGES", "LANG"]
         .iter()
         .find_map(|name| settings.get(name))
         .map(str::to_owned);
-    let (mut keyboard, mut last_id) = (Keyboard::new(), 0);
-    run_due(&bot).await?;
-    while let Some(line) = keyboard.next_message(&bot).await? {
+    let mut keyboard = Keyboard::new();
+    let mut last_id = 0;
+    run_due(bot).await?;
+    while let Some(line) = keyboard.next_message(bot).await? {
         let now = bot.core.clock.now().as_microsecond();
         last_id = now.max(last_id + 1);
-        let (tapped, content) = terminal.interpret(&line, last_id / 1_000_000);
-        let (place, message_id) = (
-            Place {
-                chat: OWNER,
-                topic: None,
-            },
-            tapped.unwrap_or(last_id % 1_000_000),
-        );
+        let (tapped, content) = terminal.interpret(&line, last_id / MICROSECONDS_PER_SECOND);
+        let message_id = tapped.unwrap_or(last_id % MICROSECONDS_PER_SECOND);
         let incoming = Incoming {
             update_id: last_id,
-            place,
+            place: PLACE,
             sender: OWNER,
             language: language.clone(),
             message_id,
             content,
         };
         if let Some(wake) = bot.core.accept(incoming).await?.wake {
-            finish(&bot, wake).await?;
+            finish(bot, wake).await?;
         }
     }
     Ok(())
@@ -121,12 +125,7 @@ impl Keyboard {
         let mut message = String::new();
         loop {
             if self.is_terminal {
-                write!(
-                    std::io::stdout(),
-                    "{}",
-                    if message.is_empty() { "you> " } else { "...  " }
-                )
-                .and_then(|()| std::io::stdout().flush())?;
+                prompt(if message.is_empty() { "you> " } else { "...  " })?;
             }
             let line = loop {
                 match tokio::time::timeout(TICK, self.lines.next_segment()).await {
@@ -135,7 +134,10 @@ impl Keyboard {
                 }
             };
             let Some(line) = line else {
-                return Ok(Some(message).filter(|unfinished| !unfinished.trim().is_empty()));
+                if message.trim().is_empty() {
+                    return Ok(None);
+                }
+                return Ok(Some(message));
             };
             let line =
                 String::from_utf8(line).map_err(|_| anyhow::anyhow!("the input is not UTF-8"))?;
