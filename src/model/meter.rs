@@ -1,5 +1,6 @@
 //! Counting calls and tokens, and stopping before a budget is exceeded.
 
+use super::tokens::estimate_tokens;
 use crate::failure::{Cause, Failure, Service};
 use parking_lot::{Mutex, MutexGuard};
 use serde::{Deserialize, Serialize};
@@ -34,21 +35,11 @@ pub struct Charge<'a> {
     is_reported: bool,
 }
 
-/// A rough count that errs neither way for Korean, Japanese or English.
-pub fn estimate_tokens(text: &str) -> usize {
-    text.chars()
-        .map(|letter| if letter.is_ascii() { 2 } else { 5 })
-        .sum::<usize>()
-        .div_ceil(7)
-}
-
 impl Tally {
     pub fn add(&mut self, other: Self) {
-        *self = Self {
-            calls: self.calls + other.calls,
-            input: self.input + other.input,
-            output: self.output + other.output,
-        };
+        self.calls += other.calls;
+        self.input += other.input;
+        self.output += other.output;
     }
 
     pub fn tokens(&self) -> u64 {
@@ -79,10 +70,8 @@ impl Meter {
         let reserved = (input + output) as i64;
         if let Some(left) = &mut self.account().allowance {
             if *left < reserved {
-                return Err(Service::Model.failed(
-                    Cause::OverBudget,
-                    format!("{} tokens left, about {reserved} needed", (*left).max(0)),
-                ));
+                let detail = format!("{} tokens left, about {reserved} needed", (*left).max(0));
+                return Err(Service::Model.failed(Cause::OverBudget, detail));
             }
             *left -= reserved;
         }
@@ -104,21 +93,22 @@ impl Meter {
 }
 
 impl Charge<'_> {
+    /// A call that the server never accepted costs nothing.
     pub fn accepted(&mut self) {
         self.tally.calls = 1;
     }
 
     /// An estimate stands in until the server reports, which a broken stream never does.
     pub fn received(&mut self, text: &str) {
-        self.tally.output += if self.is_reported {
-            0
-        } else {
-            estimate_tokens(text) as u64
-        };
+        if !self.is_reported {
+            self.tally.output += estimate_tokens(text) as u64;
+        }
     }
 
     pub fn reported(&mut self, input: u64, output: u64) {
-        (self.tally.input, self.tally.output, self.is_reported) = (input, output, true);
+        self.tally.input = input;
+        self.tally.output = output;
+        self.is_reported = true;
     }
 
     pub fn input(&self) -> usize {
@@ -129,14 +119,78 @@ impl Charge<'_> {
 impl Drop for Charge<'_> {
     fn drop(&mut self) {
         let mut account = self.meter.account();
-        let spent = (self.tally.tokens() * self.tally.calls) as i64;
-        account.allowance = account.allowance.map(|left| left + self.reserved - spent);
+        let mut spent = 0;
         if self.tally.calls > 0 {
-            account
-                .usage
-                .entry(std::mem::take(&mut self.model))
-                .or_default()
-                .add(self.tally);
+            spent = self.tally.tokens() as i64;
+            let model = std::mem::take(&mut self.model);
+            account.usage.entry(model).or_default().add(self.tally);
+        }
+        if let Some(left) = &mut account.allowance {
+            *left += self.reserved - spent;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two tokens by the estimate.
+    const TEXT: &str = "seven77";
+
+    #[test]
+    fn a_call_costs_what_was_reported_or_else_what_was_estimated() {
+        type Call = fn(&mut Charge);
+        let refused: Call = |_| {};
+        let broken_off: Call = |charge| {
+            charge.accepted();
+            charge.received(TEXT);
+        };
+        let reported: Call = |charge| {
+            charge.accepted();
+            charge.received(TEXT);
+            charge.reported(30, 5);
+            charge.received(TEXT);
+        };
+        let cases = [
+            (refused, 0, 0, 0),
+            (broken_off, 1, 10, 2),
+            (reported, 1, 30, 5),
+        ];
+        for (call, calls, input, output) in cases {
+            let meter = Meter::default();
+            meter.allow(100);
+            call(&mut meter.reserve("model", 10, 50).unwrap());
+
+            let tally = meter.take().remove("model").unwrap_or_default();
+            assert_eq!(
+                tally,
+                Tally {
+                    calls,
+                    input,
+                    output
+                }
+            );
+            assert_eq!(meter.account().allowance, Some(100 - tally.tokens() as i64));
+            assert!(meter.take().is_empty());
+        }
+    }
+
+    #[test]
+    fn a_call_in_flight_holds_its_share_of_the_budget() {
+        let cases = [
+            (None, None),
+            (Some(120), None),
+            (Some(119), Some(Cause::OverBudget)),
+        ];
+        for (allowance, expected) in cases {
+            let meter = Meter::default();
+            if let Some(tokens) = allowance {
+                meter.allow(tokens);
+            }
+            let _in_flight = meter.reserve("model", 10, 50).unwrap();
+            let refusal = meter.reserve("model", 10, 50).err();
+            assert_eq!(refusal.map(|failure| failure.cause), expected);
         }
     }
 }

@@ -1,22 +1,60 @@
-//! Reading a reply as it arrives. Every field is optional, since each provider leaves out different ones.
+//! Reading a reply as it arrives.
 
 use super::meter::Charge;
-use super::{Ending, Listener, Reply, errors};
+use super::reply::{Ending, Listener, Reply};
+use super::{errors, lenient};
 use crate::failure::{Cause, Failure, Service};
 use crate::limits;
 use eventsource_stream::Eventsource;
 use futures::StreamExt;
+use serde::Deserialize;
 use serde_json::Value;
 
 /// Stops a model that has fallen into a loop.
 const REPLY_BYTES: usize = 4 * limits::POST_BYTES;
+const THINKING_START: &str = "<think>";
+const THINKING_END: &str = "</think>";
+
+/// One event of a stream, or the whole reply of a server that does not stream.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Chunk {
+    #[serde(deserialize_with = "lenient::field")]
+    choices: Vec<Choice>,
+    #[serde(deserialize_with = "lenient::field")]
+    usage: Option<TokenCounts>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Choice {
+    #[serde(deserialize_with = "lenient::field")]
+    delta: Option<Message>,
+    #[serde(deserialize_with = "lenient::field")]
+    message: Option<Message>,
+    #[serde(deserialize_with = "lenient::field")]
+    finish_reason: String,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    content: String,
+}
+
+#[derive(Deserialize)]
+struct TokenCounts {
+    prompt_tokens: u64,
+    completion_tokens: u64,
+    #[serde(default, deserialize_with = "lenient::field")]
+    total_tokens: u64,
+}
 
 #[derive(Default)]
-struct Progress {
+struct PartialReply {
     text: String,
     ending: Option<Ending>,
     /// Where the answer starts, once any thinking before it has ended.
-    answer_at: Option<usize>,
+    answer_start: Option<usize>,
 }
 
 pub async fn read(
@@ -24,96 +62,172 @@ pub async fn read(
     charge: &mut Charge<'_>,
     listener: Listener<'_>,
 ) -> Result<Reply, Failure> {
-    let mut progress = Progress::default();
     charge.accepted();
-    let content_type = response.headers().get(http::header::CONTENT_TYPE);
-    if content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json")) {
-        progress.take(
-            &response
-                .json()
-                .await
-                .map_err(|error| Service::Model.unreachable(error))?,
-            charge,
-        )?;
+    let mut partial = PartialReply::default();
+    if is_json(&response) {
+        let whole = response
+            .json()
+            .await
+            .map_err(|error| Service::Model.unreachable(error))?;
+        partial.add(&whole, charge)?;
     } else {
+        partial.add_events(response, charge, listener).await?;
+    }
+    let Some(ending) = partial.ending else {
+        return Err(Service::Model.failed(Cause::NoAnswer, "the reply broke off"));
+    };
+    Ok(Reply {
+        text: partial.answer().to_owned(),
+        ending,
+    })
+}
+
+impl PartialReply {
+    async fn add_events(
+        &mut self,
+        response: reqwest::Response,
+        charge: &mut Charge<'_>,
+        listener: Listener<'_>,
+    ) -> Result<(), Failure> {
         let mut events = response
             .bytes_stream()
             .map(|bytes| bytes.map_err(reqwest::Error::without_url))
             .eventsource();
         while let Some(event) = events.next().await {
-            match event {
-                Ok(event) if event.data == "[DONE]" => break,
-                Ok(event) => progress.take(
-                    &serde_json::from_str(&event.data).unwrap_or_default(),
-                    charge,
-                )?,
-                Err(_) if progress.ending.is_some() => break,
+            let event = match event {
+                Ok(event) => event,
+                // The text is whole, and only the token counts can be missing.
+                Err(_) if self.ending.is_some() => break,
                 Err(error) => return Err(Service::Model.failed(Cause::NoAnswer, error)),
-            }
-            if progress.text.len() > REPLY_BYTES {
-                progress.ending = Some(Ending::CutOff);
+            };
+            if event.data == "[DONE]" {
                 break;
             }
-            listener(progress.answer());
-        }
-    }
-    let ending = progress
-        .ending
-        .ok_or_else(|| Service::Model.failed(Cause::NoAnswer, "the reply broke off"))?;
-    Ok(Reply {
-        text: progress.answer().to_owned(),
-        ending,
-    })
-}
-
-impl Progress {
-    fn take(&mut self, chunk: &Value, charge: &mut Charge) -> Result<(), Failure> {
-        if let Some(error) = errors::within(chunk) {
-            return Err(errors::from_error(None, error, None));
-        }
-        let choice = &chunk["choices"][0];
-        let piece = choice["delta"]["content"]
-            .as_str()
-            .or(choice["message"]["content"].as_str())
-            .unwrap_or_default();
-        self.text.push_str(piece);
-        charge.received(piece);
-        // Some providers repeat a running total in every chunk, so the last one stands.
-        if let (Some(input), Some(output)) = (
-            chunk["usage"]["prompt_tokens"].as_u64(),
-            chunk["usage"]["completion_tokens"].as_u64(),
-        ) {
-            let with_thinking = chunk["usage"]["total_tokens"]
-                .as_u64()
-                .unwrap_or_default()
-                .saturating_sub(input);
-            charge.reported(input, output.max(with_thinking));
-        }
-        self.ending = match choice["finish_reason"]
-            .as_str()
-            .map(str::to_lowercase)
-            .as_deref()
-        {
-            None | Some("") => self.ending,
-            Some("stop") => Some(Ending::Complete),
-            Some(reason) if reason.starts_with("content_filter") || reason == "refusal" => {
-                Some(Ending::Filtered)
+            let json = serde_json::from_str(&event.data).unwrap_or_default();
+            self.add(&json, charge)?;
+            if self.text.len() > REPLY_BYTES {
+                self.ending = Some(Ending::CutOff);
+                break;
             }
-            Some(_) => Some(Ending::CutOff),
-        };
+            listener(self.answer());
+        }
         Ok(())
     }
 
-    /// Some local models leave their thinking in the text.
-    fn answer(&mut self) -> &str {
-        let text = self.text.trim_start();
-        if self.answer_at.is_none() && !"<think>".starts_with(text) {
-            self.answer_at = if text.starts_with("<think>") {
-                self.text.rfind("</think>").map(|at| at + "</think>".len())
-            } else {
-                Some(0)
-            };
+    fn add(&mut self, json: &Value, charge: &mut Charge) -> Result<(), Failure> {
+        if let Some(failure) = errors::in_chunk(json) {
+            return Err(failure);
         }
-        self.answer_at.map_or("", |at| self.text[at..].trim_start())
+        let chunk: Chunk = lenient::read(json);
+        let choice = chunk.choices.into_iter().next().unwrap_or_default();
+        if let Some(message) = choice.delta.or(choice.message) {
+            self.text.push_str(&message.content);
+            charge.received(&message.content);
+        }
+        // Some providers repeat a running total in every chunk, so the last one stands.
+        if let Some(counts) = chunk.usage {
+            charge.reported(counts.prompt_tokens, counts.output_with_thinking());
+        }
+        if let Some(ending) = ending_for(&choice.finish_reason) {
+            self.ending = Some(ending);
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self) -> &str {
+        if self.answer_start.is_none() {
+            self.answer_start = find_answer(&self.text);
+        }
+        match self.answer_start {
+            Some(start) => self.text[start..].trim_start(),
+            None => "",
+        }
+    }
+}
+
+impl TokenCounts {
+    /// Some providers count thinking only in the total.
+    fn output_with_thinking(&self) -> u64 {
+        let beyond_the_prompt = self.total_tokens.saturating_sub(self.prompt_tokens);
+        self.completion_tokens.max(beyond_the_prompt)
+    }
+}
+
+fn is_json(response: &reqwest::Response) -> bool {
+    let content_type = response.headers().get(http::header::CONTENT_TYPE);
+    content_type.is_some_and(|kind| kind.as_bytes().starts_with(b"application/json"))
+}
+
+fn ending_for(finish_reason: &str) -> Option<Ending> {
+    match finish_reason.to_lowercase().as_str() {
+        "" => None,
+        "stop" => Some(Ending::Complete),
+        "refusal" => Some(Ending::Filtered),
+        reason if reason.starts_with("content_filter") => Some(Ending::Filtered),
+        _ => Some(Ending::CutOff),
+    }
+}
+
+/// Some local models leave their thinking in the text. `None` while the text may still be thinking.
+fn find_answer(text: &str) -> Option<usize> {
+    let opening = text.trim_start();
+    if THINKING_START.starts_with(opening) {
+        return None;
+    }
+    if !opening.starts_with(THINKING_START) {
+        return Some(0);
+    }
+    Some(text.rfind(THINKING_END)? + THINKING_END.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::meter::Meter;
+    use serde_json::json;
+
+    #[test]
+    fn an_unknown_finish_reason_is_never_taken_for_complete() {
+        let cases = [
+            ("", None),
+            ("STOP", Some(Ending::Complete)),
+            ("length", Some(Ending::CutOff)),
+            ("tool_calls", Some(Ending::CutOff)),
+            ("refusal", Some(Ending::Filtered)),
+            ("content_filter: OTHER", Some(Ending::Filtered)),
+        ];
+        for (reason, expected) in cases {
+            assert_eq!(ending_for(reason), expected, "{reason}");
+        }
+    }
+
+    #[test]
+    fn the_answer_starts_after_any_thinking() {
+        let cases = [
+            (" <th", None),
+            ("<think>hm", None),
+            ("<think>hm</think>a", Some("a")),
+            ("<b>a", Some("<b>a")),
+            ("a <think>", Some("a <think>")),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(find_answer(text).map(|start| &text[start..]), expected);
+        }
+    }
+
+    #[test]
+    fn an_odd_field_does_not_cost_the_text() {
+        let cases = [
+            json!({ "choices": [{ "delta": { "content": "a" }, "finish_reason": null }] }),
+            json!({ "choices": [{ "delta": { "content": "a" } }], "usage": { "prompt_tokens": "3" } }),
+            json!({ "choices": [{ "delta": { "content": null }, "message": { "content": "a" } }] }),
+        ];
+        for chunk in cases {
+            let meter = Meter::default();
+            let mut charge = meter.reserve("model", 0, 0).unwrap();
+            let mut partial = PartialReply::default();
+            partial.add(&chunk, &mut charge).unwrap();
+            assert_eq!(partial.answer(), "a", "{chunk}");
+        }
     }
 }
