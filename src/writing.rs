@@ -1,15 +1,23 @@
 //! Asking the model to chat, write, revise and translate, and checking what comes back.
 
 mod check;
+mod document;
+mod follower;
+mod language_check;
+pub mod markers;
 pub mod pieces;
 mod prompts;
+mod review;
 mod reviser;
+mod revision_reply;
 mod schedule;
-mod stream;
+mod source;
+mod track;
 mod translator;
 mod writer;
 
 pub use prompts::{Brief, chat_prompt, writer_prompt};
 pub use reviser::{Revised, Reviser};
-pub use translator::{Source, TranslatedPiece, Translator};
+pub use source::Source;
+pub use translator::{TranslatedPiece, Translator};
 pub use writer::write;

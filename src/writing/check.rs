@@ -1,11 +1,18 @@
 //! Whether a block's translation can be published in its place.
 
+use super::language_check::is_in_target_language;
 use crate::model::estimate_tokens;
-use crate::site::language::{Language, letters_in};
+use crate::site::language::Language;
 use crate::site::{links, live, markdown};
 use pulldown_cmark::{Event, Tag};
 use regex::regex;
-use unicode_script::Script;
+
+/// In tokens. A text this short may rightly shrink to a word, or grow by this much.
+const SHORT_TEXT: usize = 40;
+/// No language is this much terser than another, so the model has summarised.
+const GREATEST_SHRINKING: usize = 4;
+/// No language is this much wordier than another, so the model has added text of its own.
+const GREATEST_GROWTH: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
@@ -20,62 +27,42 @@ pub enum Flaw {
 }
 
 pub fn verify(source: &str, translation: &str, from: &Language, to: &Language) -> Result<(), Flaw> {
-    let (before, after) = (estimate_tokens(source), estimate_tokens(translation));
-    let checks = [
-        (Flaw::Missing, !translation.is_empty()),
-        (Flaw::Shape, shape(source) == shape(translation)),
-        (Flaw::Code, code(source) == code(translation)),
-        (Flaw::Links, targets(source) == targets(translation)),
-        (
-            Flaw::Syntax,
-            keeps_syntax(source, translation)
-                && live::outline(source) == live::outline(translation),
-        ),
-        (
-            Flaw::Length,
-            (before < 40 || after * 4 > before) && after < before * 6 + 40,
-        ),
-        (
-            Flaw::Untranslated,
-            may_stay(source, from) && source == translation
-                || is_translated(
-                    &markdown::prose(source),
-                    &markdown::prose(translation),
-                    from,
-                    to,
-                ),
-        ),
-    ];
-    checks
-        .into_iter()
-        .find(|(_, passes)| !passes)
-        .map_or(Ok(()), |(flaw, _)| Err(flaw))
-}
-
-/// A block that may rightly stay as it is, being a name or a log line, is still worth asking for once more.
-pub fn is_untouched(source: &str, translation: &str, from: &Language, to: &Language) -> bool {
-    let own_script = |script: &Script| {
-        ![Script::Latin, Script::Han].contains(script) && !to.scripts().contains(script)
-    };
-    let own_scripts: Vec<_> = from.scripts().into_iter().filter(own_script).collect();
-    source == translation
-        && (may_stay(source, from) || letters_in(&markdown::prose(source), &own_scripts) > 0)
-}
-
-/// A quoted message or a line from a log reads like English prose, and is often kept in the original.
-fn may_stay(source: &str, from: &Language) -> bool {
-    from.scripts() == [Script::Latin]
-        && regex!(r"\A(>|\S+: |\[\w+\] |[0-9]{2,4}[-:/])").is_match(source)
+    if translation.is_empty() {
+        return Err(Flaw::Missing);
+    }
+    if shape(source) != shape(translation) {
+        return Err(Flaw::Shape);
+    }
+    if code_spans(source) != code_spans(translation) {
+        return Err(Flaw::Code);
+    }
+    if link_targets(source) != link_targets(translation) {
+        return Err(Flaw::Links);
+    }
+    if !keeps_syntax(source, translation) {
+        return Err(Flaw::Syntax);
+    }
+    if !has_plausible_length(source, translation) {
+        return Err(Flaw::Length);
+    }
+    if !is_in_target_language(source, translation, from, to) {
+        return Err(Flaw::Untranslated);
+    }
+    Ok(())
 }
 
 /// The blocks, items, rows and cells. Emphasis is the translator's to move.
 fn shape(text: &str) -> Vec<String> {
     let mut shape = Vec::new();
-    for (event, span) in markdown::events(text).filter(|(event, _)| !markdown::is_inline(event)) {
+    for (event, span) in markdown::events(text) {
+        if markdown::is_inline(&event) {
+            continue;
+        }
         match event {
             // The parser pads a short row, so its cells are counted in the source.
             Event::Start(Tag::TableRow) => {
-                shape.push(format!("row of {}", text[span].matches('|').count()))
+                let bars = text[span].matches('|').count();
+                shape.push(format!("row of {bars}"));
             }
             // `<이름>` is text where `<name>` is a tag.
             Event::Start(Tag::HtmlBlock) => shape.push(format!("{:?}", Tag::Paragraph)),
@@ -87,68 +74,101 @@ fn shape(text: &str) -> Vec<String> {
     shape
 }
 
-fn code(text: &str) -> Vec<String> {
-    sorted(markdown::events(text).filter_map(|(event, _)| {
+/// Sorted, since word order differs between languages.
+fn code_spans(text: &str) -> Vec<String> {
+    let mut spans = Vec::new();
+    for (event, _) in markdown::events(text) {
         if let Event::Code(code) = event {
-            Some(code.into_string())
-        } else {
-            None
+            spans.push(code.into_string());
         }
-    }))
+    }
+    spans.sort();
+    spans
 }
 
-fn targets(text: &str) -> Vec<String> {
-    sorted(
-        links::find(text)
-            .into_iter()
-            .map(|link| format!("{}{}", if link.is_image { "!" } else { "" }, link.target)),
-    )
+/// Sorted, since word order differs between languages.
+fn link_targets(text: &str) -> Vec<String> {
+    let mut targets = Vec::new();
+    for link in links::find(text) {
+        let prefix = if link.is_image { "!" } else { "" };
+        targets.push(format!("{prefix}{}", link.target));
+    }
+    targets.sort();
+    targets
 }
 
-/// Bare addresses, tags, containers, ids, footnotes and stand-ins.
+/// Bare addresses, tags, containers, ids, footnotes, masked words and whatever the site's generator runs.
 fn keeps_syntax(source: &str, translation: &str) -> bool {
     let syntax = regex!(
         r"(?m-u)https?://[\w./?#%&=:~+@-]*[\w/]|</?[A-Za-z][\w-]*|^:{3,}(?: *[a-z-]+)?|\{#[\w-]+\}|\[[\^!]\w+\]|MASKED-[A-Z0-9-]*[A-Z0-9]"
     );
-    let addresses = |text: &str| text.matches("://").count();
-    addresses(source) == addresses(translation)
-        && syntax.find_iter(source).all(|found| {
-            translation.matches(found.as_str()).count() >= source.matches(found.as_str()).count()
-        })
-}
-
-fn is_translated(source: &str, translation: &str, from: &Language, to: &Language) -> bool {
-    let wanted = to.scripts();
-    let foreign: Vec<_> = from
-        .scripts()
-        .into_iter()
-        .filter(|script| !wanted.contains(script))
-        .collect();
-    let gained = letters_in(translation, &wanted) > letters_in(source, &wanted);
-    // Names, commands and logs rightly stay in Latin letters, so only running prose has to change.
-    let words = source.split_whitespace().count();
-    let plain_words = source
-        .split_whitespace()
-        .filter(|word| regex!(r"^\p{Ll}{2,}[,.]?$").is_match(word))
-        .count();
-    let is_prose = plain_words >= 4 && plain_words * 2 > words;
-    match foreign[..] {
-        _ if wanted.is_empty() || from.primary() == to.primary() => true,
-        [] => source != translation || !is_prose && letters_in(source, &[Script::Han]) < 20,
-        [Script::Latin] => gained || !is_prose,
-        _ => {
-            let (before, after) = (
-                letters_in(source, &foreign),
-                letters_in(translation, &foreign),
-            );
-            // A few letters may be a name, or a word that the text is about.
-            before < 4 || after * 2 <= before && (gained || before < 12 || wanted == [Script::Han])
+    if source.matches("://").count() != translation.matches("://").count() {
+        return false;
+    }
+    for found in syntax.find_iter(source) {
+        let kept = translation.matches(found.as_str()).count();
+        if kept < source.matches(found.as_str()).count() {
+            return false;
         }
     }
+    live::outline(source) == live::outline(translation)
 }
 
-fn sorted(items: impl Iterator<Item = String>) -> Vec<String> {
-    let mut items: Vec<_> = items.collect();
-    items.sort();
-    items
+fn has_plausible_length(source: &str, translation: &str) -> bool {
+    let before = estimate_tokens(source);
+    let after = estimate_tokens(translation);
+    let is_too_short = before >= SHORT_TEXT && after * GREATEST_SHRINKING <= before;
+    let is_too_long = after >= before * GREATEST_GROWTH + SHORT_TEXT;
+    !is_too_short && !is_too_long
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_translation_keeps_everything_but_the_words() {
+        let cases = [
+            ("**배포**가 멈췄다", "The deploy *hung*", None),
+            ("`a` 다음 `b`", "`b` after `a`", None),
+            ("배포가 멈췄다", "", Some(Flaw::Missing)),
+            ("## 원인", "### Cause", Some(Flaw::Shape)),
+            ("- 하나\n- 둘", "- one, two", Some(Flaw::Shape)),
+            (
+                "|가|나|\n|-|-|\n|1|2|",
+                "|a|b|\n|-|-|\n|1|",
+                Some(Flaw::Shape),
+            ),
+            ("`ls` 실행", "Run `dir`", Some(Flaw::Code)),
+            ("[글](/a)", "[post](/en/a)", Some(Flaw::Links)),
+            ("![그림](a.png)", "[figure](a.png)", Some(Flaw::Links)),
+            ("원인 {#cause}", "Cause", Some(Flaw::Syntax)),
+            ("MASKED-1 서버", "The server", Some(Flaw::Syntax)),
+            ("여기", "See https://example.com", Some(Flaw::Syntax)),
+            ("예", &"yes ".repeat(50), Some(Flaw::Length)),
+            ("배포가 멈췄다", "배포가 멈췄다", Some(Flaw::Untranslated)),
+        ];
+        let korean = Language::parse("ko").unwrap();
+        let english = Language::parse("en").unwrap();
+        for (source, translation, expected) in cases {
+            let flaw = verify(source, translation, &korean, &english).err();
+            assert_eq!(flaw, expected, "{source} → {translation}");
+        }
+    }
+
+    #[test]
+    fn only_a_short_text_may_change_much_in_length() {
+        let of_tokens = |tokens: usize| "a".repeat(tokens * 7 / 2);
+        let cases = [
+            (39, 1, true),
+            (40, 10, false),
+            (40, 11, true),
+            (10, 99, true),
+            (10, 100, false),
+        ];
+        for (before, after, expected) in cases {
+            let is_plausible = has_plausible_length(&of_tokens(before), &of_tokens(after));
+            assert_eq!(is_plausible, expected, "{before} → {after}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! How blocks are grouped into calls, and the markers that frame them.
+//! How blocks are grouped into pieces, each of which is one call to the translator. Sizes are in tokens.
 
 use crate::model::estimate_tokens;
 
@@ -6,20 +6,24 @@ use crate::model::estimate_tokens;
 pub const LARGEST_PIECE: usize = 1500;
 /// Below this, the wait for the first token outweighs what a further split saves.
 const SMALLEST_PIECE: usize = 40;
-/// The prose of a post of ordinary length, in tokens.
+/// The prose of a post of ordinary length.
 const ORDINARY_POST: usize = 1100;
 /// Smaller pieces would use up a minute's calls before a post of ordinary length ends.
 const SMALLEST_STREAMED_PIECE: usize = 110;
-const END: &str = "⟦end⟧";
+/// Under half of what an ordinary post has left, so that the piece is back before the writer ends.
+const PERCENT_OF_THE_REST: usize = 40;
+/// Keeps the wait for a long post's last piece a small share of the whole, and the calls few.
+const PERCENT_OF_THE_SENT: usize = 20;
 
 /// How many tokens should gather before a piece goes out while the writer is still writing.
 ///
 /// The commit waits for the last piece, so pieces shrink toward the length at which posts usually end. Past that
-/// they grow with the text, which keeps the wait a small share of the whole and the calls few.
+/// they grow with the text.
 pub fn streaming_threshold(sent: usize) -> usize {
-    let toward_the_end = ORDINARY_POST.saturating_sub(sent) * 2 / 5;
-    toward_the_end
-        .max(sent / 5)
+    let shrinking = ORDINARY_POST.saturating_sub(sent) * PERCENT_OF_THE_REST / 100;
+    let growing = sent * PERCENT_OF_THE_SENT / 100;
+    shrinking
+        .max(growing)
         .clamp(SMALLEST_STREAMED_PIECE, LARGEST_PIECE)
 }
 
@@ -27,7 +31,9 @@ pub fn streaming_threshold(sent: usize) -> usize {
 ///
 /// A translator writes about as fast as a writer, so the piece has a head start of `written_since` tokens.
 pub fn is_worth_recalling(piece: usize, written_since: usize, calls: usize) -> bool {
-    piece > written_since + (piece + written_since) / calls.max(1) + SMALLEST_PIECE
+    let left_if_kept = piece.saturating_sub(written_since);
+    let left_if_shared = (piece + written_since) / calls.max(1);
+    left_if_kept > left_if_shared + SMALLEST_PIECE
 }
 
 pub fn tokens(texts: &[String]) -> usize {
@@ -36,50 +42,75 @@ pub fn tokens(texts: &[String]) -> usize {
 
 /// At most `calls` runs of about equal size, or more where a run would outgrow a reply.
 pub fn split(texts: Vec<String>, calls: usize) -> Vec<Vec<String>> {
-    let total = tokens(&texts);
-    let count = calls
-        .min(total / SMALLEST_PIECE)
-        .max(total.div_ceil(LARGEST_PIECE))
-        .max(1);
-    let (mut pieces, mut before) = (vec![Vec::new(); count], 0);
+    let total = tokens(&texts).max(1);
+    let worthwhile = calls.min(total / SMALLEST_PIECE);
+    let necessary = total.div_ceil(LARGEST_PIECE);
+    let count = worthwhile.max(necessary);
+
+    let mut pieces = vec![Vec::new(); count];
+    let mut start = 0;
     for text in texts {
         let size = estimate_tokens(&text);
-        pieces[((before + size / 2) * count / total.max(1)).min(count - 1)].push(text);
-        before += size;
+        // A block goes to the piece in which its middle falls.
+        let middle = start + size / 2;
+        let position = (middle * count / total).min(count - 1);
+        pieces[position].push(text);
+        start += size;
     }
     pieces.retain(|piece| !piece.is_empty());
     pieces
 }
 
-pub fn frame(texts: &[String]) -> String {
-    markers(texts)
-        .iter()
-        .zip(texts)
-        .map(|(marker, text)| format!("{marker}\n{text}\n\n"))
-        .collect::<String>()
-        + END
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Each block that came back between its own marker and the next. Whatever surrounds the markers is ignored.
-pub fn unframe<'a>(texts: &[String], reply: &'a str) -> Vec<Option<&'a str>> {
-    let markers = markers(texts);
-    let block = |(position, marker): (usize, &String)| {
-        let (_, after) = reply.split_once(marker)?;
-        let end = markers
-            .get(position + 1)
-            .map_or_else(|| after.rfind(END), |next| after.find(next))?;
-        Some(after[..end].trim())
-            .filter(|block| block.matches('⟦').count() == texts[position].matches('⟦').count())
-    };
-    markers.iter().enumerate().map(block).collect()
-}
+    #[test]
+    fn streamed_pieces_shrink_toward_an_ordinary_end_and_then_grow() {
+        let cases = [
+            (0, 440),
+            (500, 240),
+            (800, 160),
+            (2000, 400),
+            (50_000, LARGEST_PIECE),
+        ];
+        for (sent, expected) in cases {
+            assert_eq!(streaming_threshold(sent), expected, "{sent}");
+        }
+    }
 
-/// Numbered so that none occurs in the text itself.
-fn markers(texts: &[String]) -> Vec<String> {
-    let unused = |marker: &String| texts.iter().all(|text| !text.contains(marker));
-    (1..)
-        .map(|number| format!("⟦{number}⟧"))
-        .filter(unused)
-        .take(texts.len())
-        .collect()
+    #[test]
+    fn only_a_large_fresh_piece_is_recalled_and_only_for_spare_calls() {
+        let cases = [
+            (400, 20, 4, true),
+            (400, 300, 4, false),
+            (400, 20, 1, false),
+            (400, 0, 0, false),
+            (50, 0, 4, false),
+        ];
+        for (piece, since, calls, expected) in cases {
+            let verdict = is_worth_recalling(piece, since, calls);
+            assert_eq!(verdict, expected, "{piece} {since} {calls}");
+        }
+    }
+
+    #[test]
+    fn pieces_are_even_and_neither_tiny_nor_too_large() {
+        let cases: [(&[usize], usize, &[usize]); 6] = [
+            (&[], 3, &[]),
+            (&[10, 10, 10], 3, &[30]),
+            (&[50, 50, 50, 50], 2, &[100, 100]),
+            (&[200, 50, 50], 2, &[200, 100]),
+            (&[50, 50], 0, &[100]),
+            (&[1000, 1000], 1, &[1000, 1000]),
+        ];
+        for (blocks, calls, expected) in cases {
+            let texts = blocks.iter().map(|size| "a".repeat(size * 7 / 2)).collect();
+            let sizes: Vec<_> = split(texts, calls)
+                .iter()
+                .map(|piece| tokens(piece))
+                .collect();
+            assert_eq!(sizes, expected, "{blocks:?} in {calls}");
+        }
+    }
 }

@@ -7,8 +7,12 @@ use crate::site::photos::Image;
 use regex::regex;
 
 const TECH_STYLE: &str = "This is a technical article. Keep the order of events, the exact commands and errors, the cause and the fix.";
+/// Set aside from the budget for a chat answer or a few changes, which run to some paragraphs.
 const ANSWER_TOKENS: usize = 1000;
+/// Set aside for a new article: about three times an ordinary one.
 const ARTICLE_TOKENS: usize = 4000;
+/// Set aside for a translation, which may take more tokens than its source.
+const TRANSLATION_PERCENT: usize = 150;
 
 /// What the blog asks of a new article.
 pub struct Brief<'a> {
@@ -20,85 +24,44 @@ pub struct Brief<'a> {
     pub headings: &'a [String],
 }
 
+/// The source text around a piece, which the translator reads but does not translate.
+pub(super) struct Surroundings<'a> {
+    pub title: &'a str,
+    pub preceding: &'a str,
+}
+
 pub fn chat_prompt(turns: Vec<Turn>) -> Prompt {
-    // Some servers insist that the speakers take turns.
-    let mut alternating: Vec<Turn> = Vec::new();
-    for turn in turns {
-        match alternating
-            .last_mut()
-            .filter(|last| last.is_model == turn.is_model)
-        {
-            Some(last) => {
-                last.text.extend(["\n\n", &turn.text]);
-                last.images.extend(turn.images);
-            }
-            None => alternating.push(turn),
-        }
-    }
     Prompt {
         role: Role::Chat,
         system: include_str!("prompts/chat.md").into(),
-        turns: alternating,
+        turns: alternating(turns),
         expected_tokens: ANSWER_TOKENS,
     }
 }
 
 pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -> Prompt {
-    let heading = match brief.headings {
-        [] | [_] => String::new(),
-        headings => format!(
-            "\nheading: the one of these that fits best: {}",
-            headings.join(" | ")
-        ),
-    };
-    let is_plain_tech = brief.section.name == TECH_SECTION && brief.section.style.is_empty();
-    let guidance = guidance([
-        ("Style", brief.config.style.clone()),
-        (
-            "Style of this section",
-            if is_plain_tech {
-                TECH_STYLE.into()
-            } else {
-                brief.section.style.clone()
-            },
-        ),
-        (
-            "Spell these terms so",
-            glossary(brief.config, brief.language, None),
-        ),
+    let glossary = glossary(brief.config, brief.language, None);
+    let guidance = guidance(&[
+        ("Style", &brief.config.style),
+        ("Style of this section", section_style(brief.section)),
+        ("Spell these terms so", &glossary),
         (
             "The title is already chosen",
-            brief.title.unwrap_or_default().to_owned(),
+            brief.title.unwrap_or_default(),
         ),
     ]);
     let system = fill(
         include_str!("prompts/writer.md"),
         &[
             ("language", &brief.language.described()),
-            ("heading", &heading),
+            ("heading", &heading_field(brief.headings)),
             ("guidance", &guidance),
         ],
     );
-    let said = |turn: &Turn| {
-        format!(
-            "{}:\n{}",
-            if turn.is_model { "Assistant" } else { "Owner" },
-            turn.text
-        )
-    };
-    let text = conversation
-        .iter()
-        .map(said)
-        .collect::<Vec<_>>()
-        .join("\n\n");
     Prompt {
         role: Role::Writer,
         system,
-        turns: vec![Turn {
-            is_model: false,
-            text,
-            images,
-        }],
+        turns: vec![user_turn(transcript(conversation), images)],
         expected_tokens: ARTICLE_TOKENS,
     }
 }
@@ -109,92 +72,163 @@ pub(super) fn reviser_prompt(
     request: &str,
     images: Vec<Image>,
 ) -> Prompt {
-    let system = fill(
-        include_str!("prompts/reviser.md"),
-        &[("guidance", &guidance([("Style", config.style.clone())]))],
-    );
+    let guidance = guidance(&[("Style", &config.style)]);
     let text = format!("The article:\n\n{article}\n\nThe owner's request:\n\n{request}");
     Prompt {
         role: Role::Writer,
-        system,
+        system: fill(
+            include_str!("prompts/reviser.md"),
+            &[("guidance", &guidance)],
+        ),
+        turns: vec![user_turn(text, images)],
         expected_tokens: ANSWER_TOKENS,
-        turns: vec![Turn {
-            is_model: false,
-            text,
-            images,
-        }],
     }
 }
 
-/// `preceding` is the source text just before this piece.
 pub(super) fn translator_prompt(
     config: &Config,
-    languages: (&Language, &Language),
-    title: &str,
-    preceding: &str,
+    from: &Language,
+    to: &Language,
+    surroundings: Surroundings,
     piece: String,
 ) -> Prompt {
-    let guidance = guidance([
-        ("Style", config.style.clone()),
-        ("Glossary", glossary(config, languages.1, Some(&piece))),
-        ("The article's title, for context only", title.to_owned()),
+    let guidance = guidance(&[
+        ("Style", &config.style),
+        ("Glossary", &glossary(config, to, Some(&piece))),
+        ("The article's title, for context only", surroundings.title),
         (
             "The text just before this part, for context only",
-            preceding.to_owned(),
+            surroundings.preceding,
         ),
     ]);
-    let fields = [
-        ("source", &*languages.0.described()),
-        ("target", &*languages.1.described()),
-        ("guidance", &*guidance),
-    ];
-    let system = fill(include_str!("prompts/translator.md"), &fields);
+    let system = fill(
+        include_str!("prompts/translator.md"),
+        &[
+            ("source", &from.described()),
+            ("target", &to.described()),
+            ("guidance", &guidance),
+        ],
+    );
     Prompt {
         role: Role::Translator,
         system,
-        expected_tokens: estimate_tokens(&piece) * 3 / 2,
-        turns: vec![Turn {
-            text: piece,
-            ..Turn::default()
-        }],
+        expected_tokens: estimate_tokens(&piece) * TRANSLATION_PERCENT / 100,
+        turns: vec![user_turn(piece, Vec::new())],
     }
+}
+
+fn user_turn(text: String, images: Vec<Image>) -> Turn {
+    Turn {
+        is_model: false,
+        text,
+        images,
+    }
+}
+
+/// Joins the turns that one speaker took in a row, since some servers insist that the speakers alternate.
+fn alternating(turns: Vec<Turn>) -> Vec<Turn> {
+    let mut joined: Vec<Turn> = Vec::new();
+    for turn in turns {
+        if let Some(last) = joined.last_mut()
+            && last.is_model == turn.is_model
+        {
+            last.text.push_str("\n\n");
+            last.text.push_str(&turn.text);
+            last.images.extend(turn.images);
+        } else {
+            joined.push(turn);
+        }
+    }
+    joined
+}
+
+fn transcript(conversation: &[Turn]) -> String {
+    let mut speeches = Vec::new();
+    for turn in conversation {
+        let speaker = if turn.is_model { "Assistant" } else { "Owner" };
+        speeches.push(format!("{speaker}:\n{}", turn.text));
+    }
+    speeches.join("\n\n")
+}
+
+/// The writer is asked for an index heading only where there is a choice.
+fn heading_field(headings: &[String]) -> String {
+    if headings.len() <= 1 {
+        return String::new();
+    }
+    let choices = headings.join(" | ");
+    format!("\nheading: the one of these that fits best: {choices}")
+}
+
+fn section_style(section: &Section) -> &str {
+    if section.name == TECH_SECTION && section.style.is_empty() {
+        return TECH_STYLE;
+    }
+    &section.style
 }
 
 /// The terms that have a spelling in `language`, and that `text` uses if it is given.
 fn glossary(config: &Config, language: &Language, text: Option<&str>) -> String {
     let text = text.map(str::to_lowercase);
-    let used = config.glossary.iter().filter(|(term, _)| {
-        text.as_ref()
-            .is_none_or(|text| text.contains(&term.to_lowercase()))
-    });
-    let entry = |(term, spellings): (&String, &Term)| match spellings {
-        Term::Everywhere(spelling) => Some(format!("{term} → {spelling}")),
-        Term::ByLanguage(by_tag) => by_tag
-            .get(language.tag())
-            .or(by_tag.get(language.primary()))
-            .map(|spelling| format!("{term} → {spelling}")),
-    };
-    used.filter_map(entry).collect::<Vec<_>>().join("\n")
+    let mut entries = Vec::new();
+    for (term, spellings) in &config.glossary {
+        if let Some(text) = &text
+            && !text.contains(&term.to_lowercase())
+        {
+            continue;
+        }
+        if let Some(spelling) = spelling_in(language, spellings) {
+            entries.push(format!("{term} → {spelling}"));
+        }
+    }
+    entries.join("\n")
 }
 
-fn guidance<const N: usize>(parts: [(&str, String); N]) -> String {
-    parts
-        .iter()
-        .filter(|(_, text)| !text.trim().is_empty())
-        .map(|(name, text)| format!("\n{name}:\n{}\n", text.trim()))
-        .collect()
+fn spelling_in<'a>(language: &Language, spellings: &'a Term) -> Option<&'a String> {
+    match spellings {
+        Term::Everywhere(spelling) => Some(spelling),
+        Term::ByLanguage(by_tag) => by_tag
+            .get(language.tag())
+            .or(by_tag.get(language.primary())),
+    }
+}
+
+/// Each part that has any text, under its name.
+fn guidance(parts: &[(&str, &str)]) -> String {
+    let mut guidance = String::new();
+    for (name, text) in parts {
+        let text = text.trim();
+        if !text.is_empty() {
+            guidance.push_str(&format!("\n{name}:\n{text}\n"));
+        }
+    }
+    guidance
 }
 
 /// In one pass, so that a value's own braces stay text.
 fn fill(template: &str, fields: &[(&str, &str)]) -> String {
-    let value = |found: &regex::Captures| {
-        fields
-            .iter()
-            .find(|(name, _)| *name == &found[1])
-            .map_or(&found[0], |(_, value)| value)
-            .to_owned()
+    let value_of = |placeholder: &regex::Captures| {
+        for (name, value) in fields {
+            if *name == &placeholder[1] {
+                return (*value).to_owned();
+            }
+        }
+        placeholder[0].to_owned()
     };
     regex!(r"\{([a-z]+)\}")
-        .replace_all(template, value)
+        .replace_all(template, value_of)
         .into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_templates_own_known_placeholders_are_filled() {
+        let cases = [("{a} {b}", "{b} two"), ("{c} {#id}", "{c} {#id}")];
+        for (template, expected) in cases {
+            assert_eq!(fill(template, &[("a", "{b}"), ("b", "two")]), expected);
+        }
+    }
 }

@@ -1,32 +1,24 @@
 //! Translating into every language at once, while the source may still be arriving.
 
-use super::check::{Flaw, is_untouched, verify};
-use super::pieces;
-use super::prompts::translator_prompt;
-use super::schedule::{Piece, Schedule, Track};
+use super::markers;
+use super::prompts::{Surroundings, translator_prompt};
+use super::review::review;
+use super::schedule::Schedule;
+use super::source::Source;
+use super::track::{Piece, Recallable};
 use crate::failure::Failure;
-use crate::model::{Ending, Meter, Model, Reply};
+use crate::model::{Meter, Model, Prompt, Reply};
 use crate::site::config::Config;
 use crate::site::language::Language;
-use crate::site::text::tidy;
 use crate::site::units::{Translations, TranslationsByLanguage};
-use futures::StreamExt;
-use futures::future::abortable;
+use futures::future::{Abortable, BoxFuture, abortable};
 use futures::stream::FuturesUnordered;
+use futures::{FutureExt, StreamExt};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::Instant;
 
+/// Bounds the sockets and memory that a long post in many languages takes.
 const CALLS_AT_ONCE: usize = 32;
-/// Tries for a block that keeps coming back wrong: in its piece, with the other failures, and then nearly alone.
-const CHECK_ATTEMPTS: u32 = 3;
-
-/// More of the text to translate.
-pub struct Source {
-    pub title: String,
-    pub texts: Vec<String>,
-    /// These are all of the texts, earlier ones included, and nothing follows.
-    pub is_whole: bool,
-}
 
 /// Newly checked translations.
 pub type TranslatedPiece = (Language, Translations);
@@ -41,6 +33,16 @@ pub struct Translator<'a> {
     pub calls_per_minute: usize,
 }
 
+/// A call that is recalled ends with an error instead.
+type Calls<'a> = FuturesUnordered<Abortable<BoxFuture<'a, FinishedCall>>>;
+
+struct FinishedCall {
+    /// The position of the piece's track.
+    position: usize,
+    piece: Piece,
+    reply: Result<Reply, Failure>,
+}
+
 impl Translator<'_> {
     /// Adds to `memories` until `source` is whole and done, and tells `learned` of each addition.
     ///
@@ -52,133 +54,102 @@ impl Translator<'_> {
         mut learned: impl FnMut(TranslatedPiece) + Send,
     ) -> Result<(), Failure> {
         let mut schedule = Schedule::new(self.into);
-        let mut calls = FuturesUnordered::new();
+        let mut calls = Calls::new();
         loop {
             if schedule.paused_until.is_none() {
-                schedule.plan((self.calls_per_minute / self.into.len().max(1)).max(1));
-                while calls.len() < CALLS_AT_ONCE
-                    && let Some((track, piece)) = schedule.next_piece()
-                {
-                    let texts =
-                        (!schedule.is_whole && piece.attempt == 1).then(|| piece.texts.clone());
-                    let (call, handle) = abortable(self.call(
-                        track,
-                        schedule.title.clone(),
-                        schedule.preceding(&piece),
-                        piece,
-                    ));
-                    schedule.tracks[track].latest = texts.map(|texts| (handle, texts));
-                    calls.push(call);
-                }
+                self.start_calls(&mut schedule, &mut calls);
             }
             if calls.is_empty() && schedule.is_drained() {
                 return schedule.outcome();
             }
             tokio::select! {
                 more = source.recv(), if !schedule.is_whole => match more {
-                    Some(more) => schedule.take(more, memories),
+                    Some(more) => schedule.add(more, memories),
                     None => schedule.is_whole = true,
                 },
-                () = tokio::time::sleep_until(schedule.paused_until.unwrap_or_else(Instant::now)), if schedule.paused_until.is_some() => schedule.paused_until = None,
-                Some(unless_recalled) = calls.next() => if let Ok((track, piece, reply)) = unless_recalled {
-                    schedule.tracks[track].latest.take_if(|(_, texts)| *texts == piece.texts);
-                    match reply {
-                        Ok(reply) => {
-                            let passed = self.review(&mut schedule.tracks[track], piece, &reply);
-                            memories.entry(self.into[track].clone()).or_default().extend(passed.clone());
-                            learned((self.into[track].clone(), passed));
-                        }
-                        Err(failure) => schedule.set_back(track, piece, failure),
+                () = end_of_pause(schedule.paused_until) => schedule.paused_until = None,
+                Some(ended) = calls.next() => {
+                    let Ok(call) = ended else {
+                        continue;
+                    };
+                    if let Some((language, passed)) = self.finish_call(&mut schedule, call) {
+                        let memory = memories.entry(language.clone()).or_default();
+                        memory.extend(passed.clone());
+                        learned((language, passed));
                     }
-                },
+                }
             }
         }
     }
 
-    async fn call(
-        &self,
-        track: usize,
-        title: String,
-        preceding: String,
-        piece: Piece,
-    ) -> (usize, Piece, Result<Reply, Failure>) {
-        let prompt = translator_prompt(
+    fn start_calls<'a>(&'a self, schedule: &mut Schedule, calls: &mut Calls<'a>) {
+        let calls_per_language = self.calls_per_minute / self.into.len().max(1);
+        schedule.plan(calls_per_language.max(1));
+        while calls.len() < CALLS_AT_ONCE
+            && let Some((position, piece)) = schedule.next_piece()
+        {
+            let prompt = self.prompt(schedule, position, &piece);
+            let may_be_recalled = !schedule.is_whole && piece.is_first_attempt();
+            let texts = piece.texts.clone();
+            let (running, call) = abortable(self.call(prompt, position, piece).boxed());
+            calls.push(running);
+            schedule.tracks[position].recallable = if may_be_recalled {
+                Some(Recallable { call, texts })
+            } else {
+                None
+            };
+        }
+    }
+
+    fn prompt(&self, schedule: &Schedule, position: usize, piece: &Piece) -> Prompt {
+        let surroundings = Surroundings {
+            title: &schedule.title,
+            preceding: &schedule.preceding(piece),
+        };
+        let framed = markers::frame(&piece.texts);
+        translator_prompt(
             self.config,
-            (self.from, &self.into[track]),
-            &title,
-            &preceding,
-            pieces::frame(&piece.texts),
-        );
-        (
-            track,
-            piece,
-            self.model.complete(&prompt, self.meter, &mut |_| {}).await,
+            self.from,
+            &self.into[position],
+            surroundings,
+            framed,
         )
     }
 
-    /// Returns the blocks that pass, and queues the others again.
-    fn review(&self, track: &mut Track, piece: Piece, reply: &Reply) -> Translations {
-        let text = if reply.ending == Ending::Filtered {
-            String::new()
-        } else {
-            tidy(&reply.text)
-        };
-        let judge = |(block, source): (Option<&str>, &String)| match block {
-            Some(block)
-                if piece.attempt == 1
-                    && is_untouched(source, block, self.from, &track.language) =>
-            {
-                Err(Flaw::Untranslated)
+    async fn call(&self, prompt: Prompt, position: usize, piece: Piece) -> FinishedCall {
+        let reply = self.model.complete(&prompt, self.meter, &mut |_| {}).await;
+        FinishedCall {
+            position,
+            piece,
+            reply,
+        }
+    }
+
+    /// Returns the blocks that passed, or `None` if there was no reply.
+    fn finish_call(&self, schedule: &mut Schedule, call: FinishedCall) -> Option<TranslatedPiece> {
+        let track = &mut schedule.tracks[call.position];
+        if let Some(recallable) = &track.recallable
+            && recallable.texts == call.piece.texts
+        {
+            track.recallable = None;
+        }
+        match call.reply {
+            Ok(reply) => {
+                track.outages = 0;
+                let passed = review(track, self.from, call.piece, &reply);
+                Some((track.language.clone(), passed))
             }
-            Some(block) => {
-                verify(source, block, self.from, &track.language).map(|()| block.to_owned())
-            }
-            None => Err(Flaw::Missing),
-        };
-        let verdicts: Vec<_> = pieces::unframe(&piece.texts, &text)
-            .into_iter()
-            .zip(&piece.texts)
-            .map(judge)
-            .collect();
-        let untranslated = verdicts
-            .iter()
-            .zip(&piece.texts)
-            .filter(|(verdict, _)| **verdict == Err(Flaw::Untranslated));
-        // Where most of a reply is in the wrong language, so are the blocks that are too short to tell.
-        let is_wrong_language = untranslated.map(|(_, source)| source.len()).sum::<usize>() * 2
-            > piece.texts.concat().len();
-        let (mut passed, mut failed) = (Translations::new(), Vec::new());
-        for (verdict, source) in verdicts.into_iter().zip(piece.texts) {
-            match if is_wrong_language {
-                Err(Flaw::Untranslated)
-            } else {
-                verdict
-            } {
-                Ok(block) => {
-                    passed.insert(source, block);
-                }
-                Err(flaw) => {
-                    tracing::info!(language = %track.language, %flaw, attempt = piece.attempt, "translation rejected");
-                    failed.push(source);
-                }
+            Err(failure) => {
+                schedule.call_failed(call.position, call.piece, failure);
+                None
             }
         }
-        track.outages = 0;
-        // A reply that ran out of room has not failed, as long as it got somewhere.
-        let attempt =
-            piece.attempt + u32::from(reply.ending != Ending::CutOff || passed.is_empty());
-        if attempt > CHECK_ATTEMPTS && !failed.is_empty() {
-            track.given_up.get_or_insert(None);
-        } else {
-            let size = failed
-                .len()
-                .div_ceil(if attempt == CHECK_ATTEMPTS { 3 } else { 1 })
-                .max(1);
-            track.ready.extend(failed.chunks(size).map(|texts| Piece {
-                texts: texts.to_vec(),
-                attempt,
-            }));
-        }
-        passed
+    }
+}
+
+async fn end_of_pause(paused_until: Option<Instant>) {
+    match paused_until {
+        Some(end) => tokio::time::sleep_until(end).await,
+        None => std::future::pending().await,
     }
 }

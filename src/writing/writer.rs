@@ -1,10 +1,10 @@
 //! Getting an article from the model, and passing on its blocks as they are finished.
 
-use super::Source;
-use super::stream::{Follower, document};
-use crate::failure::{Cause, Failure, Service};
+use super::document::{document, parse_article};
+use super::follower::Follower;
+use super::source::Source;
+use crate::failure::Failure;
 use crate::model::{Meter, Model, Prompt};
-use crate::site::Problem;
 use crate::site::article::{Article, leading_heading};
 
 /// Returns the article, and the index heading that the writer chose. `title` overrides the writer's.
@@ -19,42 +19,32 @@ pub async fn write(
 ) -> Result<(Article, Option<String>), Failure> {
     let mut follower = Follower::new(title);
     let mut listener = |text: &str| {
-        follower
-            .newly_finished(text)
-            .into_iter()
-            .for_each(&mut finished)
-    };
-    let reply = model
-        .complete(prompt, meter, &mut listener)
-        .await?
-        .whole()?;
-    let mut article = parse(&document(&reply))?;
-    let heading = article
-        .take_extra("heading")
-        .and_then(|heading| heading.as_str().map(str::to_owned));
-    if let Some(title) = title {
-        article.title = title.to_owned();
-        if let Some((_, rest)) =
-            leading_heading(&article.body).filter(|(_, rest)| !rest.trim().is_empty())
-        {
-            article.body = rest.trim_start_matches('\n').to_owned();
+        if let Some(source) = follower.newly_finished(text) {
+            finished(source);
         }
+    };
+    let reply = model.complete(prompt, meter, &mut listener).await?;
+    let mut article = parse_article(&document(&reply.whole()?))?;
+    let heading = take_index_heading(&mut article);
+    if let Some(title) = title {
+        replace_title(&mut article, title);
     }
-    Ok((
-        Article {
-            date: None,
-            extra: Default::default(),
-            ..article
-        },
-        heading,
-    ))
+    article.date = None;
+    article.extra = Default::default();
+    Ok((article, heading))
 }
 
-pub(super) fn parse(text: &str) -> Result<Article, Failure> {
-    Article::parse(text).map_err(|problem| match problem {
-        Problem::PostTooLarge => {
-            Service::Model.failed(Cause::CutOff, "the article is over the size limit")
-        }
-        _ => Service::Model.failed(Cause::Rejected, "the reply is not an article"),
-    })
+fn take_index_heading(article: &mut Article) -> Option<String> {
+    let heading = article.take_extra("heading")?;
+    Some(heading.as_str()?.to_owned())
+}
+
+/// A heading that opens the body is the writer's title again, and goes too.
+fn replace_title(article: &mut Article, title: &str) {
+    article.title = title.to_owned();
+    if let Some((_, rest)) = leading_heading(&article.body)
+        && !rest.trim().is_empty()
+    {
+        article.body = rest.trim_start_matches('\n').to_owned();
+    }
 }

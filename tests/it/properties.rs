@@ -10,7 +10,7 @@ use oncepress::site::live::{self, LiveSyntax};
 use oncepress::site::safe::{make_safe, restore};
 use oncepress::site::text::one_line;
 use oncepress::site::{config::Config, dates, facts::Facts, merge, units};
-use oncepress::writing::pieces;
+use oncepress::writing::{markers, pieces};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -169,8 +169,8 @@ proptest! {
     fn an_identity_translation_returns_the_source(text in prop_oneof![soup(), document()], calls in 1..8_usize) {
         let mut memory = units::Translations::new();
         for piece in pieces::split(units::units(&text).into_iter().map(|unit| unit.text).collect(), calls) {
-            let reply = pieces::frame(&piece);
-            memory.extend(piece.iter().cloned().zip(pieces::unframe(&piece, &reply).into_iter().flatten().map(str::to_owned)));
+            let reply = markers::frame(&piece);
+            memory.extend(piece.iter().cloned().zip(markers::unframe(&piece, &reply).into_iter().flatten().map(str::to_owned)));
         }
         prop_assert_eq!(units::translate(&text, &memory), Some(text));
     }
