@@ -60,7 +60,8 @@ async fn session(
             .filter(|call| call.starts_with("github"))
             .count() as f64
     };
-    let (mut rows, mut counts) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut counts = Vec::new();
     let mut row = |name, took: Duration| rows.push((name, took.as_secs_f64() * 1000.0));
 
     row("A message", bot.say(blog::NOTE, "났나요?").await);
@@ -148,10 +149,8 @@ pub async fn under_load() {
     );
     for interface in INTERFACES {
         let bot = Deployment::start(interface, blog::vitepress(), &[]).await;
-        let (answered, posted) = (
-            all_chats(&bot, blog::NOTE, "났나요?").await,
-            all_chats(&bot, "/post", "✅").await,
-        );
+        let answered = all_chats(&bot, blog::NOTE, "났나요?").await;
+        let posted = all_chats(&bot, "/post", "✅").await;
         assert_eq!(
             bot.door.services().github.git.bot_commits().len(),
             CHATS as usize

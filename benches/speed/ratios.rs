@@ -31,7 +31,8 @@ fn slow_down(door: &Door, article: &str) {
     ]
     .map(|(service, ms)| (service, Duration::from_millis(ms)))
     .into();
-    (services.model.pace, services.model.article) = (pace, article.into());
+    services.model.pace = pace;
+    services.model.article = article.into();
     services.model.asked.clear();
 }
 
@@ -48,10 +49,8 @@ pub async fn run() {
             ours(&article, true),
             straightforward(&article)
         );
-        let (writer, translator) = (
-            own_time("writer", &article),
-            own_time("translator", &article),
-        );
+        let writer = own_time("writer", &article);
+        let translator = own_time("translator", &article);
         format!(
             "| {percent}% | {writer:.1} | {post:.1} | {:.2} | {:.2} | {calls} | {write:.1} | {:.1} |",
             post / writer,
@@ -100,7 +99,8 @@ async fn ours(article: &str, is_finished_text: bool) -> (f64, usize) {
 
 /// Write, then translate the whole text into each language at once, then read and commit. Its indexes are left out.
 async fn straightforward(article: &str) -> f64 {
-    let (door, http) = (Door::open(blog::vitepress()).await, reqwest::Client::new());
+    let door = Door::open(blog::vitepress()).await;
+    let http = reqwest::Client::new();
     slow_down(&door, article);
     let call = async |method, route: &str, token: &str, body: Value| {
         let request = http

@@ -30,7 +30,8 @@ pub async fn run() {
                 assert_eq!(lambda.post(&update, SECRET).await["statusCode"], 200);
                 started.elapsed().as_secs_f64() * 1000.0
             };
-            let (cold, warm) = (acknowledge().await, acknowledge().await);
+            let cold = acknowledge().await;
+            let warm = acknowledge().await;
             let calls = std::mem::take(&mut door.services().calls).len() as f64 / 2.0;
             samples.push([
                 cold,

@@ -3,6 +3,7 @@
 use crate::fakes::blog::{self, NOTE};
 use crate::fakes::door::{Door, Fault};
 use crate::fakes::{github, model, telegram};
+use crate::watch::{WatchedDoor, assert_no_panic_in};
 use crate::world::{assert_has, assert_lacks};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -13,6 +14,16 @@ use tokio::process::{Child, Command};
 pub struct Shell {
     folder: tempfile::TempDir,
     environment: Vec<(String, String)>,
+    /// Of every process that `serve` started.
+    log: tempfile::NamedTempFile,
+}
+
+impl Drop for Shell {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            assert_no_panic_in(&std::fs::read_to_string(self.log.path()).unwrap());
+        }
+    }
 }
 
 impl Shell {
@@ -20,6 +31,7 @@ impl Shell {
         Self {
             folder: tempfile::tempdir().unwrap(),
             environment,
+            log: tempfile::NamedTempFile::new().unwrap(),
         }
     }
 
@@ -32,7 +44,7 @@ impl Shell {
         self.folder.path()
     }
 
-    fn start(&self, arguments: &str) -> Child {
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_oncepress"));
         command
             .args(arguments.split(' '))
@@ -44,14 +56,18 @@ impl Shell {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
-            .kill_on_drop(true)
-            .spawn()
-            .unwrap()
+            .kill_on_drop(true);
+        command
+    }
+
+    fn serve(&self) -> Child {
+        let log = self.log.as_file().try_clone().unwrap();
+        self.command("serve").stderr(log).spawn().unwrap()
     }
 
     /// The exit status, and everything that was printed.
     pub async fn run(&self, arguments: &str, input: &str) -> (i32, String) {
-        let mut child = self.start(arguments);
+        let mut child = self.command(arguments).spawn().unwrap();
         child
             .stdin
             .take()
@@ -60,10 +76,9 @@ impl Shell {
             .await
             .ok();
         let output = child.wait_with_output().await.unwrap();
-        (
-            output.status.code().unwrap(),
-            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
-        )
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_no_panic_in(&printed);
+        (output.status.code().unwrap(), printed)
     }
 
     fn git(&self, arguments: &str) -> String {
@@ -116,7 +131,7 @@ async fn try_makes_a_first_commit_with_no_account_and_remembers_between_runs() {
 
 #[tokio::test]
 async fn try_with_a_model_writes_and_translates() {
-    let door = Door::open(Default::default()).await;
+    let door = WatchedDoor::open(Default::default()).await;
     let shell = Shell::new(door.settings());
     shell.run("try", &format!("{NOTE}\n/techpost\n3\n")).await;
 
@@ -155,14 +170,14 @@ async fn a_local_clone_keeps_its_uncommitted_edits() {
 
 #[tokio::test]
 async fn several_serves_on_one_file_publish_once() {
-    let door = Door::open(blog::vitepress()).await;
+    let door = WatchedDoor::open(blog::vitepress()).await;
     let shell = Shell::new(door.settings());
     for text in [NOTE, "/post"] {
         send(&door, text);
     }
     // Every process is given every update, as if none had been confirmed.
     door.services().telegram.repeats_updates = true;
-    let _processes = [(); 3].map(|()| shell.start("serve"));
+    let _processes = [(); 3].map(|()| shell.serve());
     door.until(60, |services| services.telegram.tap("Delete").is_some())
         .await;
 
@@ -188,21 +203,21 @@ async fn several_serves_on_one_file_publish_once() {
 
 #[tokio::test]
 async fn serve_finishes_after_kill_9_without_a_second_commit() {
-    let door = Door::open(blog::vitepress()).await;
+    let door = WatchedDoor::open(blog::vitepress()).await;
     let shell = Shell::new(door.settings()).with("LEASE_SECONDS", "2");
-    door.services().saboteur = Some(Box::new(|call, _| {
-        call.contains("PATCH").then_some(Fault::DieAfter)
-    }));
+    door.services()
+        .faults
+        .stage(|call, _| call.contains("PATCH").then_some(Fault::DieAfter));
     for text in [NOTE, "/post"] {
         send(&door, text);
     }
-    let mut first = shell.start("serve");
+    let mut first = shell.serve();
     door.until(60, |services| !services.github.git.bot_commits().is_empty())
         .await;
     first.kill().await.unwrap();
     assert_has(shell.run("jobs", "").await.1, &["/post      running"]);
 
-    let _second = shell.start("serve");
+    let _second = shell.serve();
     door.until(60, |services| services.telegram.tap("Delete").is_some())
         .await;
     assert_eq!(door.services().github.git.bot_commits().len(), 1);
@@ -210,11 +225,11 @@ async fn serve_finishes_after_kill_9_without_a_second_commit() {
 
 #[tokio::test]
 async fn jobs_retries_a_failed_job_for_the_running_bot() {
-    let door = Door::open(blog::vitepress()).await;
+    let door = WatchedDoor::open(blog::vitepress()).await;
     let shell = Shell::new(door.settings()).with("LEASE_SECONDS", "2");
     door.services().github.is_protected = true;
     send(&door, "/write # 글\n\n본문이다.");
-    let _serving = shell.start("serve");
+    let _serving = shell.serve();
     door.until(60, |services| services.telegram.tap("Retry").is_some())
         .await;
     door.services().github.is_protected = false;
@@ -231,7 +246,7 @@ async fn a_missing_or_malformed_setting_is_named_with_how_to_get_it() {
     assert_eq!(status, 2);
     assert_has(printed, &["TELEGRAM_BOT_TOKEN is not set", "@BotFather"]);
 
-    let door = Door::open(Default::default()).await;
+    let door = WatchedDoor::open(Default::default()).await;
     for (name, value) in [
         ("TELEGRAM_OWNER_IDS", "@me"),
         ("BLOG_REPO", "blog"),
@@ -249,7 +264,8 @@ async fn a_missing_or_malformed_setting_is_named_with_how_to_get_it() {
 
 #[tokio::test]
 async fn webhook_set_registers_a_derived_secret_and_the_menu_and_stops_serve() {
-    let door = Door::open([("oncepress.toml".into(), "[sections.travel]".into())].into()).await;
+    let door =
+        WatchedDoor::open([("oncepress.toml".into(), "[sections.travel]".into())].into()).await;
     let shell = Shell::new(door.settings());
     assert_eq!(
         shell
@@ -281,7 +297,7 @@ async fn webhook_set_registers_a_derived_secret_and_the_menu_and_stops_serve() {
 
 #[tokio::test]
 async fn init_checks_each_answer_and_writes_private_ignored_files_that_doctor_accepts() {
-    let door = Door::open(blog::vitepress()).await;
+    let door = WatchedDoor::open(blog::vitepress()).await;
     let shell = Shell::new(Vec::new())
         .with("TELEGRAM_API_URL", &door.url)
         .with("GITHUB_API_URL", &door.url);
@@ -330,7 +346,7 @@ async fn init_checks_each_answer_and_writes_private_ignored_files_that_doctor_ac
 
 #[tokio::test]
 async fn doctor_gives_the_cure_for_each_failure() {
-    let door = Door::open(blog::files([("README.md", "")])).await;
+    let door = WatchedDoor::open(blog::files([("README.md", "")])).await;
     door.services().github.is_protected = true;
     let (status, printed) = Shell::new(door.settings())
         .with("MODEL_API_KEY", "a-wrong-model-key")

@@ -4,6 +4,7 @@ use crate::cli::Shell;
 use crate::fakes::blog::{self, NOTE};
 use crate::fakes::door::Door;
 use crate::fakes::{github, model, telegram};
+use crate::watch::WatchedDoor;
 use crate::world::assert_has;
 use serde_json::{Value, json};
 
@@ -99,7 +100,7 @@ async fn send(door: &Door, text: &str) {
 #[tokio::test]
 #[ignore = "needs the AWS emulator: run .ci/deploy"]
 async fn a_deployed_stack_publishes_keeps_its_data_pauses_and_cleans_up() {
-    let door = Door::open(blog::vitepress()).await;
+    let door = WatchedDoor::open(blog::vitepress()).await;
     let aws = door
         .settings()
         .into_iter()

@@ -355,9 +355,12 @@ async fn a_draft_that_missed_its_time_does_not_claim_to_be_scheduled() {
     held.model_writes(&format!("{ARTICLE}\n문의는 kim@customer.co.kr 로 받는다."));
     for world in [&failing, &held] {
         world.say("/draft").await;
-        world.say("/schedule 18:30").await;
     }
-    assert_has(held.last(), &["goes out then only if"]);
+    failing.say("/schedule 18:30").await;
+    assert_has(
+        held.say("/schedule 18:30").await,
+        &["goes out then only if"],
+    );
     for world in [&failing, &held] {
         world.wait(DAY).await;
         world.say("/drafts").await;

@@ -35,9 +35,9 @@ async fn an_edit_corrects_the_conversation_and_runs_nothing() {
 async fn an_edit_that_comes_too_late_is_answered() {
     let world = World::new().await;
     let note = sent(&world, "화요일이었다").await;
-    let preview = world.say("/draft").await;
+    world.say("/draft").await;
 
-    assert_eq!(world.edit(&note, "화요일이었다").await, preview);
+    assert_eq!(world.edit(&note, "화요일이었다").await, "");
     assert_has(
         world.edit(&note, "수요일이었다").await,
         &["changes no draft or post"],

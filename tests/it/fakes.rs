@@ -4,6 +4,8 @@
 pub mod blog;
 #[path = "fakes/door.rs"]
 pub mod door;
+#[path = "fakes/faults.rs"]
+pub mod faults;
 #[path = "fakes/git.rs"]
 pub mod git;
 #[path = "fakes/github.rs"]
@@ -16,3 +18,5 @@ pub mod model;
 pub mod table;
 #[path = "fakes/telegram.rs"]
 pub mod telegram;
+#[path = "fakes/wire.rs"]
+pub mod wire;

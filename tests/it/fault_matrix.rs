@@ -4,7 +4,7 @@ use crate::fakes::blog::{self, NEW_POST, NOTE};
 use crate::fakes::door::Fault;
 use crate::world::{Backend, MINUTE, World};
 use futures::StreamExt;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const FAULTS: [Fault; 5] = [
     Fault::DieBefore,
@@ -13,6 +13,11 @@ const FAULTS: [Fault; 5] = [
     Fault::LoseReply,
     Fault::Stall,
 ];
+/// A slow run makes extra calls, to renew its lease or show progress, and a fault staged for those might never fire.
+const CLEAN_RUNS: usize = 3;
+/// Fewer cases would mean that the clean runs did not do the deed.
+const FEWEST_CASES: usize = 30;
+const CASES_AT_ONCE: usize = 4;
 
 #[derive(Debug, Clone, Copy)]
 enum Deed {
@@ -67,74 +72,101 @@ impl Deed {
     }
 }
 
-/// The store's calls are failed on DynamoDB, where they cross a network, and all others on SQLite.
-async fn matrix(deed: Deed, backend: Backend) {
-    let clean = deed.prepare(backend).await;
-    deed.run(&clean).await;
-    let mut counts = BTreeMap::<String, usize>::new();
-    let service = if let Backend::DynamoDb = backend {
-        "dynamodb"
-    } else {
-        ""
-    };
-    for call in clean.take_calls(service) {
-        *counts.entry(call).or_default() += 1;
-    }
-    let cases: Vec<_> = counts
-        .iter()
-        .flat_map(|(call, count)| {
-            (1..=*count).flat_map(move |nth| FAULTS.map(|fault| (call, nth, fault)))
-        })
-        .collect();
-    assert!(cases.len() >= 30);
+#[derive(Debug)]
+struct Case {
+    deed: Deed,
+    backend: Backend,
+    call: String,
+    nth: usize,
+    fault: Fault,
+}
 
-    let survive = |(call, nth, fault): (&String, usize, Fault)| {
-        let call = call.clone();
-        async move {
-            let (world, case) = (
-                deed.prepare(backend).await,
-                format!("{deed:?}: {call} #{nth} {fault:?}"),
-            );
-            world.sabotage(&call, nth, fault);
-            let mut running = std::pin::pin!(deed.run(&world));
-            tokio::select! {
-                () = &mut running => {}
-                () = world.door.stalled.notified() => {
-                    // The stalled process is not polled while another takes over.
-                    world.wait(MINUTE).await;
-                    world.door.release.notify_one();
-                    running.await;
-                }
-            }
-            for _ in 0..3 {
-                world.wait(MINUTE).await;
-            }
-            deed.check(&world, &case);
-            if call.starts_with("github PATCH")
-                || call.ends_with("POST trees")
-                || call.ends_with("POST commits")
-            {
-                assert_eq!(
-                    world.asked("writer").len(),
-                    1,
-                    "{case}: the article was paid for twice"
-                );
-                let mut pieces: Vec<_> = world
-                    .asked("translator")
-                    .into_iter()
-                    .map(|ask| (ask.language, ask.last))
-                    .collect();
-                pieces.sort();
-                assert!(
-                    pieces.windows(2).all(|pair| pair[0] != pair[1]),
-                    "{case}: a translation was paid for twice"
-                );
+async fn matrix(deed: Deed, backend: Backend) {
+    let mut cases = Vec::new();
+    for (call, count) in calls_of_every_run(deed, backend).await {
+        for nth in 1..=count {
+            for fault in FAULTS {
+                cases.push(Case {
+                    deed,
+                    backend,
+                    call: call.clone(),
+                    nth,
+                    fault,
+                });
             }
         }
-    };
+    }
+    assert!(cases.len() >= FEWEST_CASES);
     futures::stream::iter(cases)
-        .for_each_concurrent(4, survive)
+        .for_each_concurrent(CASES_AT_ONCE, survive)
         .await;
+}
+
+async fn calls_of_every_run(deed: Deed, backend: Backend) -> BTreeMap<String, usize> {
+    let mut fewest = calls_of_one_run(deed, backend).await;
+    for _ in 1..CLEAN_RUNS {
+        let counts = calls_of_one_run(deed, backend).await;
+        for (call, count) in &mut fewest {
+            *count = counts.get(call).copied().unwrap_or_default().min(*count);
+        }
+    }
+    fewest
+}
+
+/// The store's calls are failed on DynamoDB, where they cross a network, and all others on SQLite.
+async fn calls_of_one_run(deed: Deed, backend: Backend) -> BTreeMap<String, usize> {
+    let world = deed.prepare(backend).await;
+    deed.run(&world).await;
+    let service = match backend {
+        Backend::DynamoDb => "dynamodb",
+        Backend::Sqlite => "",
+    };
+    let mut counts = BTreeMap::new();
+    for call in world.take_calls(service) {
+        *counts.entry(call).or_default() += 1;
+    }
+    counts
+}
+
+async fn survive(case: Case) {
+    let name = format!("{case:?}");
+    let world = case.deed.prepare(case.backend).await;
+    world.sabotage(&case.call, case.nth, case.fault);
+    let mut running = std::pin::pin!(case.deed.run(&world));
+    tokio::select! {
+        () = &mut running => {}
+        () = world.door.stalled.notified() => {
+            // The stalled process is not polled while another takes over.
+            world.wait(MINUTE).await;
+            world.door.release.notify_one();
+            running.await;
+        }
+    }
+    for _ in 0..3 {
+        world.wait(MINUTE).await;
+    }
+    case.deed.check(&world, &name);
+    let commit_calls = [
+        "github POST trees",
+        "github POST commits",
+        "github PATCH refs",
+    ];
+    if commit_calls.contains(&case.call.as_str()) {
+        assert_paid_once(&world, &name);
+    }
+}
+
+fn assert_paid_once(world: &World, case: &str) {
+    assert_eq!(
+        world.asked("writer").len(),
+        1,
+        "{case}: the article was paid for twice"
+    );
+    let mut pieces = BTreeSet::new();
+    for ask in world.asked("translator") {
+        let is_new = pieces.insert((ask.language, ask.last));
+        assert!(is_new, "{case}: a translation was paid for twice");
+    }
 }
 
 #[tokio::test]

@@ -47,6 +47,8 @@ async fn upgraded_from(sample: &str, shown: &str) -> World {
             Line::Message(_) => {}
         }
     }
+    // The owner read these before the upgrade.
+    world.skip_replies();
     world
 }
 

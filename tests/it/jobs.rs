@@ -152,7 +152,7 @@ async fn a_head_that_lags_is_not_taken_for_a_delete_by_hand() {
 #[tokio::test]
 async fn a_push_by_hand_just_before_the_commit_is_kept() {
     let world = World::chatted().await;
-    world.services().saboteur = Some(Box::new(|call, github| {
+    world.services().faults.stage(|call, github| {
         let index = github
             .git
             .text("tech/index.md")
@@ -160,8 +160,8 @@ async fn a_push_by_hand_just_before_the_commit_is_kept() {
         github
             .git
             .push("tech/index.md", Some(&(index + "\nBy hand\n")));
-        None
-    }));
+        Some(Fault::Race)
+    });
     world.say("/techpost").await;
 
     assert_has(world.file("tech/index.md"), &["By hand", TITLE]);
@@ -209,12 +209,12 @@ async fn cancel_stops_a_post_until_its_commit_is_under_way() {
 /// The commit landed, but the token was refused before the job could find that out.
 async fn after_an_unconfirmed_commit() -> World {
     let world = World::chatted().await;
-    world.services().saboteur = Some(Box::new(|call, github| {
+    world.services().faults.stage(|call, github| {
         github.is_revoked = !github.git.bot_commits().is_empty();
         call.contains("PATCH").then_some(Fault::LoseReply)
-    }));
+    });
     assert_has(world.say("/post").await, &["GITHUB_TOKEN"]);
-    world.services().saboteur = None;
+    world.services().faults.stop();
     world.services().github.is_revoked = false;
     world
 }
@@ -246,11 +246,10 @@ async fn the_same_id_with_other_content_is_a_conflict() {
     let mut update = world.update(json!({ "text": "처음" }));
     world.deliver(&update).await;
     update["message"]["text"] = "나중".into();
-    world.deliver(&update).await;
-    world.deliver(&update).await;
 
+    assert_has(world.deliver(&update).await, &["Conflict"]);
+    assert_eq!(world.deliver(&update).await, "");
     assert_eq!((world.chat().len(), world.asked("chat").len()), (2, 1));
-    assert_has(world.last(), &["Conflict"]);
 }
 
 #[tokio::test]

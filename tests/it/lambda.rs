@@ -4,18 +4,18 @@ use crate::fakes::blog::{self, NOTE};
 use crate::fakes::door::{Door, Fault};
 use crate::fakes::lambda::{Lambda, SECRET};
 use crate::fakes::{github, model, table, telegram};
+use crate::watch::{WatchedDoor, WatchedLambda};
 use crate::world::{assert_has, assert_lacks};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_oncepress-lambda");
 
-async fn deployed(settings: &[(&str, &str)]) -> (Arc<Door>, Arc<Lambda>) {
-    let door = Door::open(blog::vitepress()).await;
+async fn deployed(settings: &[(&str, &str)]) -> (WatchedDoor, WatchedLambda) {
+    let door = WatchedDoor::open(blog::vitepress()).await;
     let lambda = Lambda::new(&door, &[BINARY], settings).run_invocations(&door);
-    (door, lambda)
+    (door, WatchedLambda(lambda))
 }
 
 fn message(door: &Door, text: &str) -> String {
@@ -33,8 +33,8 @@ async fn until_result(door: &Door, lambda: &Lambda) {
 
 #[tokio::test]
 async fn the_webhook_makes_two_calls_and_an_idle_tick_one() {
-    let door = Door::open(blog::vitepress()).await;
-    let lambda = Lambda::new(&door, &[BINARY], &[]);
+    let door = WatchedDoor::open(blog::vitepress()).await;
+    let lambda = WatchedLambda(Lambda::new(&door, &[BINARY], &[]));
     lambda.invoke(json!({ "task": "tick" })).await.unwrap();
     assert_eq!(
         lambda.post(&message(&door, "/post"), SECRET).await["statusCode"],
@@ -73,7 +73,7 @@ async fn a_wrong_secret_junk_and_a_worker_event_over_http_do_nothing() {
 #[tokio::test]
 async fn the_webhook_fails_closed_without_its_store() {
     let (door, lambda) = deployed(&[]).await;
-    door.services().saboteur = Some(Box::new(|_, _| Some(Fault::Deny)));
+    door.services().faults.stage(|_, _| Some(Fault::Deny));
 
     assert_eq!(
         lambda.post(&message(&door, "/post"), SECRET).await["statusCode"],
@@ -84,9 +84,9 @@ async fn the_webhook_fails_closed_without_its_store() {
 #[tokio::test]
 async fn without_invoke_permission_the_job_runs_inline() {
     let (door, lambda) = deployed(&[]).await;
-    door.services().saboteur = Some(Box::new(|call, _| {
-        call.starts_with("lambda").then_some(Fault::Deny)
-    }));
+    door.services()
+        .faults
+        .stage(|call, _| call.starts_with("lambda").then_some(Fault::Deny));
 
     assert_eq!(
         lambda
@@ -134,13 +134,13 @@ async fn a_worker_near_its_deadline_yields_to_the_tick_with_its_text_kept() {
 async fn logs_follow_the_job_and_hold_no_secret_or_text() {
     let (door, lambda) = deployed(&[]).await;
     let mut seen = BTreeSet::new();
-    door.services().saboteur = Some(Box::new(move |call, _| {
+    door.services().faults.stage(move |call, _| {
         (["telegram", "github PATCH", "model translator", "dynamodb"]
             .iter()
             .any(|name| call.starts_with(name))
             && seen.insert(call.to_owned()))
         .then_some(Fault::LoseReply)
-    }));
+    });
     for text in ["/notes", NOTE, "/post"] {
         lambda.post(&message(&door, text), SECRET).await;
     }
@@ -303,7 +303,7 @@ async fn a_bad_token_fails_a_deploy_readably_but_never_a_rollback_or_a_delete() 
         &["Telegram refused the token"],
     );
 
-    door.services().saboteur = Some(Box::new(|_, _| Some(Fault::Deny)));
+    door.services().faults.stage(|_, _| Some(Fault::Deny));
     for (kind, token) in [("Update", telegram::TOKEN), ("Delete", "junk")] {
         assert_eq!(
             cloudformation(&door, &lambda, kind, Some(&id), (token, 1)).await["Status"],

@@ -96,9 +96,9 @@ async fn a_value_that_only_its_translation_gives_away_is_held_too() {
 #[tokio::test]
 async fn the_owner_keeps_some_findings_and_masks_the_others() {
     let world = World::new().await;
-    world.say("/write # 연락\n\n내 메일은 me@mysite.dev 이다. 고객 번호는 010-2947-5831 이고 다시 적으면 01029475831 이다.").await;
+    let held = world.say("/write # 연락\n\n내 메일은 me@mysite.dev 이다. 고객 번호는 010-2947-5831 이고 다시 적으면 01029475831 이다.").await;
     assert_has(
-        world.last(),
+        held,
         &[
             "1. an e-mail address\n내 메일은 me@mysite.dev 이다.\n",
             "2. a phone number ×2",

@@ -1,6 +1,7 @@
 //! The one integration-test binary.
 
 mod fakes;
+mod watch;
 mod world;
 
 mod cli;
@@ -10,6 +11,7 @@ mod edits;
 mod existing_files;
 mod fault_matrix;
 mod format;
+mod harness;
 mod inbound;
 mod jobs;
 mod lambda;

@@ -244,7 +244,7 @@ fn announcements(world: &World) -> usize {
 #[tokio::test]
 async fn the_result_turns_live_and_only_then_is_announced_once() {
     let world = published_with_build(Some("running")).await;
-    assert_lacks(world.wait(MINUTE * 10).await, &["live"]);
+    assert_eq!(world.wait(MINUTE * 10).await, "");
     assert_eq!(announcements(&world), 0);
 
     set_build(&world, Some("success"));
@@ -272,9 +272,9 @@ async fn a_superseded_run_is_decided_by_the_later_one() {
     let world = published_with_build(Some("cancelled")).await;
     world.push("README.md", "later");
     set_build(&world, Some("success"));
-    assert_lacks(world.wait(MINUTE).await, &["live"]);
-    world.wait(MINUTE).await;
+    assert_eq!(world.wait(MINUTE).await, "");
 
+    assert_has(world.wait(MINUTE).await, &["live"]);
     assert_has(&world.chat()[1], &["live"]);
 }
 

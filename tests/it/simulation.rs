@@ -8,6 +8,7 @@ mod owner;
 mod unreliable;
 
 use crate::fakes::blog;
+use crate::watch::PanicWatch;
 use oncepress::bot::control::{self, Control};
 use oncepress::jobs::JobState;
 use owner::Owner;
@@ -26,6 +27,7 @@ fn schedule(seed: u64, removed: Option<Fence>) -> Result<(), String> {
         .build()
         .unwrap();
     runtime.block_on(async {
+        let _panics = PanicWatch::start();
         let simulation = Simulation::new(blog::vitepress(), removed);
         let ticking = async {
             loop {
@@ -63,7 +65,12 @@ async fn story(simulation: &Arc<Simulation>) -> Result<(), String> {
     }
     sleep(Duration::from_secs(420)).await;
     tokio::join!(first.tidy_up(), second.tidy_up());
-    invariants::check(simulation, &[first, second], &edits).await
+    invariants::check(simulation, &[first, second], &edits).await?;
+    // Without a fence, only a broken invariant shows that the checks notice.
+    if simulation.removed.is_some() {
+        return Ok(());
+    }
+    simulation.check_faults()
 }
 
 async fn editor(simulation: &Simulation) -> Vec<String> {

@@ -1,28 +1,40 @@
 //! The real bot and its real clients, in this process, against the stand-ins. Its verbs are what an owner does.
+//!
+//! Besides its own assertions, a test fails on a panic anywhere, on a worker's error that no staged fault explains,
+//! on a reply that it was never given, and on a staged fault that never fired.
 
 use crate::fakes::blog::{self, Files};
-use crate::fakes::door::{Door, Fault, Services};
+use crate::fakes::door::{Fault, Services};
 use crate::fakes::model::{Answer, Ask};
 use crate::fakes::{model, table, telegram};
+use crate::watch::WatchedDoor;
 use jiff::Timestamp;
-use oncepress::bot::{Bot, Core, Wake};
+use oncepress::bot::{Bot, Wake};
 use oncepress::clock::Clock;
+use oncepress::failure::{Failure, Service};
 use oncepress::runtime::{self, settings::Settings};
 use oncepress::store::{Sqlite, Store};
 use oncepress::web::Web;
 use serde_json::{Value, json};
+use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const DAY: Duration = Duration::from_secs(24 * 3600);
 
+/// Telegram sends an update again until it is accepted. No test refuses one this often.
+const DELIVERIES: usize = 5;
+
 pub struct World {
-    pub door: Arc<Door>,
+    pub door: WatchedDoor,
     pub bot: Bot,
     pub initial: Files,
     settings: Settings,
     skipped: Arc<Mutex<Duration>>,
+    /// The messages as they stood when the test last read them.
+    read: RefCell<Vec<Value>>,
+    running_workers: Cell<usize>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -44,14 +56,9 @@ impl World {
     }
 
     pub async fn configured(toml: &str) -> Self {
-        Self::with(
-            blog::vitepress()
-                .into_iter()
-                .chain([("oncepress.toml".into(), toml.into())])
-                .collect(),
-            &[],
-        )
-        .await
+        let mut files = blog::vitepress();
+        files.insert("oncepress.toml".into(), toml.into());
+        Self::with(files, &[]).await
     }
 
     pub async fn with(files: Files, settings: &[(&str, &str)]) -> Self {
@@ -59,7 +66,7 @@ impl World {
     }
 
     pub async fn on(backend: Backend, files: Files, more_settings: &[(&str, &str)]) -> Self {
-        let door = Door::open(files.clone()).await;
+        let door = WatchedDoor::open(files.clone()).await;
         let mut settings = Settings::from_iter(door.settings());
         for (name, value) in more_settings {
             settings.set(name, &value.replace("DOOR", &door.url));
@@ -75,6 +82,8 @@ impl World {
             initial: files,
             settings,
             skipped,
+            read: RefCell::default(),
+            running_workers: Cell::new(0),
         }
     }
 
@@ -92,7 +101,7 @@ impl World {
         self.door.services()
     }
 
-    // What the owner does. Each returns the text that the bot showed last.
+    // What the owner does. Each returns the replies that are new, as `read_replies` does.
 
     pub async fn say(&self, text: &str) -> String {
         self.send(json!({ "text": text })).await
@@ -121,10 +130,8 @@ impl World {
 
     /// Replies with a request, which the model meets with this one change.
     pub async fn revise(&self, find: &str, replacement: &str) -> String {
-        let usual = std::mem::replace(
-            &mut self.services().model.article,
-            model::change(find, replacement),
-        );
+        let usual = self.services().model.article.clone();
+        self.model_writes(&model::change(find, replacement));
         let shown = self.reply("고쳐 줘").await;
         self.model_writes(&usual);
         shown
@@ -135,10 +142,9 @@ impl World {
         let mut edited = sent["message"].clone();
         edited["text"] = text.into();
         edited["edit_date"] = self.bot.core.clock.now().as_second().into();
-        self.deliver(
-            &json!({ "update_id": self.update(json!({}))["update_id"], "edited_message": edited }),
-        )
-        .await
+        let update_id = self.update(json!({}))["update_id"].take();
+        let update = json!({ "update_id": update_id, "edited_message": edited });
+        self.deliver(&update).await
     }
 
     /// Finds a post in the list and opens it.
@@ -175,46 +181,48 @@ impl World {
 
     /// Delivers until the update is accepted, and runs its worker.
     pub async fn deliver(&self, update: &Value) -> String {
+        self.assert_all_read();
         if let Some(wake) = self.claim(update).await {
             self.work(wake).await;
         }
-        self.last()
+        self.read_replies()
     }
 
     pub async fn claim(&self, update: &Value) -> Option<Wake> {
-        for _ in 0..5 {
-            if let Some(Ok(accepted)) = self
-                .mortal(self.bot.core.accept_update(&update.to_string()))
-                .await
-            {
+        let update = update.to_string();
+        for _ in 0..DELIVERIES {
+            let webhook = self.bot.core.accept_update(&update);
+            if let Some(accepted) = self.run_process("webhook", webhook).await {
                 return accepted.wake;
             }
         }
         panic!("the update was never accepted");
     }
 
+    /// Leaves the replies unread.
     pub async fn work(&self, wake: Wake) {
-        self.mortal(self.bot.work_through(wake, None)).await;
+        self.running_workers.update(|count| count + 1);
+        self.run_process("worker", self.bot.work_through(wake, None))
+            .await;
+        self.running_workers.update(|count| count - 1);
     }
 
     /// Lets time pass, and then ticks once.
     pub async fn wait(&self, time: Duration) -> String {
+        self.assert_all_read();
         *self.skipped.lock().unwrap() += time;
-        for wake in self.bot.tick(self.bot.core.due().await.unwrap()).await {
+        let due = self.bot.core.due().await.unwrap();
+        for wake in self.bot.tick(due).await {
             self.work(wake).await;
         }
-        self.last()
+        self.read_replies()
     }
 
     // What goes wrong.
 
     /// Strikes the nth call, counted from now and from one, whose name starts with `call`.
     pub fn sabotage(&self, call: &str, nth: usize, fault: Fault) {
-        let (call, mut seen) = (call.to_owned(), 0);
-        self.services().saboteur = Some(Box::new(move |name, _| {
-            seen += usize::from(name.starts_with(&call));
-            (name.starts_with(&call) && seen == nth).then_some(fault)
-        }));
+        self.services().faults.stage_nth(call, nth, fault);
     }
 
     /// The process dies as its commit lands, and the tick takes over.
@@ -238,6 +246,18 @@ impl World {
 
     // What can be seen.
 
+    /// The messages that were sent or edited since the last read, as they stand now. Empty if there are none.
+    pub fn read_replies(&self) -> String {
+        let unread = self.unread();
+        self.skip_replies();
+        unread.join("\n\n")
+    }
+
+    /// For replies that are beside the point of the test.
+    pub fn skip_replies(&self) {
+        self.read.replace(self.services().telegram.messages.clone());
+    }
+
     pub fn last_message(&self) -> Value {
         self.services()
             .telegram
@@ -247,11 +267,9 @@ impl World {
             .unwrap_or_default()
     }
 
-    pub fn last(&self) -> String {
-        self.last_message()["text"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
+    /// The text at the end of the chat, however old, to explain a failure.
+    fn last(&self) -> String {
+        text_of(&self.last_message())
     }
 
     pub fn buttons(&self) -> Vec<String> {
@@ -260,14 +278,10 @@ impl World {
             .collect()
     }
 
-    /// The messages as they stand now.
+    /// Reads the whole chat, as it stands now.
     pub fn chat(&self) -> Vec<String> {
-        self.services()
-            .telegram
-            .messages
-            .iter()
-            .map(|message| message["text"].as_str().unwrap().to_owned())
-            .collect()
+        self.skip_replies();
+        self.read.borrow().iter().map(text_of).collect()
     }
 
     pub fn commits(&self) -> usize {
@@ -299,15 +313,17 @@ impl World {
     /// All that GitHub has ever been sent, on the branch or not.
     pub fn at_github(&self) -> String {
         let git = &self.services().github.git;
-        let blobs = git
-            .blobs
-            .values()
-            .map(|blob| String::from_utf8_lossy(blob).into_owned());
-        let paths = git.trees.values().flat_map(|tree| tree.keys().cloned());
-        blobs
-            .chain(paths)
-            .chain(git.commits.values().map(|commit| commit.message.clone()))
-            .collect()
+        let mut sent = String::new();
+        for blob in git.blobs.values() {
+            sent.push_str(&String::from_utf8_lossy(blob));
+        }
+        for tree in git.trees.values() {
+            sent.extend(tree.keys().cloned());
+        }
+        for commit in git.commits.values() {
+            sent.push_str(&commit.message);
+        }
+        sent
     }
 
     pub fn asked(&self, role: &str) -> Vec<Ask> {
@@ -322,14 +338,67 @@ impl World {
             .collect()
     }
 
-    /// `None` if the process was killed.
-    async fn mortal<T>(&self, process: impl Future<Output = T>) -> Option<T> {
-        tokio::select! {
+    fn unread(&self) -> Vec<String> {
+        let read = self.read.borrow();
+        let mut unread = Vec::new();
+        for message in &self.services().telegram.messages {
+            if !read.contains(message) {
+                unread.push(text_of(message));
+            }
+        }
+        unread
+    }
+
+    fn assert_all_read(&self) {
+        // A worker that is still running has not finished its reply.
+        if self.running_workers.get() > 0 {
+            return;
+        }
+        let unread = self.unread();
+        assert!(unread.is_empty(), "a reply was never read: {unread:#?}");
+    }
+
+    /// `None` if a staged fault killed the process or made it fail.
+    async fn run_process<T>(
+        &self,
+        name: &str,
+        process: impl Future<Output = Result<T, Failure>>,
+    ) -> Option<T> {
+        let earlier_faults = self.services().faults.struck.len();
+        let result = tokio::select! {
             biased;
-            () = self.door.death.notified() => None,
-            done = Box::pin(process) => Some(done),
+            () = self.door.death.notified() => return None,
+            result = Box::pin(process) => result,
+        };
+        if let Err(failure) = &result {
+            let struck = self.services().faults.struck[earlier_faults..].to_vec();
+            assert!(
+                struck.iter().any(|call| is_call_to(failure.service, call)),
+                "the {name} failed, and no staged fault explains it: {failure}"
+            );
+        }
+        result.ok()
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.running_workers.set(0);
+            self.assert_all_read();
         }
     }
+}
+
+fn is_call_to(service: Service, call: &str) -> bool {
+    match service {
+        Service::Store => call.starts_with("dynamodb"),
+        other => call.starts_with(&other.to_string().to_lowercase()),
+    }
+}
+
+fn text_of(message: &Value) -> String {
+    message["text"].as_str().unwrap_or_default().to_owned()
 }
 
 pub fn memory_store() -> Arc<dyn Store> {
@@ -338,22 +407,16 @@ pub fn memory_store() -> Arc<dyn Store> {
 
 /// The bot's clock starts at noon in Seoul on 10 March 2027.
 fn assemble(settings: &Settings, store: Arc<dyn Store>, skipped: &Arc<Mutex<Duration>>) -> Bot {
-    let (skipped, started) = (skipped.clone(), std::time::Instant::now());
+    let skipped = skipped.clone();
+    let started = std::time::Instant::now();
     *skipped.lock().unwrap() += MINUTE;
     let noon: Timestamp = "2027-03-10T02:59:00Z".parse().unwrap();
     let clock = Clock::new(move || noon + started.elapsed() + *skipped.lock().unwrap());
-    let bot = runtime::bot(
-        settings,
-        Core {
-            clock,
-            ..runtime::core(settings, store).unwrap()
-        },
-    )
-    .unwrap();
-    Bot {
-        web: Web::new(|address| address.is_loopback()),
-        ..bot
-    }
+    let mut core = runtime::core(settings, store).unwrap();
+    core.clock = clock;
+    let mut bot = runtime::bot(settings, core).unwrap();
+    bot.web = Web::new(|address| address.is_loopback());
+    bot
 }
 
 #[track_caller]
@@ -369,6 +432,7 @@ pub fn assert_has(text: impl AsRef<str>, parts: &[&str]) {
 
 #[track_caller]
 pub fn assert_lacks(text: impl AsRef<str>, parts: &[&str]) {
+    assert!(!text.as_ref().is_empty(), "an empty text lacks everything");
     for part in parts {
         assert!(
             !text.as_ref().contains(part),

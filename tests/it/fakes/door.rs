@@ -1,48 +1,29 @@
 //! One loopback server in front of every stand-in. It records each call, and can make any of them go wrong.
 
+pub use super::faults::Fault;
+pub use super::wire::{Reply, Request};
+
 use super::blog::Files;
+use super::faults::Faults;
 use super::git::Git;
 use super::github::{self, GitHub};
 use super::model::{self, Model};
 use super::table;
 use super::telegram::{self, Telegram};
 use axum::body::Body;
-use axum::extract::{FromRequest, Multipart, State};
-use futures::StreamExt;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::response::Response;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 use tokio::sync::{Notify, mpsc};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Fault {
-    DieBefore,
-    DieAfter,
-    Refuse,
-    LoseReply,
-    /// The call is held until [`Door::release`].
-    Stall,
-    Deny,
-}
-
-pub struct Request {
-    pub method: String,
-    pub path: String,
-    pub query: String,
-    headers: http::HeaderMap,
-    body: Vec<u8>,
-}
-
-#[derive(Clone)]
-pub struct Reply {
-    status: u16,
-    headers: Vec<(&'static str, String)>,
-    /// Each piece, and how long after the start it is sent.
-    pieces: Vec<(Duration, Vec<u8>)>,
-}
-
-type Saboteur = Box<dyn FnMut(&str, &mut GitHub) -> Option<Fault> + Send>;
+const POLL: Duration = Duration::from_millis(2);
+/// A long poll ends after this many looks, so that a server that is told to stop does so soon.
+const LONG_POLL_LOOKS: usize = 100;
+/// Larger requests hold photos or articles, which no test reads back.
+const RECORDED_REQUEST_BYTES: usize = 5000;
 
 #[derive(Default)]
 pub struct Services {
@@ -54,7 +35,7 @@ pub struct Services {
     /// Such as `github PATCH refs` or `telegram sendmessage`.
     pub calls: Vec<String>,
     pub table_requests: Vec<(String, Value)>,
-    pub saboteur: Option<Saboteur>,
+    pub faults: Faults,
     /// The round trip to each service.
     pub delays: HashMap<&'static str, Duration>,
     /// Where `Event` invocations go.
@@ -81,25 +62,19 @@ impl Door {
             },
             ..Services::default()
         };
-        let (url, (table_url, death, stalled, release)) = (
-            format!("http://{}", listener.local_addr().unwrap()),
-            Default::default(),
-        );
         let door = Arc::new(Self {
-            url,
+            url: format!("http://{}", listener.local_addr().unwrap()),
             services: services.into(),
-            table_url,
-            death,
-            stalled,
-            release,
+            table_url: Default::default(),
+            death: Notify::new(),
+            stalled: Notify::new(),
+            release: Notify::new(),
         });
-        serve(
-            listener,
-            axum::Router::new()
-                .fallback(handle)
-                .layer(axum::extract::DefaultBodyLimit::disable())
-                .with_state(door.clone()),
-        );
+        let router = axum::Router::new()
+            .fallback(handle)
+            .layer(DefaultBodyLimit::disable())
+            .with_state(door.clone());
+        serve(listener, router);
         door
     }
 
@@ -144,104 +119,94 @@ impl Door {
                 "still waiting; the chat shows {:#?}",
                 self.services().telegram.shown
             );
-            tokio::time::sleep(Duration::from_millis(2)).await;
+            tokio::time::sleep(POLL).await;
         }
     }
 
-    async fn apply(&self, service: &str, request: &Request) -> Reply {
+    async fn answer(&self, service: &str, request: &Request) -> Reply {
         if service == "dynamodb" {
-            let (table, target) = (
-                self.table_url.get_or_init(table::start).await,
-                request.header("x-amz-target"),
-            );
-            let (status, body) = table::forward(table, target, request.body.clone()).await;
-            return Reply {
-                status,
-                ..Reply::bytes(body, "application/x-amz-json-1.0")
-            };
+            return self.ask_the_table(request).await;
         }
         if request.path.ends_with("GetUpdates") {
-            // A long poll returns as soon as there is something, and in any case soon.
-            let offset = request.json()["offset"].as_i64();
-            for _ in 0..100 {
-                if self
-                    .services()
-                    .telegram
-                    .pending
-                    .iter()
-                    .any(|update| update["update_id"].as_i64() >= offset)
-                {
-                    break;
-                }
-                tokio::time::sleep(Duration::from_millis(2)).await;
-            }
+            self.wait_for_updates(request).await;
         }
-        let mut services = self.services();
+        self.services().answer(service, request)
+    }
+
+    async fn ask_the_table(&self, request: &Request) -> Reply {
+        let url = self.table_url.get_or_init(table::start).await;
+        let target = request.header("x-amz-target");
+        let (status, body) = table::forward(url, target, request.body.clone()).await;
+        Reply::bytes(body, "application/x-amz-json-1.0").status(status)
+    }
+
+    async fn wait_for_updates(&self, request: &Request) {
+        let offset = request.json()["offset"].as_i64();
+        let is_new = |update: &Value| update["update_id"].as_i64() >= offset;
+        for _ in 0..LONG_POLL_LOOKS {
+            if self.services().telegram.pending.iter().any(is_new) {
+                return;
+            }
+            tokio::time::sleep(POLL).await;
+        }
+    }
+
+    /// The caller is killed, and so never gets a response.
+    async fn kill_the_caller(&self) -> Response {
+        self.death.notify_waiters();
+        std::future::pending().await
+    }
+}
+
+impl Services {
+    /// Records the call, and returns the fault that strikes it.
+    fn admit(&mut self, service: &str, call: &str, request: &Request) -> Option<Fault> {
+        self.calls.push(call.to_owned());
+        if service == "dynamodb" && request.body.len() < RECORDED_REQUEST_BYTES {
+            self.table_requests.push((call.to_owned(), request.json()));
+        }
+        self.faults.strike(call, &mut self.github)
+    }
+
+    fn answer(&mut self, service: &str, request: &Request) -> Reply {
         match service {
-            "telegram" => services.telegram.answer(request),
-            "model" => services.model.answer(request),
-            "web" => services
-                .pages
-                .get(&request.path["/web/".len()..])
-                .cloned()
-                .unwrap_or(Reply::json(404, Value::Null)),
+            "telegram" => self.telegram.answer(request),
+            "model" => self.model.answer(request),
+            "web" => match self.pages.get(&request.path["/web/".len()..]) {
+                Some(page) => page.clone(),
+                None => Reply::json(404, Value::Null),
+            },
             "lambda" => {
                 assert_eq!(request.header("x-amz-invocation-type"), "Event");
-                if let Some(queue) = &services.invocations {
-                    drop(queue.send(request.json()));
+                if let Some(queue) = &self.invocations {
+                    queue.send(request.json()).ok();
                 }
                 Reply::json(202, Value::Null)
             }
-            _ => services.github.answer(request),
+            _ => self.github.answer(request),
         }
     }
 }
 
 pub fn serve(listener: tokio::net::TcpListener, router: axum::Router) {
     use axum::serve::ListenerExt;
-    tokio::spawn(
-        axum::serve(
-            listener.tap_io(|stream| stream.set_nodelay(true).unwrap()),
-            router,
-        )
-        .into_future(),
-    );
+    let listener = listener.tap_io(|stream| {
+        // The peer may be gone already.
+        stream.set_nodelay(true).ok();
+    });
+    tokio::spawn(axum::serve(listener, router).into_future());
 }
 
-async fn handle(
-    State(door): State<Arc<Door>>,
-    request: axum::extract::Request,
-) -> axum::response::Response {
+async fn handle(State(door): State<Arc<Door>>, request: axum::extract::Request) -> Response {
     let request = Request::read(request).await;
-    let (service, call) = request.call();
-    let (fault, delay) = {
-        let Services {
-            calls,
-            table_requests,
-            saboteur,
-            github,
-            delays,
-            ..
-        } = &mut *door.services();
-        calls.push(call.clone());
-        table_requests.extend(
-            (service == "dynamodb" && request.body.len() < 5000)
-                .then(|| (call.clone(), request.json())),
-        );
-        (
-            saboteur
-                .as_mut()
-                .and_then(|saboteur| saboteur(&call, github)),
-            delays.get(service).copied(),
-        )
-    };
-    let trouble = json!({ "ok": false, "description": "Unavailable", "message": "Unavailable" });
+    let (service, action) = service_and_action(&request);
+    let call = format!("{service} {action}");
+    let fault = door.services().admit(service, &call, &request);
     match fault {
-        Some(Fault::Refuse) => return Reply::json(503, trouble).into_response(),
+        Some(Fault::Refuse) => return refusal(503).into_response(),
         Some(Fault::Deny) => {
-            return Reply::json(403, trouble)
-                .header("x-amzn-errortype", "AccessDeniedException")
-                .into_response();
+            let denial = refusal(403).header("x-amzn-errortype", "AccessDeniedException");
+            return denial.into_response();
         }
         Some(Fault::Stall) => {
             door.stalled.notify_one();
@@ -249,158 +214,50 @@ async fn handle(
         }
         _ => {}
     }
+    let delay = door.services().delays.get(service).copied();
     if let Some(delay) = delay {
         tokio::time::sleep(delay).await;
     }
-    let reply = if fault == Some(Fault::DieBefore) {
-        Reply::ok(trouble)
-    } else {
-        door.apply(service, &request).await
-    };
+    if fault == Some(Fault::DieBefore) {
+        return door.kill_the_caller().await;
+    }
+    let reply = door.answer(service, &request).await;
     match fault {
-        Some(Fault::DieBefore | Fault::DieAfter) => {
-            door.death.notify_waiters();
-            std::future::pending().await
-        }
-        Some(Fault::LoseReply) => {
-            axum::response::Response::new(Body::from_stream(futures::stream::iter([Err::<
-                Vec<u8>,
-                _,
-            >(
-                "lost"
-            )])))
-        }
+        Some(Fault::DieAfter) => door.kill_the_caller().await,
+        Some(Fault::LoseReply) => broken_response(),
         _ => reply.into_response(),
     }
 }
 
-impl Request {
-    async fn read(request: axum::extract::Request) -> Self {
-        let (method, uri, headers) = (
-            request.method().to_string(),
-            request.uri().clone(),
-            request.headers().clone(),
-        );
-        let body = if headers
-            .get("content-type")
-            .is_some_and(|kind| kind.as_bytes().starts_with(b"multipart"))
-        {
-            let (mut form, mut fields) = (
-                Multipart::from_request(request, &()).await.unwrap(),
-                json!({}),
-            );
-            while let Some(field) = form.next_field().await.unwrap() {
-                let (name, text) = (
-                    field.name().unwrap().to_owned(),
-                    field.text().await.unwrap(),
-                );
-                fields[name] = serde_json::from_str(&text).unwrap_or(text.into());
-            }
-            fields.to_string().into()
-        } else {
-            axum::body::to_bytes(request.into_body(), usize::MAX)
-                .await
-                .unwrap_or_default()
-                .into()
-        };
-        Self {
-            method,
-            path: uri.path().into(),
-            query: uri.query().unwrap_or_default().into(),
-            headers,
-            body,
-        }
-    }
-
-    pub fn header(&self, name: &str) -> &str {
-        self.headers
-            .get(name)
-            .map_or("", |value| value.to_str().unwrap())
-    }
-
-    pub fn json(&self) -> Value {
-        serde_json::from_slice(&self.body).unwrap_or_default()
-    }
-
-    fn call(&self) -> (&'static str, String) {
-        let names: Vec<_> = self.path.split('/').skip(1).collect();
-        let (service, what) = match names[..] {
-            [""] => (
-                "dynamodb",
-                self.header("x-amz-target")
-                    .rsplit('.')
-                    .next()
-                    .unwrap()
-                    .to_owned(),
-            ),
-            ["2015-03-31", ..] => ("lambda", "invoke".into()),
-            ["file", ..] => ("telegram", "download".into()),
-            [bot, method] if bot.starts_with("bot") => ("telegram", method.to_lowercase()),
-            ["model", ..] => (
-                "model",
-                self.json()["model"].as_str().unwrap_or("other").into(),
-            ),
-            ["web", ..] => ("web", "get".into()),
-            ["repos", _, _, "git", kind, ..] | ["repos", _, _, kind, ..] | [kind, ..] => {
-                ("github", format!("{} {kind}", self.method))
-            }
-            [] => unreachable!("a path has at least one name"),
-        };
-        (service, format!("{service} {what}"))
-    }
+/// With the fields that each service's client looks for.
+fn refusal(status: u16) -> Reply {
+    let body = json!({ "ok": false, "description": "Unavailable", "message": "Unavailable" });
+    Reply::json(status, body)
 }
 
-impl Reply {
-    pub fn ok(body: Value) -> Self {
-        Self::json(200, body)
-    }
+fn broken_response() -> Response {
+    let lost: Result<Vec<u8>, _> = Err("lost");
+    Response::new(Body::from_stream(futures::stream::iter([lost])))
+}
 
-    pub fn json(status: u16, body: Value) -> Self {
-        Self {
-            status,
-            ..Self::bytes(body.to_string().into(), "application/json")
+fn service_and_action(request: &Request) -> (&'static str, String) {
+    let names: Vec<_> = request.path.split('/').skip(1).collect();
+    match names[..] {
+        [""] => {
+            let operation = request.header("x-amz-target").rsplit('.').next().unwrap();
+            ("dynamodb", operation.to_owned())
         }
-    }
-
-    pub fn bytes(body: Vec<u8>, kind: &str) -> Self {
-        Self {
-            status: 200,
-            headers: vec![("content-type", kind.into())],
-            pieces: vec![(Duration::ZERO, body)],
+        ["2015-03-31", ..] => ("lambda", "invoke".into()),
+        ["file", ..] => ("telegram", "download".into()),
+        [bot, method] if bot.starts_with("bot") => ("telegram", method.to_lowercase()),
+        ["model", ..] => {
+            let body = request.json();
+            ("model", body["model"].as_str().unwrap_or("other").into())
         }
-    }
-
-    pub fn events(events: Vec<(Duration, String)>) -> Self {
-        Self {
-            pieces: events
-                .into_iter()
-                .map(|(at, event)| (at, event.into()))
-                .collect(),
-            ..Self::bytes(Vec::new(), "text/event-stream")
+        ["web", ..] => ("web", "get".into()),
+        ["repos", _, _, "git", kind, ..] | ["repos", _, _, kind, ..] | [kind, ..] => {
+            ("github", format!("{} {kind}", request.method))
         }
-    }
-
-    pub fn header(mut self, name: &'static str, value: &str) -> Self {
-        self.headers.push((name, value.into()));
-        self
-    }
-
-    fn into_response(mut self) -> axum::response::Response {
-        let start = tokio::time::Instant::now();
-        let timed = move |(at, piece): (Duration, Vec<u8>)| async move {
-            if !at.is_zero() {
-                tokio::time::sleep_until(start + at).await;
-            }
-            Ok::<_, std::convert::Infallible>(piece)
-        };
-        let body = match &mut self.pieces[..] {
-            [(Duration::ZERO, whole)] => Body::from(std::mem::take(whole)),
-            _ => Body::from_stream(futures::stream::iter(self.pieces).then(timed)),
-        };
-        let response = self.headers.iter().fold(
-            http::Response::builder().status(self.status),
-            |response, (name, value)| response.header(*name, value),
-        );
-        response.body(body).unwrap()
+        [] => unreachable!("a path has at least one name"),
     }
 }

@@ -1,16 +1,18 @@
 //! An OpenAI-compatible server. Its "translation" writes each Hangul syllable in the target's script.
 
 use super::blog::ARTICLE;
-use super::door::{Reply, Request};
+use super::wire::{Reply, Request};
 use oncepress::model::estimate_tokens;
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 pub const KEY: &str = "fake-model-key-for-the-tests";
 pub const ANSWER: &str = "어떤 **오류**가 났나요?";
 pub const TRANSCRIPT: &str = "목소리로 남긴 메모";
+/// A reply streams in events of this many letters, or more where it would take too many events.
+const EVENT_LETTERS: usize = 20;
+const MOST_EVENTS: usize = 1000;
 
 #[derive(Clone)]
 pub struct Ask {
@@ -66,59 +68,29 @@ impl Model {
     }
 
     pub fn answer(&mut self, request: &Request) -> Reply {
-        if !request.header("authorization").ends_with(KEY)
-            && request.header("x-goog-api-key") != KEY
-        {
+        let has_key = request.header("authorization").ends_with(KEY)
+            || request.header("x-goog-api-key") == KEY;
+        if !has_key {
             return Reply::json(401, json!({ "error": { "message": "Incorrect API key" } }));
         }
         let body = request.json();
-        match request.path.rsplit('/').next().unwrap() {
+        let route = request.path.rsplit('/').next().unwrap();
+        match route {
+            "completions" => self.complete(Ask::read(body)),
             "models" => {
-                return Reply::ok(
-                    json!({ "data": [{ "id": "writer" }, { "id": "models/translator" }] }),
-                );
+                Reply::ok(json!({ "data": [{ "id": "writer" }, { "id": "models/translator" }] }))
             }
             "transcriptions" if body["file"].is_string() => {
-                return Reply::ok(json!({ "text": TRANSCRIPT }));
+                Reply::ok(json!({ "text": TRANSCRIPT }))
             }
-            native
-                if native.ends_with(":generateContent")
-                    && body.to_string().contains("audio/ogg") =>
-            {
-                let parts =
-                    json!([{ "text": "thinking", "thought": true }, { "text": TRANSCRIPT }]);
-                return Reply::ok(
-                    json!({ "candidates": [{ "content": { "parts": parts }, "finishReason": "STOP" }] }),
-                );
+            _ if route.ends_with(":generateContent") && body.to_string().contains("audio/ogg") => {
+                gemini_transcript()
             }
-            "completions" => {}
-            _ => return Reply::json(404, json!({ "error": "no such route" })),
+            _ => Reply::json(404, json!({ "error": "no such route" })),
         }
-        let messages = body["messages"].as_array().unwrap();
-        let text = |message: &Value| {
-            message["content"]
-                .as_str()
-                .or(message["content"][0]["text"].as_str())
-                .unwrap()
-                .to_owned()
-        };
-        let system = text(&messages[0]);
-        let language = system.lines().find_map(|line| {
-            line.strip_prefix("Target language: ")?
-                .rsplit_once('(')?
-                .1
-                .strip_suffix(')')
-        });
-        let (role, last) = (
-            body["model"].as_str().unwrap().to_owned(),
-            text(messages.last().unwrap()),
-        );
-        let ask = Ask {
-            role,
-            language: language.unwrap_or_default().into(),
-            last,
-            body,
-        };
+    }
+
+    fn complete(&mut self, ask: Ask) -> Reply {
         let honest = match ask.role.as_str() {
             "writer" if ask.last.contains("The original has changed") => repeat_change(&ask.last),
             "writer" => self.article.clone(),
@@ -127,16 +99,45 @@ impl Model {
         };
         self.asked.push(ask.clone());
         // Time follows the source's length, whatever script the reply is in.
-        let tokens = estimate_tokens(if ask.role == "translator" {
-            &ask.last
+        let tokens = if ask.role == "translator" {
+            estimate_tokens(&ask.last)
         } else {
-            &honest
-        });
+            estimate_tokens(&honest)
+        };
         match (self.script)(&ask, honest) {
             Answer::Exactly(reply) => reply,
             Answer::Stream(text, finish) => stream(&text, finish, tokens, (self.pace)(&ask.role)),
         }
     }
+}
+
+impl Ask {
+    fn read(body: Value) -> Self {
+        let messages = body["messages"].as_array().unwrap();
+        let system = text_of(&messages[0]);
+        let language = match regex!(r"(?m)^Target language: .*\((.*)\)$").captures(system) {
+            Some(found) => found[1].to_owned(),
+            None => String::new(),
+        };
+        Self {
+            role: body["model"].as_str().unwrap().to_owned(),
+            language,
+            last: text_of(messages.last().unwrap()).to_owned(),
+            body,
+        }
+    }
+}
+
+fn text_of(message: &Value) -> &str {
+    match &message["content"] {
+        Value::String(text) => text,
+        parts => parts[0]["text"].as_str().unwrap(),
+    }
+}
+
+fn gemini_transcript() -> Reply {
+    let parts = json!([{ "text": "thinking", "thought": true }, { "text": TRANSCRIPT }]);
+    Reply::ok(json!({ "candidates": [{ "content": { "parts": parts }, "finishReason": "STOP" }] }))
 }
 
 fn stream(
@@ -146,51 +147,49 @@ fn stream(
     (first, each): (Duration, Duration),
 ) -> Reply {
     let letters: Vec<_> = text.chars().collect();
-    let pieces = letters.chunks(20.max(letters.len() / 1000));
-    let (count, whole) = (pieces.len() as u32, each * tokens as u32);
-    let event = |data: Value| format!("data: {data}\n\n");
-    let delta = |(position, piece): (usize, &[char])| {
-        (
-            first + whole * (position as u32 + 1) / count,
-            event(json!({ "choices": [{ "delta": { "content": String::from_iter(piece) } }] })),
-        )
-    };
-    let ending = finish.map(|reason| {
+    let pieces = letters.chunks(EVENT_LETTERS.max(letters.len() / MOST_EVENTS));
+    let count = pieces.len() as u32;
+    let writing_time = each * tokens as u32;
+    let mut events = Vec::new();
+    for (number, piece) in (1..).zip(pieces) {
+        let delta = json!({ "choices": [{ "delta": { "content": String::from_iter(piece) } }] });
+        events.push((
+            first + writing_time * number / count,
+            format!("data: {delta}\n\n"),
+        ));
+    }
+    if let Some(reason) = finish {
+        let last = json!({ "choices": [{ "delta": {}, "finish_reason": reason }] });
         let usage = json!({ "choices": [], "usage": { "prompt_tokens": 100, "completion_tokens": tokens } });
-        (
-            first + whole,
-            event(json!({ "choices": [{ "delta": {}, "finish_reason": reason }] }))
-                + &event(usage)
-                + "data: [DONE]\n\n",
-        )
-    });
-    Reply::events(pieces.enumerate().map(delta).chain(ending).collect())
+        let ending = format!("data: {last}\n\ndata: {usage}\n\ndata: [DONE]\n\n");
+        events.push((first + writing_time, ending));
+    }
+    Reply::events(events)
 }
 
 /// Makes in a translation the change that its source's first changed line shows, if its words are there once.
 fn repeat_change(request: &str) -> String {
-    static ASKED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?s)(.*)The owner's request.*?\((\w+)\) version.*<quoted>\n- ([^\n]*)\n\+ ([^\n]*)\n</quoted>")
-            .unwrap()
-    });
+    let asked = regex!(
+        r"(?s)(.*)The owner's request.*?\((\w+)\) version.*<quoted>\n- ([^\n]*)\n\+ ([^\n]*)\n</quoted>"
+    );
     let cannot = "⟦answer⟧\nI cannot find the place.\n⟦end⟧".to_owned();
-    let Some((_, [article, language, old, new])) =
-        ASKED.captures(request).map(|found| found.extract())
-    else {
+    let Some(found) = asked.captures(request) else {
         return cannot;
     };
-    let same_start: usize = old
-        .split_inclusive(' ')
-        .zip(new.split_inclusive(' '))
-        .take_while(|(a, b)| a == b)
-        .map(|(a, _)| a.len())
-        .sum();
-    let [old, new] = [old, new].map(|line| translate(&line[same_start..], language));
-    if article.matches(&old).count() == 1 {
-        change(&old, &new)
-    } else {
-        cannot
+    let (_, [article, language, old, new]) = found.extract();
+    let mut same_start = 0;
+    for (old_word, new_word) in old.split_inclusive(' ').zip(new.split_inclusive(' ')) {
+        if old_word != new_word {
+            break;
+        }
+        same_start += old_word.len();
     }
+    let old = translate(&old[same_start..], language);
+    let new = translate(&new[same_start..], language);
+    if article.matches(&old).count() != 1 {
+        return cannot;
+    }
+    change(&old, &new)
 }
 
 /// One change, as a reviser gives it.
@@ -200,19 +199,22 @@ pub fn change(find: &str, replacement: &str) -> String {
 
 /// Leaves code and link targets alone.
 pub fn translate(text: &str, language: &str) -> String {
-    static KEPT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"`[^`\n]*`|\]\((<[^>]*>|([^()\n]|\([^()]*\))*)\)|[가-힣]").unwrap()
-    });
-    let (first, count) = if language == "ja" {
-        ('ぁ', 83)
-    } else {
-        ('a', 26)
-    };
-    let respell = |found: &regex::Captures| match found[0].parse::<char>() {
-        Ok(syllable) => char::from_u32(first as u32 + syllable as u32 % count)
-            .unwrap()
-            .to_string(),
+    let kept_or_syllable = regex!(r"`[^`\n]*`|\]\((<[^>]*>|([^()\n]|\([^()]*\))*)\)|[가-힣]");
+    let translate_syllable = |found: &regex::Captures| match found[0].parse::<char>() {
+        Ok(syllable) => respell(syllable, language).to_string(),
         Err(_) => found[0].to_owned(),
     };
-    KEPT.replace_all(text, respell).into_owned()
+    kept_or_syllable
+        .replace_all(text, translate_syllable)
+        .into_owned()
+}
+
+fn respell(syllable: char, language: &str) -> char {
+    let mut alphabet = if language == "ja" {
+        'ぁ'..='ん'
+    } else {
+        'a'..='z'
+    };
+    let position = syllable as usize % alphabet.clone().count();
+    alphabet.nth(position).unwrap()
 }

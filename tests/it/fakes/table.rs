@@ -7,12 +7,8 @@ pub const NAME: &str = "oncepress";
 
 pub fn template() -> Value {
     let text = include_str!("../../../template.yaml");
-    serde_saphyr::from_str(
-        &regex::Regex::new(r"![A-Z]\w+ ")
-            .unwrap()
-            .replace_all(text, ""),
-    )
-    .unwrap()
+    let without_tags = regex::regex!(r"![A-Z]\w+ ").replace_all(text, "");
+    serde_saphyr::from_str(&without_tags).unwrap()
 }
 
 /// Returns the server's address.
@@ -61,10 +57,8 @@ pub async fn forward(url: &str, target: &str, body: Vec<u8>) -> (u16, Vec<u8>) {
         .send()
         .await
         .unwrap();
-    (
-        response.status().as_u16(),
-        response.bytes().await.unwrap().into(),
-    )
+    let status = response.status().as_u16();
+    (status, response.bytes().await.unwrap().into())
 }
 
 /// The real client, with dummy keys.

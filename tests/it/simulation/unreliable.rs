@@ -2,7 +2,7 @@
 
 use super::author::Author;
 use crate::fakes::blog::Files;
-use crate::fakes::git::{self, Git};
+use crate::fakes::git::Git;
 use crate::fakes::telegram::Telegram;
 use crate::world::memory_store;
 use jiff::Timestamp;
@@ -49,13 +49,35 @@ pub struct Simulation {
     author: Mutex<Author>,
     pub removed: Option<Fence>,
     is_calm: AtomicBool,
+    has_struck: AtomicBool,
+    /// The errors of processes that no fault had struck.
+    unexplained: Mutex<Vec<String>>,
 }
 
 struct Process {
     world: Arc<Simulation>,
     frozen_until: Mutex<Instant>,
     death: tokio::sync::Notify,
+    /// The services whose calls were made to fail.
+    failed_services: Mutex<Vec<Service>>,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    Freeze,
+    Refuse,
+    DieBefore,
+    DieAfter,
+    LoseReply,
+}
+
+const FAULTS: [Fault; 5] = [
+    Fault::Freeze,
+    Fault::Refuse,
+    Fault::DieBefore,
+    Fault::DieAfter,
+    Fault::LoseReply,
+];
 
 impl Simulation {
     pub fn new(files: Files, removed: Option<Fence>) -> Arc<Self> {
@@ -69,6 +91,8 @@ impl Simulation {
             author: Mutex::default(),
             removed,
             is_calm: false.into(),
+            has_struck: false.into(),
+            unexplained: Mutex::default(),
         })
     }
 
@@ -88,21 +112,33 @@ impl Simulation {
         self.is_calm.store(true, Ordering::Relaxed);
     }
 
+    /// Fails if no fault fired, or if a process failed without one.
+    pub fn check_faults(&self) -> Result<(), String> {
+        if !self.has_struck.load(Ordering::Relaxed) {
+            return Err("no fault fired".into());
+        }
+        match self.unexplained.lock().unwrap().first() {
+            Some(failure) => Err(format!("no fault explains this error: {failure}")),
+            None => Ok(()),
+        }
+    }
+
     /// Ends with whether the update was acknowledged.
     pub fn webhook(self: &Arc<Self>, update: String) -> JoinHandle<bool> {
         self.spawn(|world, process| async move {
-            let accepted = process.core().accept_update(&update).await;
-            accepted.map(|accepted| world.invoke(accepted.wake)).is_ok()
+            let accepted = process.core().accept_update(&update).await?;
+            world.invoke(accepted.wake);
+            Ok(())
         })
     }
 
     pub fn tick(self: &Arc<Self>) {
         self.spawn(|world, process| async move {
-            let due = process.core().due().await.unwrap_or_default();
+            let due = process.core().due().await?;
             if !due.is_empty() && world.removed != Some(Fence::Tick) {
                 world.invoke(process.bot().tick(due).await);
             }
-            true
+            Ok(())
         });
     }
 
@@ -112,14 +148,14 @@ impl Simulation {
             let fewest = usize::from(self.is_calm.load(Ordering::Relaxed));
             let deliveries = fastrand::choice([fewest, 1, 1, 1, 1, 1, 2, 2]).unwrap();
             for wake in vec![wake; deliveries] {
-                self.spawn(|_, process| async move {
-                    process.bot().work_through(wake, None).await.is_ok()
-                });
+                self.spawn(
+                    |_, process| async move { process.bot().work_through(wake, None).await },
+                );
             }
         }
     }
 
-    fn spawn<F: Future<Output = bool> + Send + 'static>(
+    fn spawn<F: Future<Output = Result<(), Failure>> + Send + 'static>(
         self: &Arc<Self>,
         main: impl FnOnce(Arc<Self>, Arc<Process>) -> F,
     ) -> JoinHandle<bool> {
@@ -127,13 +163,14 @@ impl Simulation {
             world: self.clone(),
             frozen_until: Instant::now().into(),
             death: Default::default(),
+            failed_services: Mutex::default(),
         });
         let running = Box::pin(main(self.clone(), process.clone()));
         tokio::spawn(async move {
             tokio::select! {
                 biased;
                 () = process.death.notified() => false,
-                succeeded = running => succeeded,
+                result = running => process.ended(result),
             }
         })
     }
@@ -174,40 +211,77 @@ impl Process {
         }
     }
 
-    async fn call<T, F: Future<Output = Result<T, Failure>>>(
-        &self,
-        service: Service,
-        effect: impl FnOnce() -> F,
-    ) -> Result<T, Failure> {
+    /// Returns whether the process succeeded.
+    fn ended(&self, result: Result<(), Failure>) -> bool {
+        let Err(failure) = result else {
+            return true;
+        };
+        if !self
+            .failed_services
+            .lock()
+            .unwrap()
+            .contains(&failure.service)
+        {
+            self.world
+                .unexplained
+                .lock()
+                .unwrap()
+                .push(failure.to_string());
+        }
+        false
+    }
+
+    fn draw_fault(&self, service: Service) -> Option<Fault> {
+        // Most calls go to the store, which would otherwise draw nearly every fault.
         let odds = if service == Service::Store {
             FAULT_ODDS * 2
         } else {
             FAULT_ODDS / 2
         };
-        let fault = (!self.world.is_calm.load(Ordering::Relaxed) && fastrand::u32(..odds) == 0)
-            .then(|| fastrand::u8(..5));
-        if fault == Some(0) {
+        if self.world.is_calm.load(Ordering::Relaxed) || fastrand::u32(..odds) != 0 {
+            return None;
+        }
+        self.world.has_struck.store(true, Ordering::Relaxed);
+        let position = fastrand::u8(..FAULTS.len() as u8);
+        Some(FAULTS[usize::from(position)])
+    }
+
+    async fn call<T, F: Future<Output = Result<T, Failure>>>(
+        &self,
+        service: Service,
+        effect: impl FnOnce() -> F,
+    ) -> Result<T, Failure> {
+        let fault = self.draw_fault(service);
+        if fault == Some(Fault::Freeze) {
             *self.frozen_until.lock().unwrap() = Instant::now() + LEASE * fastrand::u32(1..4);
         }
-        sleep(Duration::from_millis(fastrand::u64(
-            1..if service == Service::Store { 20 } else { 300 },
-        )))
-        .await;
+        let slowest_millis = if service == Service::Store { 20 } else { 300 };
+        sleep(Duration::from_millis(fastrand::u64(1..slowest_millis))).await;
         let thaw = *self.frozen_until.lock().unwrap();
         sleep_until(thaw).await;
-        let result = if matches!(fault, Some(1 | 2)) {
-            Err(service.failed(Cause::Unavailable, ""))
-        } else {
-            effect().await
-        };
         match fault {
-            Some(2 | 3) => {
-                self.death.notify_one();
-                std::future::pending().await
+            None | Some(Fault::Freeze) => effect().await,
+            Some(Fault::Refuse) => Err(self.fail(service, Cause::Unavailable)),
+            Some(Fault::DieBefore) => self.die().await,
+            Some(Fault::DieAfter) => {
+                effect().await.ok();
+                self.die().await
             }
-            Some(4) => Err(service.failed(Cause::NoAnswer, "")),
-            _ => result,
+            Some(Fault::LoseReply) => {
+                effect().await.ok();
+                Err(self.fail(service, Cause::NoAnswer))
+            }
         }
+    }
+
+    fn fail(&self, service: Service, cause: Cause) -> Failure {
+        self.failed_services.lock().unwrap().push(service);
+        service.failed(cause, "")
+    }
+
+    async fn die<T>(&self) -> T {
+        self.death.notify_one();
+        std::future::pending().await
     }
 
     async fn git<T>(&self, effect: impl FnOnce(&mut Git) -> T) -> Result<T, Failure> {
@@ -225,18 +299,10 @@ impl Process {
         let Recipient::Chat(place) = to else {
             unreachable!("there is no channel")
         };
-        let button = |button: &Button| {
-            if let Button::Tap { label, data } = button {
-                json!({ "text": label, "callback_data": data })
-            } else {
-                Value::Null
-            }
-        };
-        let keyboard: Vec<Vec<_>> = message
-            .buttons
-            .iter()
-            .map(|row| row.iter().map(button).collect())
-            .collect();
+        let mut keyboard: Vec<Vec<_>> = Vec::new();
+        for row in &message.buttons {
+            keyboard.push(row.iter().map(button_json).collect());
+        }
         let fields = json!({ "chat_id": place.chat, "message_id": message_id, "text": message.text.text, "reply_markup": { "inline_keyboard": keyboard } });
         self.call(Service::Telegram, || {
             ready(Ok(self
@@ -247,6 +313,25 @@ impl Process {
         })
         .await
     }
+}
+
+fn button_json(button: &Button) -> Value {
+    match button {
+        Button::Tap { label, data } => json!({ "text": label, "callback_data": data }),
+        _ => Value::Null,
+    }
+}
+
+fn without_conditions(writes: Vec<Write>) -> Vec<Write> {
+    let mut unconditional = Vec::new();
+    for write in writes {
+        match write {
+            Write::Put(record, _) => unconditional.push(record.put()),
+            Write::Delete(key, _) => unconditional.push(Write::Delete(key, Expect::Anything)),
+            Write::Check(..) => {}
+        }
+    }
+    unconditional
 }
 
 #[async_trait::async_trait]
@@ -278,17 +363,10 @@ impl Store for Process {
         }
     }
 
-    async fn write(&self, writes: Vec<Write>) -> Result<bool, Failure> {
-        let unconditional = |write| match write {
-            Write::Put(record, _) => Some(record.put()),
-            Write::Delete(key, _) => Some(Write::Delete(key, Expect::Anything)),
-            Write::Check(..) => None,
-        };
-        let writes = if self.world.removed == Some(Fence::Conditions) {
-            writes.into_iter().filter_map(unconditional).collect()
-        } else {
-            writes
-        };
+    async fn write(&self, mut writes: Vec<Write>) -> Result<bool, Failure> {
+        if self.world.removed == Some(Fence::Conditions) {
+            writes = without_conditions(writes);
+        }
         self.call(Service::Store, || self.world.store.write(writes))
             .await
     }
@@ -309,11 +387,10 @@ impl Repo for Process {
     async fn head(&self, _: &[String]) -> Result<Head, Failure> {
         let lags = !self.world.is_calm.load(Ordering::Relaxed) && fastrand::u8(..10) == 0;
         self.git(|git| {
-            let tip = &git.commits[git.commits[&git.head]
-                .parent
-                .as_ref()
-                .filter(|_| lags)
-                .unwrap_or(&git.head)];
+            let mut tip = &git.commits[&git.head];
+            if lags && let Some(parent) = &tip.parent {
+                tip = &git.commits[parent];
+            }
             Head {
                 branch: "main".into(),
                 commit: tip.id.clone(),
@@ -326,21 +403,16 @@ impl Repo for Process {
 
     async fn tree(&self, id: &str) -> Result<Arc<Tree>, Failure> {
         self.git(|git| {
-            Arc::new(
-                git.trees[id]
-                    .iter()
-                    .map(|(path, id)| {
-                        (
-                            path.clone(),
-                            File {
-                                id: id.clone(),
-                                size: 1,
-                                is_executable: false,
-                            },
-                        )
-                    })
-                    .collect(),
-            )
+            let mut files = Vec::new();
+            for (path, id) in &git.trees[id] {
+                let file = File {
+                    id: id.clone(),
+                    size: 1,
+                    is_executable: false,
+                };
+                files.push((path.clone(), file));
+            }
+            Arc::new(Tree::from_iter(files))
         })
         .await
     }
@@ -377,23 +449,20 @@ impl Repo for Process {
 
     async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
         let shows_messages = self.world.removed != Some(Fence::Trailer);
-        let commit = |git::Commit {
-                          id,
-                          tree,
-                          parent,
-                          message,
-                      }| Commit {
-            id,
-            tree,
-            parent,
-            message: if shows_messages {
-                message
-            } else {
-                String::new()
-            },
-        };
-        self.git(|git| git.between(base, head).into_iter().map(commit).collect())
-            .await
+        let mut commits = Vec::new();
+        for commit in self.git(|git| git.between(base, head)).await? {
+            commits.push(Commit {
+                id: commit.id,
+                tree: commit.tree,
+                parent: commit.parent,
+                message: if shows_messages {
+                    commit.message
+                } else {
+                    String::new()
+                },
+            });
+        }
+        Ok(commits)
     }
 
     async fn find_commit(&self, _: &str) -> Result<Option<Commit>, Failure> {
