@@ -9,6 +9,7 @@ pub mod chat;
 pub mod clock;
 pub mod digest;
 pub mod failure;
+mod id;
 pub mod jobs;
 pub mod limits;
 pub mod model;

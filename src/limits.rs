@@ -1,7 +1,7 @@
 //! Every stated limit. `docs/guarantees.md` lists them for users.
 
-const KB: usize = 1024;
-const MB: usize = 1024 * KB;
+pub const KB: usize = 1024;
+pub const MB: usize = 1024 * KB;
 
 pub const MESSAGE_BYTES: usize = 256 * KB;
 pub const POST_BYTES: usize = 256 * KB;

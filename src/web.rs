@@ -2,7 +2,7 @@
 
 use crate::failure::{Cause, Failure, Service};
 use crate::limits;
-use crate::site::text::one_line;
+use crate::site::text::plain::one_line;
 use dom_smoothie::{Readability, TextMode};
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use std::net::IpAddr;

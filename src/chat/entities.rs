@@ -1,7 +1,7 @@
 //! Putting back the Markdown markers that Telegram's apps turn into entities.
 
 use super::markers::{emphasized, quoted, wrap_each_line};
-use crate::site::markdown::{code_span, fenced, link};
+use crate::site::text::markdown::{code_span, fenced, link};
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::ops::Range;

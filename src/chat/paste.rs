@@ -1,6 +1,6 @@
 //! Long pastes, which the apps send as several messages.
 
-use crate::site::fence::Fence;
+use crate::site::text::fence::Fence;
 use regex::regex;
 
 /// Apps cut a long paste anywhere past half of Telegram's limit.

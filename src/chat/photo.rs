@@ -1,7 +1,7 @@
 //! Making a photo fit to publish: upright, of a sensible size, and with no metadata.
 
 use crate::limits;
-use crate::site::photos::Image;
+use crate::site::content::photos::Image;
 use image::codecs::jpeg::JpegEncoder;
 use image::error::{LimitError, LimitErrorKind};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba};

@@ -3,7 +3,7 @@
 use super::incoming::Message;
 use super::markers::{emphasized, quoted};
 use super::wire::blocks::{Block, Cell, ListItem, Node, Text};
-use crate::site::markdown::{code_span, fenced, link};
+use crate::site::text::markdown::{code_span, fenced, link};
 
 /// The first level is left to the post's title.
 const USUAL_HEADING_LEVEL: usize = 2;

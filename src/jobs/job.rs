@@ -1,6 +1,7 @@
 //! A job: the claim on a request, the request itself, and how far it has come.
 
-use super::RETENTION;
+use super::ids::{JobId, Position};
+use super::retention::RETENTION;
 use crate::failure::{Cause, Failure, Service};
 use crate::store::{Key, Record, Saved, Scope, Store, starting_with};
 use jiff::Timestamp;
@@ -12,12 +13,13 @@ pub const JOB_PREFIX: &str = "job#";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job<T> {
-    pub id: String,
+    pub id: JobId,
     /// What kind of job this is, for lists and logs. Never the owner's text.
     pub label: String,
     pub lane: Lane,
-    /// Jobs of a lane run in the order of this string.
-    pub order: String,
+    /// Jobs of a lane run in this order.
+    #[serde(rename = "order")]
+    pub position: Position,
     /// Tells a repeat of the request from another request under the same id.
     pub fingerprint: String,
     pub received: Timestamp,
@@ -86,12 +88,12 @@ impl JobState {
 }
 
 impl<T: Serialize> Job<T> {
-    pub fn new(id: String, label: &str, lane: Lane, now: Timestamp, task: T) -> Self {
+    pub fn new(id: JobId, label: &str, lane: Lane, now: Timestamp, task: T) -> Self {
         Self {
             id,
             label: label.to_owned(),
             lane,
-            order: format!("{:011}", now.as_second()),
+            position: Position::at(now),
             fingerprint: String::new(),
             received: now,
             not_before: now,
@@ -117,12 +119,25 @@ impl<T: Serialize> Job<T> {
         self.state.is_pending() && (self.state != JobState::Waiting || self.not_before <= now)
     }
 
+    pub fn start_attempt(&mut self) {
+        self.state = JobState::Running;
+        self.attempts += 1;
+    }
+
+    pub fn wait_until(&mut self, at: Timestamp) {
+        self.state = JobState::Waiting;
+        self.not_before = at;
+    }
+
     pub fn end(&mut self, state: JobState) {
-        (self.state, self.task, self.committing) = (state, None, false);
+        self.state = state;
+        self.task = None;
+        self.committing = false;
     }
 
     pub fn requeue(&mut self) {
-        (self.state, self.attempts) = (JobState::Queued, 0);
+        self.state = JobState::Queued;
+        self.attempts = 0;
     }
 
     /// A pending job is always due at some time, so the tick finds whatever a worker drops.
@@ -141,7 +156,7 @@ impl<T: Serialize> Job<T> {
     }
 }
 
-pub fn job_key(chat: &str, id: &str) -> Key {
+pub fn job_key(chat: &str, id: &JobId) -> Key {
     Key::new(chat, format!("{JOB_PREFIX}{id}"))
 }
 
@@ -152,7 +167,7 @@ pub async fn claim<T: Serialize>(
     job: &Job<T>,
     lease: Duration,
 ) -> Result<Claim, Failure> {
-    if job.id.trim().is_empty() {
+    if job.id.as_str().trim().is_empty() {
         return Err(Service::Store.failed(Cause::Rejected, "a request needs an id"));
     }
     let Some(existing) = store.insert(job.record(chat, job.received, lease)).await? else {
@@ -182,7 +197,7 @@ pub async fn open_jobs<T: DeserializeOwned>(
     };
     let mut jobs: Vec<_> = records.into_iter().filter_map(readable).collect();
     jobs.sort_by(|a, b| {
-        (&a.value.order, a.value.received).cmp(&(&b.value.order, b.value.received))
+        (&a.value.position, a.value.received).cmp(&(&b.value.position, b.value.received))
     });
     Ok(jobs)
 }

@@ -1,6 +1,7 @@
 //! The lock on one lane of a chat: it has an owner, runs out, and fences every write of its holder.
 
-use super::{Lane, WriteError};
+use super::job::Lane;
+use super::writes::WriteError;
 use crate::clock::Clock;
 use crate::digest::random_id;
 use crate::failure::Failure;

@@ -1,6 +1,8 @@
 //! Notices: what someone must be told, stored with the event and delivered afterwards.
 
-use super::{RETENTION, swap};
+use super::ids::JobId;
+use super::retention::RETENTION;
+use super::writes::swap;
 use crate::clock::Clock;
 use crate::failure::{Cause, Failure};
 use crate::store::{Key, Record, Saved, Store};
@@ -16,7 +18,7 @@ const SHORT_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Notice<R, P> {
-    pub job: String,
+    pub job: JobId,
     pub recipient: R,
     /// Sent in order, one message each.
     pub parts: Vec<P>,
@@ -57,9 +59,9 @@ pub fn notice_key(chat: &str, event: &str, recipient: &str) -> Key {
 
 impl<R: Serialize, P: Serialize> Notice<R, P> {
     /// The tick takes it up after `grace` if its author has not delivered it.
-    pub fn new(job: &str, recipient: R, parts: Vec<P>, now: Timestamp, grace: Duration) -> Self {
+    pub fn new(job: &JobId, recipient: R, parts: Vec<P>, now: Timestamp, grace: Duration) -> Self {
         Self {
-            job: job.to_owned(),
+            job: job.clone(),
             recipient,
             parts,
             parts_sent: 0,
@@ -80,11 +82,13 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
         if self.parts_sent == self.parts.len() {
             self.parts_sent = 0;
         }
-        (self.state, self.retry_at) = (NoticeState::Queued, Some(now));
+        self.state = NoticeState::Queued;
+        self.retry_at = Some(now);
     }
 
     pub fn mark_seen(&mut self) {
-        (self.state, self.retry_at) = (NoticeState::Seen, None);
+        self.state = NoticeState::Seen;
+        self.retry_at = None;
     }
 
     pub fn record(&self, key: &Key, now: Timestamp) -> Record {
@@ -112,10 +116,8 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
         saved.value.attempts += 1;
         while saved.value.parts_sent < saved.value.parts.len() {
             let notice = &mut saved.value;
-            (notice.state, notice.retry_at) = (
-                NoticeState::Unknown,
-                notice.next_edit().map(|_| clock.after(grace)),
-            );
+            notice.state = NoticeState::Unknown;
+            notice.retry_at = notice.next_edit().map(|_| clock.after(grace));
             if !Self::save(&mut saved, store, clock).await? {
                 return Ok(());
             }
@@ -123,7 +125,7 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
                 saved.value.parts_sent += 1;
                 continue;
             };
-            tracing::warn!(job = saved.value.job, cause = %failure.cause, "notice not delivered");
+            tracing::warn!(job = saved.value.job.as_str(), cause = %failure.cause, "notice not delivered");
             let wait = saved.value.note_failure(&failure, clock);
             match wait {
                 Some(wait) if wait <= SHORT_WAIT => tokio::time::sleep(wait).await,
@@ -131,7 +133,8 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
             }
             saved.value.attempts += 1;
         }
-        (saved.value.state, saved.value.retry_at) = (NoticeState::Delivered, None);
+        saved.value.state = NoticeState::Delivered;
+        saved.value.retry_at = None;
         Self::save(&mut saved, store, clock).await.map(drop)
     }
 

@@ -1,7 +1,7 @@
 //! What the model is asked.
 
 use super::tokens::estimate_tokens;
-use crate::site::photos::Image;
+use crate::site::content::photos::Image;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {

@@ -2,7 +2,7 @@
 
 use super::prompt::{Prompt, Turn};
 use crate::secrets::Secrets;
-use crate::site::photos::Image;
+use crate::site::content::photos::Image;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 

@@ -1,5 +1,6 @@
 //! Commits, and how their builds stand.
 
+use crate::site::ids::{CommitId, TreeId};
 use crate::site::tree::Changes;
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,8 +10,8 @@ pub(super) const EXECUTABLE_MODE: &str = "100755";
 #[derive(Debug, Clone)]
 pub struct Head {
     pub branch: String,
-    pub commit: String,
-    pub tree: String,
+    pub commit: CommitId,
+    pub tree: TreeId,
     pub texts: HashMap<String, String>,
 }
 
@@ -23,9 +24,9 @@ pub struct NewCommit {
 
 #[derive(Debug, Clone)]
 pub struct Commit {
-    pub id: String,
-    pub tree: String,
-    pub parent: Option<String>,
+    pub id: CommitId,
+    pub tree: TreeId,
+    pub parent: Option<CommitId>,
     pub message: String,
 }
 

@@ -2,7 +2,8 @@
 
 use super::commits::{Build, Commit, Head, NewCommit};
 use crate::failure::Failure;
-use crate::site::tree::{BlobId, Tree};
+use crate::site::ids::{BlobId, CommitId, TreeId};
+use crate::site::tree::Tree;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -11,22 +12,26 @@ pub trait Repo: Send + Sync {
     /// The tip of the branch, with the text of those of `paths` that exist. May lag behind a commit just made.
     async fn head(&self, paths: &[String]) -> Result<Head, Failure>;
 
-    async fn tree(&self, tree_id: &str) -> Result<Arc<Tree>, Failure>;
+    async fn tree(&self, tree_id: &TreeId) -> Result<Arc<Tree>, Failure>;
 
     /// Leaves out blobs that are missing. Bytes that are not UTF-8 are replaced.
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure>;
 
     /// Commits on top of `parent` and moves the branch, never by force. `None` if the branch has moved on.
-    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure>;
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<CommitId>, Failure>;
 
     /// Every commit that `head` has and `base` has not.
-    async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure>;
+    async fn commits_between(
+        &self,
+        base: &CommitId,
+        head: &CommitId,
+    ) -> Result<Vec<Commit>, Failure>;
 
-    async fn find_commit(&self, id: &str) -> Result<Option<Commit>, Failure>;
+    async fn find_commit(&self, id: &CommitId) -> Result<Option<Commit>, Failure>;
 
     /// How the site's build of this commit stands.
-    async fn build(&self, commit: &str) -> Result<Build, Failure>;
+    async fn build(&self, commit: &CommitId) -> Result<Build, Failure>;
 
     /// `None` where commits have no web page, and no build to follow either.
-    fn commit_url(&self, commit: &str) -> Option<String>;
+    fn commit_url(&self, commit: &CommitId) -> Option<String>;
 }

@@ -8,8 +8,9 @@ use crate::chat::Chat;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Prompt, Role, Turn};
 use crate::repo::GitHub;
-use crate::site::Site;
 use crate::site::config::Section;
+use crate::site::content::posts;
+use crate::site::content::site::Site;
 use crate::store::Store;
 use anyhow::{anyhow, bail};
 use serde::Serialize;
@@ -180,7 +181,7 @@ pub async fn repository(settings: &Settings) -> Vec<Check> {
         Ok(vec![
             Check::of(
                 "repository",
-                Ok(format!("{} is at {:.7}", head.branch, head.commit)),
+                Ok(format!("{} is at {}", head.branch, head.commit.short())),
             ),
             rules,
             Check::of("layout", layout),
@@ -195,16 +196,16 @@ fn describe(site: &Site) -> String {
     let layout = &site.layout;
     let section = |section: &Section| {
         let places: Vec<_> = layout
-            .shelves_of(&section.name)
-            .map(|shelf| format!("{}/*{}.md", shelf.folder, shelf.suffix))
+            .folders_of(&section.name)
+            .map(|folder| format!("{}/*{}.md", folder.path, folder.suffix))
             .collect();
         format!("/{} writes {}", section.command, places.join(", "))
     };
     let sections: Vec<_> = layout.sections.iter().map(section).collect();
     format!(
         "{} with {} posts; {}; images go in {}/",
-        layout.generator(),
-        site.posts().len(),
+        layout.generator.name(),
+        posts::all(site).len(),
         sections.join("; "),
         layout.images
     )

@@ -44,7 +44,9 @@ pub async fn list(store: &(dyn Store + 'static), as_json: bool) -> anyhow::Resul
 /// Only the store is changed. The running bot does the rest at its next tick.
 pub async fn act(store: &(dyn Store + 'static), control: Control, id: &str) -> anyhow::Result<()> {
     let mut views = views(store).await?;
-    views.retain(|job| job.id == id || job.notices.iter().any(|notice| notice.id == id));
+    views.retain(|job| {
+        job.id.as_str() == id || job.notices.iter().any(|notice| notice.id.as_str() == id)
+    });
     let chat = match &views[..] {
         [only] => &only.chat,
         [] => bail!("no job or notice has the id \"{id}\"; `oncepress jobs` lists them"),

@@ -1,7 +1,7 @@
 //! The starter VitePress blog that `oncepress try` makes.
 
 use crate::repo::LocalGit;
-use crate::site::language::Language;
+use crate::site::text::language::Language;
 use anyhow::{Context, ensure};
 use serde_json::json;
 use std::path::Path;

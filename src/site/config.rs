@@ -1,20 +1,28 @@
 //! `oncepress.toml`: how the blog is laid out and worded.
 
-use super::Problem;
-use super::generator::Generator;
-use super::tree::join;
+use super::generators::generator::Generator;
+use super::problem::Problem;
+use super::text::language::Language;
+use super::{generators, paths};
 use crate::limits;
 use regex::regex;
 use serde::Deserialize;
-use serde_json::{Map, Value};
-use std::collections::BTreeMap;
+use serde::de::{Deserializer, Error};
+use serde_json::Value;
+use std::collections::{BTreeMap, HashSet};
 
 pub const CONFIG_FILE: &str = "oncepress.toml";
+pub const BLOG_SECTION: &str = "blog";
+pub const TECH_SECTION: &str = "tech";
+/// Each with its usual command.
+pub const BUILT_IN_SECTIONS: [(&str, &str); 2] =
+    [(BLOG_SECTION, "post"), (TECH_SECTION, "techpost")];
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    pub generator: Option<Generator>,
+    #[serde(deserialize_with = "generator_by_name")]
+    pub generator: Option<&'static dyn Generator>,
     pub content: Option<String>,
     pub images: Option<String>,
     pub style: String,
@@ -23,7 +31,7 @@ pub struct Config {
     pub feeds: Vec<String>,
     pub digest_time: Option<jiff::civil::Time>,
     pub glossary: BTreeMap<String, Term>,
-    pub languages: BTreeMap<String, LanguageConfig>,
+    languages: BTreeMap<String, LanguageConfig>,
     sections: BTreeMap<String, SectionConfig>,
 }
 
@@ -63,7 +71,7 @@ struct SectionConfig {
     style: String,
     tags: Vec<String>,
     url: Option<String>,
-    front_matter: Map<String, Value>,
+    front_matter: serde_json::Map<String, Value>,
 }
 
 #[derive(Debug, Clone)]
@@ -75,114 +83,125 @@ pub struct Section {
     pub style: String,
     pub tags: Vec<String>,
     pub url: Option<String>,
-    pub front_matter: Map<String, Value>,
+    pub front_matter: serde_json::Map<String, Value>,
 }
-
-pub const BLOG_SECTION: &str = "blog";
-pub const TECH_SECTION: &str = "tech";
-/// Each with its usual command.
-pub const BUILT_IN_SECTIONS: [(&str, &str); 2] =
-    [(BLOG_SECTION, "post"), (TECH_SECTION, "techpost")];
 
 impl Config {
     pub fn parse(text: &str) -> Result<Self, Problem> {
         let config: Self =
             toml::from_str(text).map_err(|error| Problem::BadConfig(error.to_string()))?;
-        config
-            .mistake()
-            .map_or(Ok(config), |mistake| Err(Problem::BadConfig(mistake)))
+        config.check().map_err(Problem::BadConfig)?;
+        Ok(config)
     }
 
     /// `blog` and `tech` first, then the owner's own.
     pub fn sections(&self) -> Vec<Section> {
-        let own = self
-            .sections
-            .keys()
-            .filter(|name| BUILT_IN_SECTIONS.iter().all(|(known, _)| known != name));
-        let section = |(name, command): (&str, &str)| {
-            let given = self.sections.get(name).cloned().unwrap_or_default();
-            Section {
-                name: name.to_owned(),
-                command: given
-                    .command
-                    .as_deref()
-                    .unwrap_or(command)
-                    .trim_start_matches('/')
-                    .to_owned(),
-                folder: given.folder.map(|folder| join(&[&folder])),
-                style: given.style,
-                tags: given.tags,
-                url: given.url,
-                front_matter: given.front_matter,
+        let mut sections = Vec::new();
+        for (name, command) in BUILT_IN_SECTIONS {
+            sections.push(self.section(name, command));
+        }
+        for name in self.sections.keys() {
+            if BUILT_IN_SECTIONS
+                .iter()
+                .all(|(built_in, _)| built_in != name)
+            {
+                sections.push(self.section(name, name));
             }
-        };
-        BUILT_IN_SECTIONS
-            .into_iter()
-            .chain(own.map(|name| (name.as_str(), name.as_str())))
-            .map(section)
-            .collect()
+        }
+        sections
     }
 
-    fn mistake(&self) -> Option<String> {
-        let folders = (self
-            .content
-            .iter()
-            .chain(&self.images)
-            .chain(self.sections.keys()))
-        .chain(self.sections.values().flat_map(|section| &section.folder))
-        .chain(
-            self.languages
-                .values()
-                .flat_map(|language| language.folder.iter()),
-        );
-        if let Some(folder) = folders
-            .into_iter()
-            .find(|path| regex!(r"(^|/)\.[^/]|[\\:\x00-\x1f]").is_match(path))
-        {
-            return Some(format!(
-                "\"{folder}\" must be a folder inside the repository, such as \"docs/notes\""
-            ));
-        }
-        let mut suffixes = self
-            .languages
-            .values()
-            .flat_map(|language| &language.suffix);
-        if let Some(suffix) = suffixes.find(|suffix| !regex!(r"^[\w.-]*$").is_match(suffix)) {
-            return Some(format!(
-                "suffix = \"{suffix}\" must be part of a file name, such as \".en\""
-            ));
-        }
-        let sections = self.sections();
-        for (position, Section { name, command, .. }) in sections.iter().enumerate() {
-            if !regex!(r"^[a-z0-9_]{1,32}$").is_match(command) {
-                return Some(format!(
-                    "[sections.{name}] needs command = \"...\" of 1 to 32 of a-z, 0-9 and _"
-                ));
-            }
-            if sections[..position]
-                .iter()
-                .any(|earlier| earlier.command == *command)
-            {
-                return Some(format!(
-                    "[sections.{name}] needs a command of its own: /{command} is taken"
-                ));
+    pub fn language(&self, language: &Language) -> LanguageConfig {
+        for (tag, given) in &self.languages {
+            if Language::parse(tag).as_ref() == Some(language) {
+                return given.clone();
             }
         }
+        LanguageConfig::default()
+    }
+
+    fn section(&self, name: &str, usual_command: &str) -> Section {
+        let given = self.sections.get(name).cloned().unwrap_or_default();
+        let command = given.command.as_deref().unwrap_or(usual_command);
+        Section {
+            name: name.to_owned(),
+            command: command.trim_start_matches('/').to_owned(),
+            folder: given.folder.map(|folder| paths::join(&[&folder])),
+            style: given.style,
+            tags: given.tags,
+            url: given.url,
+            front_matter: given.front_matter,
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.check_paths()?;
+        self.check_commands()?;
         if let Some(Channel::Name(name)) = &self.channel
             && !regex!(r"^(@\w+|-?[0-9]+)$").is_match(name)
         {
-            return Some(format!(
+            return Err(format!(
                 "channel = \"{name}\" must be \"@name\" or a numeric id"
             ));
         }
         if self.feeds.len() > limits::FEEDS {
-            return Some(format!("feeds may list at most {}", limits::FEEDS));
+            return Err(format!("feeds may list at most {}", limits::FEEDS));
         }
-        let feed = self
-            .feeds
-            .iter()
-            .find(|feed| !regex!(r"^https?://\S+$").is_match(feed))?;
-        Some(format!("the feed \"{feed}\" must start with https://"))
+        for feed in &self.feeds {
+            if !regex!(r"^https?://\S+$").is_match(feed) {
+                return Err(format!("the feed \"{feed}\" must start with https://"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_paths(&self) -> Result<(), String> {
+        let mut folders = Vec::new();
+        folders.extend(&self.content);
+        folders.extend(&self.images);
+        folders.extend(self.sections.keys());
+        folders.extend(self.sections.values().flat_map(|section| &section.folder));
+        folders.extend(
+            self.languages
+                .values()
+                .flat_map(|language| &language.folder),
+        );
+        for folder in folders {
+            if regex!(r"(^|/)\.[^/]|[\\:\x00-\x1f]").is_match(folder) {
+                return Err(format!(
+                    "\"{folder}\" must be a folder inside the repository, such as \"docs/notes\""
+                ));
+            }
+        }
+        for suffix in self
+            .languages
+            .values()
+            .flat_map(|language| &language.suffix)
+        {
+            if !regex!(r"^[\w.-]*$").is_match(suffix) {
+                return Err(format!(
+                    "suffix = \"{suffix}\" must be part of a file name, such as \".en\""
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_commands(&self) -> Result<(), String> {
+        let mut taken = HashSet::new();
+        for Section { name, command, .. } in self.sections() {
+            if !regex!(r"^[a-z0-9_]{1,32}$").is_match(&command) {
+                return Err(format!(
+                    "[sections.{name}] needs command = \"...\" of 1 to 32 of a-z, 0-9 and _"
+                ));
+            }
+            if !taken.insert(command.clone()) {
+                return Err(format!(
+                    "[sections.{name}] needs a command of its own: /{command} is taken"
+                ));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -191,6 +210,44 @@ impl std::fmt::Display for Channel {
         match self {
             Self::Id(id) => id.fmt(formatter),
             Self::Name(name) => name.fmt(formatter),
+        }
+    }
+}
+
+fn generator_by_name<'de, D: Deserializer<'de>>(
+    input: D,
+) -> Result<Option<&'static dyn Generator>, D::Error> {
+    let name = String::deserialize(input)?;
+    if let Some(generator) = generators::named(&name) {
+        return Ok(Some(generator));
+    }
+    let known = generators::ALL.map(|generator| generator.name().to_lowercase());
+    Err(Error::custom(format!(
+        "unknown generator `{name}`, expected one of {}",
+        known.join(", ")
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_named() {
+        let cases = [
+            ("generator = 'gatsby'", "expected one of vitepress"),
+            ("images = '../up'", "inside the repository"),
+            ("[languages.en]\nsuffix = '/en'", "part of a file name"),
+            ("[sections.til]\ncommand = 'post'", "/post is taken"),
+            ("[sections.Today]", "needs command"),
+            ("channel = 'my blog'", "@name"),
+            ("feeds = ['example.com']", "https://"),
+        ];
+        for (text, expected) in cases {
+            let Err(Problem::BadConfig(message)) = Config::parse(text) else {
+                panic!("{text} was accepted")
+            };
+            assert!(message.contains(expected), "{message}");
         }
     }
 }

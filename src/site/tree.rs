@@ -1,11 +1,8 @@
 //! The files of a commit, and changes to them.
 
-use sha1::{Digest, Sha1};
+use super::ids::BlobId;
 use std::collections::BTreeMap;
-use std::ops::Bound;
 use std::sync::Arc;
-
-pub type BlobId = String;
 
 #[derive(Debug, Clone, Default)]
 pub struct Tree(BTreeMap<String, File>);
@@ -33,6 +30,10 @@ impl Tree {
         self.0.get(path).map(|file| &file.id)
     }
 
+    pub fn size(&self, path: &str) -> Option<u64> {
+        self.0.get(path).map(|file| file.size)
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
@@ -56,10 +57,9 @@ impl Tree {
         } else {
             format!("{folder}/")
         };
-        let from = self
-            .0
-            .range((Bound::Included(prefix.clone()), Bound::Unbounded));
-        from.map(|(path, _)| path.as_str())
+        self.0
+            .range(prefix.clone()..)
+            .map(|(path, _)| path.as_str())
             .take_while(move |path| path.starts_with(&prefix))
     }
 
@@ -67,70 +67,18 @@ impl Tree {
         self.under(folder).next().is_some()
     }
 
+    /// Of those of `paths` that exist.
     pub fn ids<S: AsRef<str>>(&self, paths: impl IntoIterator<Item = S>) -> Vec<BlobId> {
-        paths
-            .into_iter()
-            .filter_map(|path| self.id(path.as_ref()).cloned())
-            .collect()
+        let mut ids = Vec::new();
+        for path in paths {
+            ids.extend(self.id(path.as_ref()).cloned());
+        }
+        ids
     }
 }
 
 impl FromIterator<(String, File)> for Tree {
     fn from_iter<I: IntoIterator<Item = (String, File)>>(files: I) -> Self {
         Self(files.into_iter().collect())
-    }
-}
-
-/// The id that Git gives this content.
-pub fn blob_id(content: &[u8]) -> BlobId {
-    hex::encode(
-        Sha1::new()
-            .chain_update(format!("blob {}\0", content.len()))
-            .chain_update(content)
-            .finalize(),
-    )
-}
-
-/// Joins with `/` and resolves `.` and `..`, never climbing above the root.
-pub fn join(parts: &[&str]) -> String {
-    let mut names = Vec::new();
-    for name in parts.iter().flat_map(|part| part.split('/')) {
-        match name {
-            "" | "." => {}
-            ".." => {
-                names.pop();
-            }
-            name => names.push(name),
-        }
-    }
-    names.join("/")
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
-
-/// The part of `path` inside `folder`.
-pub fn inside<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
-    if folder.is_empty() {
-        Some(path)
-    } else {
-        path.strip_prefix(folder)?.strip_prefix('/')
-    }
-}
-
-/// The way from the folder of the file `from` to `to`, starting with `./` or `../`.
-pub fn relative(from: &str, to: &str) -> String {
-    let (mut folder, mut ups) = (parent(from), String::new());
-    loop {
-        match inside(to, folder) {
-            Some(rest) if ups.is_empty() => return format!("./{rest}"),
-            Some(rest) => return ups + rest,
-            None => (folder, ups) = (parent(folder), ups + "../"),
-        }
     }
 }

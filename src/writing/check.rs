@@ -2,8 +2,8 @@
 
 use super::language_check::is_in_target_language;
 use crate::model::estimate_tokens;
-use crate::site::language::Language;
-use crate::site::{links, live, markdown};
+use crate::site::text::language::Language;
+use crate::site::text::{links, live, markdown};
 use pulldown_cmark::{Event, Tag};
 use regex::regex;
 

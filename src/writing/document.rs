@@ -1,10 +1,10 @@
 //! Finding the article in a reply.
 
 use crate::failure::{Cause, Failure, Service};
-use crate::site::Problem;
-use crate::site::article::Article;
-use crate::site::fence::Fence;
-use crate::site::text::tidy;
+use crate::site::content::article::Article;
+use crate::site::problem::Problem;
+use crate::site::text::fence::Fence;
+use crate::site::text::plain::tidy;
 use regex::regex;
 
 /// The reply without a preamble before its front matter, or a fence around it.

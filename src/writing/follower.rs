@@ -2,9 +2,9 @@
 
 use super::document::document;
 use super::source::Source;
-use crate::site::article::Article;
-use crate::site::text::tidy;
-use crate::site::{markdown, units};
+use crate::site::content::article::Article;
+use crate::site::text::plain::tidy;
+use crate::site::text::{markdown, units};
 
 /// With fewer bytes than this, the start of a block could still turn out to continue the one before.
 const DECISIVE_BYTES: usize = 6;

@@ -1,7 +1,7 @@
 //! Whether a text has changed language, as far as its scripts can tell.
 
-use crate::site::language::{Language, letters_in};
-use crate::site::markdown;
+use crate::site::text::language::{Language, letters_in};
+use crate::site::text::markdown;
 use regex::regex;
 use unicode_script::Script;
 

@@ -2,8 +2,8 @@
 
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
-use crate::site::language::Language;
-use crate::site::photos::Image;
+use crate::site::content::photos::Image;
+use crate::site::text::language::Language;
 use regex::regex;
 
 const TECH_STYLE: &str = "This is a technical article. Keep the order of events, the exact commands and errors, the cause and the fix.";

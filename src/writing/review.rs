@@ -5,9 +5,9 @@ use super::language_check::is_untouched;
 use super::markers;
 use super::track::{GivenUp, Piece, Track};
 use crate::model::{Ending, Reply};
-use crate::site::language::Language;
-use crate::site::text::tidy;
-use crate::site::units::Translations;
+use crate::site::text::language::Language;
+use crate::site::text::plain::tidy;
+use crate::site::text::units::Translations;
 
 /// Tries for a block that keeps coming back wrong: in its piece, with the other failures, and then nearly alone.
 const CHECK_ATTEMPTS: u32 = 3;

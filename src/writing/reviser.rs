@@ -6,12 +6,12 @@ use super::prompts::reviser_prompt;
 use super::revision_reply::RevisionReply;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Model, Prompt, Turn};
-use crate::site::article::Article;
 use crate::site::config::Config;
-use crate::site::language::Language;
-use crate::site::photos::Image;
-use crate::site::replacement::Replacement;
-use crate::site::text::tidy;
+use crate::site::content::article::Article;
+use crate::site::content::photos::Image;
+use crate::site::text::language::Language;
+use crate::site::text::plain::tidy;
+use crate::site::text::replacement::Replacement;
 
 /// The first reply, and one more after being told what was wrong with it.
 const TRIES: usize = 2;

@@ -1,6 +1,6 @@
 //! The reviser's protocol: what a reply asks for, or what the model is told is wrong with it.
 
-use crate::site::replacement::{self, Misfit, Replacement};
+use crate::site::text::replacement::{self, Misfit, Replacement};
 use regex::regex;
 
 const FIND: &str = "⟦find⟧";

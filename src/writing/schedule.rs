@@ -3,8 +3,8 @@
 use super::source::Source;
 use super::track::{GivenUp, Piece, Track};
 use crate::failure::{Cause, Failure};
-use crate::site::language::Language;
-use crate::site::units::TranslationsByLanguage;
+use crate::site::text::language::Language;
+use crate::site::text::units::TranslationsByLanguage;
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -139,7 +139,7 @@ fn is_rate_limit(failure: &Failure) -> bool {
 mod tests {
     use super::*;
     use crate::failure::Service;
-    use crate::site::units::Translations;
+    use crate::site::text::units::Translations;
 
     const SHORT_LIMIT: Cause = Cause::RateLimited(Duration::from_secs(5));
     const LONG_LIMIT: Cause = Cause::RateLimited(Duration::from_secs(600));

@@ -3,8 +3,8 @@
 use super::pieces::{self, LARGEST_PIECE};
 use super::source::Source;
 use crate::failure::Failure;
-use crate::site::language::Language;
-use crate::site::units::Translations;
+use crate::site::text::language::Language;
+use crate::site::text::units::Translations;
 use futures::future::AbortHandle;
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};

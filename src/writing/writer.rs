@@ -5,7 +5,7 @@ use super::follower::Follower;
 use super::source::Source;
 use crate::failure::Failure;
 use crate::model::{Meter, Model, Prompt};
-use crate::site::article::{Article, leading_heading};
+use crate::site::content::article::{Article, leading_heading};
 
 /// Returns the article, and the index heading that the writer chose. `title` overrides the writer's.
 ///

@@ -1,6 +1,6 @@
 //! What the leak guard takes for a secret. Every value is made up, and `§` stands where it goes.
 
-use oncepress::site::leaks::{Kind, PrivateWord, Scanner};
+use oncepress::site::text::leaks::{Kind, PrivateWord, Scanner};
 
 const RANDOM: &str = "q7Lm2Zp9Vb4Rt6Yw1Kd8Hs3Jf5Gc0Na7Ue2X";
 const HEX: &str = "9f3c1a7be2d4468bb05e7d21c6a9f0e3";

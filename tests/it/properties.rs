@@ -3,18 +3,20 @@
 use crate::safe_markdown::dialect;
 use oncepress::chat::entities::{self, Entity};
 use oncepress::chat::{Styled, update};
-use oncepress::site::article::Article;
-use oncepress::site::generator::Generator;
-use oncepress::site::leaks::{PrivateWord, Scanner};
-use oncepress::site::live::{self, LiveSyntax};
-use oncepress::site::safe::{make_safe, restore};
-use oncepress::site::text::one_line;
-use oncepress::site::{config::Config, dates, facts::Facts, merge, units};
+use oncepress::site::config::Config;
+use oncepress::site::content::article::Article;
+use oncepress::site::content::facts::Facts;
+use oncepress::site::generators;
+use oncepress::site::linking::index;
+use oncepress::site::text::leaks::{PrivateWord, Scanner};
+use oncepress::site::text::live::{self, LiveSyntax};
+use oncepress::site::text::plain::one_line;
+use oncepress::site::text::safe::{make_safe, restore};
+use oncepress::site::text::{dates, merge, units};
 use oncepress::writing::{markers, pieces};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use strum::IntoEnumIterator;
 
 const WORDS: &[&str] = &[
     "말",
@@ -114,8 +116,12 @@ fn document() -> impl Strategy<Value = String> {
     .prop_map(|blocks| blocks.join("\n\n") + "\n")
 }
 
-fn generator() -> impl Strategy<Value = Generator> {
-    select(Generator::iter().collect::<Vec<_>>())
+fn generator() -> impl Strategy<Value = String> {
+    select(
+        generators::ALL
+            .map(|generator| generator.name().to_lowercase())
+            .to_vec(),
+    )
 }
 
 fn letters(text: &str) -> String {
@@ -129,26 +135,26 @@ proptest! {
 
     #[test]
     fn making_safe_is_idempotent(text in prop_oneof![soup(), document()], generator in generator()) {
-        let safe = make_safe(&text, dialect(generator));
-        prop_assert_eq!(make_safe(&safe, dialect(generator)), safe);
+        let safe = make_safe(&text, dialect(&generator));
+        prop_assert_eq!(make_safe(&safe, dialect(&generator)), safe);
     }
 
     #[test]
     fn live_syntax_comes_back_as_it_was(page in document(), generator in generator()) {
-        let live = LiveSyntax::of(&[&page], dialect(generator));
-        prop_assert_eq!(live::unshield(&live.shield(&page), dialect(generator), |stand_in| live.piece(stand_in).map(str::to_owned)), page);
+        let live = LiveSyntax::of(&[&page], dialect(&generator));
+        prop_assert_eq!(live::unshield(&live.shield(&page), dialect(&generator), |stand_in| live.piece(stand_in).map(str::to_owned)), page);
     }
 
     #[test]
     fn a_new_paragraph_leaves_live_syntax_in_place(page in document(), generator in generator()) {
-        let live = LiveSyntax::of(&[&page], dialect(generator));
+        let live = LiveSyntax::of(&[&page], dialect(&generator));
         let revised = live.shield_revision(&page, &format!("새 문단\n\n{page}"));
         prop_assert!(live::outline(&revised.unwrap()) == live::outline(&live.shield(&page)));
     }
 
     #[test]
     fn a_revision_gets_stand_ins_only_for_the_pages_own_syntax(page in soup(), revised in soup(), generator in generator()) {
-        let live = LiveSyntax::of(&[&page], dialect(generator));
+        let live = LiveSyntax::of(&[&page], dialect(&generator));
         let shielded = live.shield_revision(&page, &revised).unwrap_or_default();
         let mut stand_ins = shielded.match_indices("keep:").map(|(at, _)| &shielded[at..at + 16]);
         prop_assert!(stand_ins.all(|stand_in| live.piece(stand_in).is_some()));
@@ -156,13 +162,13 @@ proptest! {
 
     #[test]
     fn restoring_gives_back_the_authors_text(text in document(), generator in generator()) {
-        prop_assert_eq!(restore(&make_safe(&text, dialect(generator)), dialect(generator)), text);
+        prop_assert_eq!(restore(&make_safe(&text, dialect(&generator)), dialect(&generator)), text);
     }
 
     #[test]
     fn a_restored_page_is_made_safe_to_the_same_page(text in soup(), generator in generator()) {
-        let safe = make_safe(&text, dialect(generator));
-        prop_assert_eq!(make_safe(&restore(&safe, dialect(generator)), dialect(generator)), safe);
+        let safe = make_safe(&text, dialect(&generator));
+        prop_assert_eq!(make_safe(&restore(&safe, dialect(&generator)), dialect(&generator)), safe);
     }
 
     #[test]
@@ -221,7 +227,7 @@ proptest! {
     #[test]
     fn no_parser_panics(text in prop_oneof![soup(), soup().prop_map(|text| format!("---\na: {text}\n---\n{text}")), any::<String>()]) {
         let _ = (Article::parse(&text), Config::parse(&text), Facts::of(&text, None), Scanner::new(vec![PrivateWord { word: text.clone(), stand_in: None }]).scan(&text));
-        let _ = (dates::parse(&text, &jiff::tz::TimeZone::UTC), update::parse(&text), oncepress::site::index::headings(&text));
+        let _ = (dates::parse(&text, &jiff::tz::TimeZone::UTC), update::parse(&text), index::headings(&text));
         let message = serde_json::json!({ "date": 1, "from": { "id": 1 }, "text": text, "rich_message": { "blocks": [{ "type": "list", "items": [text] }, text] } });
         let update = serde_json::json!({ "update_id": 1, "message": message }).to_string();
         prop_assert!(update::parse(&update).is_some());

@@ -58,7 +58,7 @@ async fn story(simulation: &Arc<Simulation>) -> Result<(), String> {
             &simulation.clock,
             &job.chat,
             Control::Retry,
-            &job.id,
+            job.id.as_str(),
         )
         .await
         .unwrap();

@@ -5,7 +5,7 @@ use crate::world::memory_store;
 use jiff::Timestamp;
 use oncepress::clock::Clock;
 use oncepress::failure::Cause;
-use oncepress::jobs::{self, Claim, Job, Lane, Lease};
+use oncepress::jobs::{self, Claim, Job, JobId, Lane, Lease};
 use oncepress::store::{Expect, Key, Record, Scope, Store, Write, starting_with};
 use std::sync::Arc;
 use std::time::Duration;
@@ -87,7 +87,7 @@ on_both_stores! {
     }
 
     async fn a_claim_tells_a_repeat_from_a_conflict_and_refuses_a_blank_id(store) {
-        let job = |id: &str, content: &str| Job { fingerprint: content.into(), ..Job::new(id.into(), "test", Lane::Main, at(0), ()) };
+        let job = |id: &str, content: &str| Job { fingerprint: content.into(), ..Job::new(JobId::new(id), "test", Lane::Main, at(0), ()) };
         let claim = async |job| jobs::claim(&*store, "p", &job, Duration::ZERO).await;
 
         assert!(matches!(claim(job("1", "a")).await, Ok(Claim::New)));

@@ -4,7 +4,9 @@ use super::api::{Api, REQUESTS_AT_ONCE, call};
 use super::graphql;
 use crate::failure::{Cause, Failure, Service};
 use crate::repo::commits::EXECUTABLE_MODE;
-use crate::site::tree::{BlobId, File, Tree, blob_id, join};
+use crate::site::ids::{BlobId, TreeId};
+use crate::site::paths::join;
+use crate::site::tree::{File, Tree};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::{StreamExt, TryStreamExt, stream};
 use std::collections::HashMap;
@@ -13,9 +15,9 @@ use std::collections::HashMap;
 const BLOBS_PER_QUERY: usize = 250;
 
 /// GitHub cuts a listing off at 100,000 entries or 7 MB, so a tree that large is read a folder at a time.
-pub async fn list(api: &Api, tree_id: &str) -> Result<Tree, Failure> {
+pub async fn list(api: &Api, tree_id: &TreeId) -> Result<Tree, Failure> {
     let mut files = Vec::new();
-    let mut folders = vec![(String::new(), tree_id.to_owned())];
+    let mut folders = vec![(String::new(), tree_id.to_string())];
     while let Some((folder, id)) = folders.pop() {
         let mut listing = call(api.git().get_tree(&id).recursive(true).send()).await?;
         let is_whole = !listing.truncated;
@@ -30,7 +32,7 @@ pub async fn list(api: &Api, tree_id: &str) -> Result<Tree, Failure> {
             let path = join(&[&folder, &entry.path]);
             if entry.r#type == "blob" {
                 let file = File {
-                    id: entry.sha,
+                    id: BlobId::new(entry.sha),
                     size: entry.size.unwrap_or_default() as u64,
                     is_executable: entry.mode == EXECUTABLE_MODE,
                 };
@@ -59,7 +61,7 @@ async fn read_batch(api: &Api, ids: &[BlobId]) -> Result<HashMap<BlobId, String>
     for (id, blob) in graphql::blobs(api, ids).await? {
         let mut text = blob.text.unwrap_or_default();
         // Only the hash shows that GraphQL gave all of it.
-        if blob_id(text.as_bytes()) != id {
+        if BlobId::of(&text) != id {
             text = read_whole(api, &id).await?;
         }
         texts.insert(id, text);
@@ -67,8 +69,8 @@ async fn read_batch(api: &Api, ids: &[BlobId]) -> Result<HashMap<BlobId, String>
     Ok(texts)
 }
 
-async fn read_whole(api: &Api, id: &str) -> Result<String, Failure> {
-    let blob = call(api.git().get_blob(id)).await?;
+async fn read_whole(api: &Api, id: &BlobId) -> Result<String, Failure> {
+    let blob = call(api.git().get_blob(id.as_str())).await?;
     let bytes = BASE64_STANDARD
         .decode(blob.content.replace('\n', ""))
         .map_err(|error| Service::GitHub.failed(Cause::Unavailable, error))?;

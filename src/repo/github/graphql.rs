@@ -6,7 +6,7 @@ use super::api::{Api, call};
 use super::refusal::{RATE_LIMIT_WAIT, unreadable_reply};
 use crate::failure::{Cause, Failure, Service};
 use crate::repo::commits::Head;
-use crate::site::tree::BlobId;
+use crate::site::ids::{BlobId, CommitId, TreeId};
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::HashMap;
@@ -47,13 +47,13 @@ struct Branch {
 
 #[derive(Deserialize)]
 struct Tip {
-    oid: String,
+    oid: CommitId,
     tree: TipTree,
 }
 
 #[derive(Deserialize)]
 struct TipTree {
-    oid: String,
+    oid: TreeId,
 }
 
 #[derive(Deserialize)]
@@ -113,7 +113,7 @@ pub async fn head(api: &Api, paths: &[String]) -> Result<Head, Failure> {
 pub async fn blobs(api: &Api, ids: &[BlobId]) -> Result<Vec<(BlobId, Blob)>, Failure> {
     let mut fields = Vec::new();
     for (position, id) in ids.iter().enumerate() {
-        fields.push(blob_field(position, "oid", id));
+        fields.push(blob_field(position, "oid", id.as_str()));
     }
     let mut found = query(api, &fields).await?;
     let mut blobs = Vec::new();

@@ -6,6 +6,7 @@
 use super::api::{Api, PAGE_SIZE, call, encode};
 use crate::failure::{Cause, Failure};
 use crate::repo::commits::Commit;
+use crate::site::ids::{CommitId, TreeId};
 use serde::Deserialize;
 
 /// A commit that a running job made is among the last thousand.
@@ -19,20 +20,20 @@ struct Comparison {
 
 #[derive(Deserialize)]
 struct ListedCommit {
-    sha: String,
-    parents: Vec<Object>,
+    sha: CommitId,
+    parents: Vec<Object<CommitId>>,
     commit: Details,
 }
 
 #[derive(Deserialize)]
 struct Details {
     message: String,
-    tree: Object,
+    tree: Object<TreeId>,
 }
 
 #[derive(Deserialize)]
-struct Object {
-    sha: String,
+struct Object<Id> {
+    sha: Id,
 }
 
 impl From<ListedCommit> for Commit {
@@ -46,8 +47,8 @@ impl From<ListedCommit> for Commit {
     }
 }
 
-pub async fn find(api: &Api, id: &str) -> Result<Option<Commit>, Failure> {
-    let found = match call(api.git().get_commit(encode(id))).await {
+pub async fn find(api: &Api, id: &CommitId) -> Result<Option<Commit>, Failure> {
+    let found = match call(api.git().get_commit(encode(id.as_str()))).await {
         Ok(found) => found,
         Err(failure) if failure.cause == Cause::NotFound => return Ok(None),
         Err(failure) => return Err(failure),
@@ -56,16 +57,17 @@ pub async fn find(api: &Api, id: &str) -> Result<Option<Commit>, Failure> {
         .parents
         .into_iter()
         .next()
-        .and_then(|parent| parent.sha);
+        .and_then(|parent| parent.sha)
+        .map(CommitId::new);
     Ok(Some(Commit {
-        id: found.sha,
-        tree: found.tree.sha,
+        id: CommitId::new(found.sha),
+        tree: TreeId::new(found.tree.sha),
         parent,
         message: found.message,
     }))
 }
 
-pub async fn between(api: &Api, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
+pub async fn between(api: &Api, base: &CommitId, head: &CommitId) -> Result<Vec<Commit>, Failure> {
     match compare(api, base, head).await {
         // History was rewritten and the base is gone, so recent commits are all there is to search.
         Err(failure) if failure.cause == Cause::NotFound => recent(api, head).await,
@@ -73,7 +75,7 @@ pub async fn between(api: &Api, base: &str, head: &str) -> Result<Vec<Commit>, F
     }
 }
 
-async fn compare(api: &Api, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
+async fn compare(api: &Api, base: &CommitId, head: &CommitId) -> Result<Vec<Commit>, Failure> {
     let mut commits = Vec::new();
     for page in 1_usize.. {
         let path = format!("/compare/{base}...{head}?per_page={PAGE_SIZE}&page={page}");
@@ -87,7 +89,7 @@ async fn compare(api: &Api, base: &str, head: &str) -> Result<Vec<Commit>, Failu
     Ok(commits)
 }
 
-async fn recent(api: &Api, head: &str) -> Result<Vec<Commit>, Failure> {
+async fn recent(api: &Api, head: &CommitId) -> Result<Vec<Commit>, Failure> {
     let mut commits = Vec::new();
     for page in 1..=RECENT_PAGES {
         let path = format!("/commits?sha={head}&per_page={PAGE_SIZE}&page={page}");

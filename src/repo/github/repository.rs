@@ -7,7 +7,8 @@ use super::{files, graphql, history, write};
 use crate::failure::Failure;
 use crate::repo::commits::{Build, Commit, Head, NewCommit};
 use crate::repo::interface::Repo;
-use crate::site::tree::{BlobId, Tree};
+use crate::site::ids::{BlobId, CommitId, TreeId};
+use crate::site::tree::Tree;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use std::collections::HashMap;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 pub struct GitHub {
     api: Api,
     /// A tree never changes, and a large one is the slowest read there is.
-    last_tree: Mutex<Option<(String, Arc<Tree>)>>,
+    last_tree: Mutex<Option<(TreeId, Arc<Tree>)>>,
 }
 
 /// Read raw, since only the kind's name is needed and GitHub keeps adding kinds.
@@ -55,14 +56,14 @@ impl Repo for GitHub {
         graphql::head(&self.api, paths).await
     }
 
-    async fn tree(&self, tree_id: &str) -> Result<Arc<Tree>, Failure> {
+    async fn tree(&self, tree_id: &TreeId) -> Result<Arc<Tree>, Failure> {
         if let Some((id, tree)) = &*self.last_tree.lock()
             && id == tree_id
         {
             return Ok(tree.clone());
         }
         let tree = Arc::new(files::list(&self.api, tree_id).await?);
-        *self.last_tree.lock() = Some((tree_id.to_owned(), tree.clone()));
+        *self.last_tree.lock() = Some((tree_id.clone(), tree.clone()));
         Ok(tree)
     }
 
@@ -70,19 +71,23 @@ impl Repo for GitHub {
         files::texts(&self.api, ids).await
     }
 
-    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<CommitId>, Failure> {
         write::commit(&self.api, parent, new).await
     }
 
-    async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
+    async fn commits_between(
+        &self,
+        base: &CommitId,
+        head: &CommitId,
+    ) -> Result<Vec<Commit>, Failure> {
         history::between(&self.api, base, head).await
     }
 
-    async fn find_commit(&self, id: &str) -> Result<Option<Commit>, Failure> {
+    async fn find_commit(&self, id: &CommitId) -> Result<Option<Commit>, Failure> {
         history::find(&self.api, id).await
     }
 
-    async fn build(&self, commit: &str) -> Result<Build, Failure> {
+    async fn build(&self, commit: &CommitId) -> Result<Build, Failure> {
         let path = format!("/actions/runs?head_sha={commit}&per_page={PAGE_SIZE}");
         match self.api.get::<Runs>(&path).await {
             Ok(runs) => Ok(runs.verdict()),
@@ -91,7 +96,7 @@ impl Repo for GitHub {
         }
     }
 
-    fn commit_url(&self, commit: &str) -> Option<String> {
+    fn commit_url(&self, commit: &CommitId) -> Option<String> {
         Some(format!("{}/commit/{commit}", self.api.web_url()))
     }
 }

@@ -3,6 +3,7 @@
 use super::api::{Api, REQUESTS_AT_ONCE, call, encode};
 use crate::failure::Failure;
 use crate::repo::commits::{Head, NewCommit};
+use crate::site::ids::{BlobId, CommitId, TreeId};
 use crate::site::tree::Change;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::{StreamExt, TryStreamExt, stream};
@@ -16,7 +17,7 @@ const ENTRIES_PER_TREE: usize = 300;
 /// Posted raw because octocrab's entries cannot say `"sha": null`, which is how a file is deleted.
 #[derive(Serialize)]
 struct NewTree<'a> {
-    base_tree: &'a str,
+    base_tree: &'a TreeId,
     tree: &'a [Entry<'a>],
 }
 
@@ -33,32 +34,36 @@ struct Entry<'a> {
 #[serde(rename_all = "lowercase")]
 enum Source<'a> {
     Content(&'a str),
-    Sha(Option<String>),
+    Sha(Option<BlobId>),
 }
 
 #[derive(Deserialize)]
 struct CreatedTree {
-    sha: String,
+    sha: TreeId,
 }
 
 /// `None` if the branch has moved on.
-pub async fn commit(api: &Api, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
+pub async fn commit(
+    api: &Api,
+    parent: &Head,
+    new: &NewCommit,
+) -> Result<Option<CommitId>, Failure> {
     let tree = create_tree(api, &parent.tree, new).await?;
     let request = api
         .git()
-        .create_commit(&new.message, tree)
-        .parents(vec![parent.commit.clone()]);
+        .create_commit(&new.message, tree.as_str())
+        .parents(vec![parent.commit.to_string()]);
     let commit = call(request.send()).await?.sha;
     let branch = Reference::Branch(encode(&parent.branch));
     let branch_moved = regex!("(?i)fast.forward|cannot be updated|but expected");
     match call(api.git().update_ref(&branch, &commit).force(false).send()).await {
-        Ok(_) => Ok(Some(commit)),
+        Ok(_) => Ok(Some(CommitId::new(commit))),
         Err(failure) if branch_moved.is_match(&failure.detail) => Ok(None),
         Err(failure) => Err(failure),
     }
 }
 
-async fn create_tree(api: &Api, base: &str, new: &NewCommit) -> Result<String, Failure> {
+async fn create_tree(api: &Api, base: &TreeId, new: &NewCommit) -> Result<TreeId, Failure> {
     let mut pending = Vec::new();
     for (path, change) in &new.changes {
         pending.push(entry(api, path, new.mode(path), change));
@@ -67,7 +72,7 @@ async fn create_tree(api: &Api, base: &str, new: &NewCommit) -> Result<String, F
         .buffer_unordered(REQUESTS_AT_ONCE)
         .try_collect()
         .await?;
-    let mut tree = base.to_owned();
+    let mut tree = base.clone();
     for batch in entries.chunks(ENTRIES_PER_TREE) {
         let body = NewTree {
             base_tree: &tree,
@@ -93,7 +98,7 @@ async fn entry<'a>(
         Change::Bytes(bytes) => {
             let content = BASE64_STANDARD.encode(bytes.as_slice());
             let blob = call(api.git().create_blob(content).encoding("base64").send()).await?;
-            Source::Sha(Some(blob.sha))
+            Source::Sha(Some(BlobId::new(blob.sha)))
         }
     };
     Ok(Entry {

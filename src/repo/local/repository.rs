@@ -4,8 +4,11 @@ use super::git::{Git, run, run_for_bytes};
 use crate::failure::{Cause, Failure, Service};
 use crate::repo::commits::{Build, Commit, EXECUTABLE_MODE, Head, NewCommit};
 use crate::repo::interface::Repo;
-use crate::site::tree::{BlobId, Change, File, Tree};
+use crate::site::ids::{BlobId, CommitId, TreeId};
+use crate::site::tree::{Change, File, Tree};
 use std::collections::HashMap;
+use std::fmt::Display;
+use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 use tokio::process::Command;
@@ -38,11 +41,11 @@ impl LocalGit {
     }
 
     /// The text of each object that exists, by its name without `prefix`.
-    async fn objects(
+    async fn objects<Name: Display + Clone + Eq + Hash>(
         &self,
         prefix: &str,
-        names: &[String],
-    ) -> Result<HashMap<String, String>, Failure> {
+        names: &[Name],
+    ) -> Result<HashMap<Name, String>, Failure> {
         let request: String = names
             .iter()
             .map(|name| format!("{prefix}{name}\n"))
@@ -71,11 +74,15 @@ impl LocalGit {
                 Change::Text(text) => format!("{mode} {}", self.store(text.as_bytes()).await?),
                 Change::Bytes(bytes) => format!("{mode} {}", self.store(bytes).await?),
                 Change::Blob(id) => format!("{mode} {id}"),
-                Change::Remove => format!("0 {}", "0".repeat(parent.tree.len())),
+                Change::Remove => format!("0 {}", "0".repeat(parent.tree.as_str().len())),
             };
             entries.push_str(&format!("{entry}\t{path}\0"));
         }
-        run(self.on_index(&index, &["read-tree", &parent.tree]), b"").await?;
+        run(
+            self.on_index(&index, &["read-tree", parent.tree.as_str()]),
+            b"",
+        )
+        .await?;
         let update = self.on_index(&index, &["update-index", "-z", "--index-info"]);
         run(update, entries.as_bytes()).await?;
         run(self.on_index(&index, &["write-tree"]), b"").await
@@ -88,10 +95,12 @@ impl LocalGit {
     }
 
     async fn store(&self, bytes: &[u8]) -> Result<BlobId, Failure> {
-        run(self.git.command(&["hash-object", "-w", "--stdin"]), bytes).await
+        run(self.git.command(&["hash-object", "-w", "--stdin"]), bytes)
+            .await
+            .map(BlobId::new)
     }
 
-    async fn move_branch(&self, parent: &Head, commit: &str) -> Result<(), Failure> {
+    async fn move_branch(&self, parent: &Head, commit: &CommitId) -> Result<(), Failure> {
         let is_bare = self.git.is_bare().await?;
         let checked_out = self.git.checked_out().await;
         if !is_bare && checked_out.is_ok_and(|branch| branch == parent.branch) {
@@ -102,13 +111,18 @@ impl LocalGit {
                 "--ff-only",
                 "--no-autostash",
                 "--no-overwrite-ignore",
-                commit,
+                commit.as_str(),
             ];
             self.git.read(&merge).await?;
         } else {
             let reference = format!("refs/heads/{}", parent.branch);
             self.git
-                .read(&["update-ref", &reference, commit, &parent.commit])
+                .read(&[
+                    "update-ref",
+                    &reference,
+                    commit.as_str(),
+                    parent.commit.as_str(),
+                ])
                 .await?;
         }
         Ok(())
@@ -143,14 +157,21 @@ impl Repo for LocalGit {
         let texts = self.objects(&format!("{commit}:"), paths).await?;
         Ok(Head {
             branch,
-            commit: commit.to_owned(),
-            tree: tree.to_owned(),
+            commit: CommitId::new(commit),
+            tree: TreeId::new(tree),
             texts,
         })
     }
 
-    async fn tree(&self, tree_id: &str) -> Result<Arc<Tree>, Failure> {
-        let arguments = ["ls-tree", "-r", "-z", "--long", "--full-tree", tree_id];
+    async fn tree(&self, tree_id: &TreeId) -> Result<Arc<Tree>, Failure> {
+        let arguments = [
+            "ls-tree",
+            "-r",
+            "-z",
+            "--long",
+            "--full-tree",
+            tree_id.as_str(),
+        ];
         let listing = self.git.read(&arguments).await?;
         Ok(Arc::new(
             listing.split('\0').filter_map(parse_file).collect(),
@@ -161,11 +182,13 @@ impl Repo for LocalGit {
         self.objects("", ids).await
     }
 
-    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<CommitId>, Failure> {
         self.git.require_settled(&parent.branch).await?;
         let tree = self.write_tree(parent, new).await?;
-        let arguments = ["commit-tree", &tree, "-p", &parent.commit];
-        let commit = run(self.git.as_author(&arguments).await, new.message.as_bytes()).await?;
+        let arguments = ["commit-tree", &tree, "-p", parent.commit.as_str()];
+        let commit = run(self.git.as_author(&arguments).await, new.message.as_bytes())
+            .await
+            .map(CommitId::new)?;
         let Err(failure) = self.move_branch(parent, &commit).await else {
             return Ok(Some(commit));
         };
@@ -175,23 +198,27 @@ impl Repo for LocalGit {
         Err(failure)
     }
 
-    async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
-        self.log(&["--ignore-missing", head, &format!("^{base}")])
+    async fn commits_between(
+        &self,
+        base: &CommitId,
+        head: &CommitId,
+    ) -> Result<Vec<Commit>, Failure> {
+        self.log(&["--ignore-missing", head.as_str(), &format!("^{base}")])
             .await
     }
 
-    async fn find_commit(&self, id: &str) -> Result<Option<Commit>, Failure> {
+    async fn find_commit(&self, id: &CommitId) -> Result<Option<Commit>, Failure> {
         Ok(self
-            .log(&["-1", "--ignore-missing", "--end-of-options", id])
+            .log(&["-1", "--ignore-missing", "--end-of-options", id.as_str()])
             .await?
             .pop())
     }
 
-    async fn build(&self, _: &str) -> Result<Build, Failure> {
+    async fn build(&self, _: &CommitId) -> Result<Build, Failure> {
         Ok(Build::Unknowable)
     }
 
-    fn commit_url(&self, _: &str) -> Option<String> {
+    fn commit_url(&self, _: &CommitId) -> Option<String> {
         None
     }
 }
@@ -212,9 +239,9 @@ fn parse_commit(entry: &str) -> Option<Commit> {
     let (tree, rest) = rest.split_once('\n')?;
     let (parents, message) = rest.split_once('\n')?;
     Some(Commit {
-        id: id.to_owned(),
-        tree: tree.to_owned(),
-        parent: parents.split_whitespace().next().map(str::to_owned),
+        id: CommitId::new(id),
+        tree: TreeId::new(tree),
+        parent: parents.split_whitespace().next().map(CommitId::new),
         message: message.to_owned(),
     })
 }
@@ -227,7 +254,7 @@ fn parse_file(entry: &str) -> Option<(String, File)> {
         return None;
     };
     let file = File {
-        id: id.to_owned(),
+        id: BlobId::new(id),
         size: size.parse().ok()?,
         is_executable: mode == EXECUTABLE_MODE,
     };

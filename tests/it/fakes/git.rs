@@ -2,7 +2,7 @@
 
 use super::blog::Files;
 use oncepress::digest::digest;
-use oncepress::site::tree::blob_id;
+use oncepress::site::ids::BlobId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub type Listing = BTreeMap<String, String>;
@@ -38,7 +38,7 @@ impl Git {
     }
 
     pub fn add_blob(&mut self, content: Vec<u8>) -> String {
-        let id = blob_id(&content);
+        let id = BlobId::of(&content).to_string();
         self.blobs.insert(id.clone(), content);
         id
     }
@@ -50,7 +50,7 @@ impl Git {
     }
 
     pub fn add_commit(&mut self, tree: &str, parent: Option<String>, message: &str) -> String {
-        let id = blob_id(format!("{}{tree}", self.commits.len()).as_bytes());
+        let id = BlobId::of(format!("{}{tree}", self.commits.len())).to_string();
         self.commits.insert(
             id.clone(),
             Commit {

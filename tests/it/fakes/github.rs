@@ -1,7 +1,7 @@
 //! GitHub's REST and GraphQL routes for one repository.
 
-use super::door::{Reply, Request};
 use super::git::{Commit, Git};
+use super::wire::{Reply, Request};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 use serde_json::{Value, json};

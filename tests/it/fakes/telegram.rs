@@ -1,6 +1,6 @@
 //! The Bot API, keeping each chat as its reader would see it and enforcing Telegram's limits.
 
-use super::door::{Reply, Request};
+use super::wire::{Reply, Request};
 use serde_json::{Value, json};
 use std::collections::HashMap;
 

@@ -13,7 +13,8 @@ use oncepress::failure::{Cause, Failure, Service};
 use oncepress::model::Transport;
 use oncepress::repo::{Build, Commit, Head, NewCommit, Repo};
 use oncepress::runtime::settings::Settings;
-use oncepress::site::tree::{BlobId, Change, File, Tree};
+use oncepress::site::ids::{BlobId, CommitId, TreeId};
+use oncepress::site::tree::{Change, File, Tree};
 use oncepress::store::{Expect, Key, Record, Scope, Store, Write};
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -393,20 +394,20 @@ impl Repo for Process {
             }
             Head {
                 branch: "main".into(),
-                commit: tip.id.clone(),
-                tree: tip.tree.clone(),
+                commit: CommitId::new(&tip.id),
+                tree: TreeId::new(&tip.tree),
                 texts: HashMap::new(),
             }
         })
         .await
     }
 
-    async fn tree(&self, id: &str) -> Result<Arc<Tree>, Failure> {
+    async fn tree(&self, id: &TreeId) -> Result<Arc<Tree>, Failure> {
         self.git(|git| {
             let mut files = Vec::new();
-            for (path, id) in &git.trees[id] {
+            for (path, id) in &git.trees[id.as_str()] {
                 let file = File {
-                    id: id.clone(),
+                    id: BlobId::new(id),
                     size: 1,
                     is_executable: false,
                 };
@@ -420,15 +421,20 @@ impl Repo for Process {
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure> {
         self.git(|git| {
             ids.iter()
-                .map(|id| (id.clone(), String::from_utf8_lossy(&git.blobs[id]).into()))
+                .map(|id| {
+                    (
+                        id.clone(),
+                        String::from_utf8_lossy(&git.blobs[id.as_str()]).into(),
+                    )
+                })
                 .collect()
         })
         .await
     }
 
-    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<String>, Failure> {
+    async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<CommitId>, Failure> {
         self.git(|git| {
-            let mut listing = git.trees[&parent.tree].clone();
+            let mut listing = git.trees[parent.tree.as_str()].clone();
             for (path, change) in &new.changes {
                 match change {
                     Change::Text(text) => {
@@ -438,23 +444,30 @@ impl Repo for Process {
                 };
             }
             let tree = git.add_tree(listing);
-            let commit = git.add_commit(&tree, Some(parent.commit.clone()), &new.message);
+            let commit = git.add_commit(&tree, Some(parent.commit.to_string()), &new.message);
             if self.world.removed == Some(Fence::FastForward) {
                 git.head.clone_from(&commit);
             }
-            git.fast_forward(&commit).then_some(commit)
+            git.fast_forward(&commit).then(|| CommitId::new(commit))
         })
         .await
     }
 
-    async fn commits_between(&self, base: &str, head: &str) -> Result<Vec<Commit>, Failure> {
+    async fn commits_between(
+        &self,
+        base: &CommitId,
+        head: &CommitId,
+    ) -> Result<Vec<Commit>, Failure> {
         let shows_messages = self.world.removed != Some(Fence::Trailer);
         let mut commits = Vec::new();
-        for commit in self.git(|git| git.between(base, head)).await? {
+        for commit in self
+            .git(|git| git.between(base.as_str(), head.as_str()))
+            .await?
+        {
             commits.push(Commit {
-                id: commit.id,
-                tree: commit.tree,
-                parent: commit.parent,
+                id: CommitId::new(commit.id),
+                tree: TreeId::new(commit.tree),
+                parent: commit.parent.map(CommitId::new),
                 message: if shows_messages {
                     commit.message
                 } else {
@@ -465,15 +478,15 @@ impl Repo for Process {
         Ok(commits)
     }
 
-    async fn find_commit(&self, _: &str) -> Result<Option<Commit>, Failure> {
+    async fn find_commit(&self, _: &CommitId) -> Result<Option<Commit>, Failure> {
         unreachable!("no schedule undoes")
     }
 
-    async fn build(&self, _: &str) -> Result<Build, Failure> {
+    async fn build(&self, _: &CommitId) -> Result<Build, Failure> {
         Ok(Build::Unknowable)
     }
 
-    fn commit_url(&self, _: &str) -> Option<String> {
+    fn commit_url(&self, _: &CommitId) -> Option<String> {
         None
     }
 }

@@ -1,0 +1,130 @@
+//! `/posts`, `/delete` and `/unpublish`: the repository's posts as pages of buttons, and each by itself.
+
+use super::paging;
+use crate::bot::context::outcome::{Outcome, Stop};
+use crate::bot::context::site_reader::SiteReader;
+use crate::bot::request::action::{Action, ListPurpose};
+use crate::bot::request::action_wire::SEARCH_BYTES;
+use crate::bot::request::phrases::Locale;
+use crate::bot::request::subject::POST_KEY;
+use crate::chat::{Button, Document, Outgoing, Style, Styled};
+use crate::site::change::remove::Removal;
+use crate::site::content::posts::{self, Post};
+use crate::site::content::site::Site;
+use crate::site::ids::PostToken;
+use crate::site::paths;
+
+pub async fn list(
+    sites: SiteReader<'_>,
+    locale: Locale,
+    purpose: ListPurpose,
+    words: &str,
+    page: usize,
+) -> Result<Outcome, Stop> {
+    let catalogue = sites.catalogue().await?;
+    let mut found = posts::search(&catalogue, words);
+    // Later pages can only search for the words that their buttons carry.
+    let carried = &words[..words.floor_char_boundary(SEARCH_BYTES)];
+    if found.len() > paging::PAGE_SIZE && carried != words {
+        found = posts::search(&catalogue, carried);
+    }
+    if found.is_empty() {
+        return Ok(Outcome::say(locale.no_posts()));
+    }
+    let heading = match purpose {
+        ListPurpose::Browse => locale.posts_heading(found.len()),
+        ListPurpose::Delete => locale.pick_to_delete(found.len()),
+        ListPurpose::Unpublish => locale.pick_to_unpublish(found.len()),
+    };
+    let turn_to = |page| Action::PostsPage {
+        purpose,
+        page,
+        words: carried.to_owned(),
+    };
+    Ok(Outcome::reply(paging::paged(
+        heading,
+        &found,
+        page,
+        |post| entry(catalogue.site(), post, purpose),
+        turn_to,
+    )))
+}
+
+/// One post, with everything that can be done to it.
+pub async fn open(
+    sites: SiteReader<'_>,
+    locale: Locale,
+    token: &PostToken,
+) -> Result<Outcome, Stop> {
+    let site = sites.catalogue().await?.into_site();
+    let post = posts::find(&site, token)?;
+    let mut text = Styled::new(post.title(&site), Style::Bold);
+    for file in &post.files {
+        let url = site.url(&file.path);
+        let address = if file.is_hidden(&site) {
+            locale.hidden().into()
+        } else {
+            Styled::link(&url, &url)
+        };
+        text = text.line(Styled::from(format!("{}: ", file.language)).then(address));
+    }
+    let visibility = if post.is_hidden(&site) {
+        Action::Republish(token.clone()).button(&locale.publish_again())
+    } else {
+        ask_to(Removal::Unpublish, token).button(&locale.unpublish())
+    };
+    let message = Outgoing::new(text.paragraph(locale.reply_to_revise()))
+        .row([Action::FetchPost(token.clone()).button(&locale.get_file())])
+        .row([
+            visibility,
+            ask_to(Removal::Delete, token).button(&locale.delete()),
+        ]);
+    Ok(Outcome::reply(message))
+}
+
+/// The source as a file that can be edited and sent back.
+pub async fn fetch(
+    sites: SiteReader<'_>,
+    locale: Locale,
+    token: &PostToken,
+) -> Result<Outcome, Stop> {
+    let loaded = sites
+        .whole_post(sites.snapshot().await?.site, token)
+        .await?;
+    let post = loaded.post();
+    let mut article = loaded.article(post.origin(loaded.site()))?;
+    article.date = None;
+    article.extra.insert(POST_KEY.into(), token.as_str().into());
+    let document = Document {
+        name: format!("{}.md", paths::file_name(post.id.name_without_index())),
+        content: sites.core.secrets.redact(&article.to_markdown()),
+    };
+    Ok(Outcome::reply(Outgoing {
+        document: Some(document),
+        ..Outgoing::new(locale.send_it_back())
+    }))
+}
+
+fn entry(site: &Site, post: &Post, purpose: ListPurpose) -> Button {
+    let token = site.layout.token(&post.id);
+    let is_hidden = post.is_hidden(site);
+    let action = match purpose {
+        ListPurpose::Delete => ask_to(Removal::Delete, &token),
+        ListPurpose::Unpublish if !is_hidden => ask_to(Removal::Unpublish, &token),
+        ListPurpose::Unpublish | ListPurpose::Browse => Action::OpenPost(token),
+    };
+    let mark = if is_hidden { "🙈 " } else { "" };
+    let date = post
+        .date(site)
+        .map(|date| format!("{} ", date.date()))
+        .unwrap_or_default();
+    action.button(&format!("{mark}{date}{}", post.title(site)))
+}
+
+fn ask_to(removal: Removal, post: &PostToken) -> Action {
+    Action::RemovePost {
+        removal,
+        post: post.clone(),
+        consent: None,
+    }
+}

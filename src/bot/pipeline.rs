@@ -1,0 +1,17 @@
+//! From notes to a commit: writing, the leak guard, translating, landing and results.
+
+pub mod attachments;
+pub mod authoring;
+pub mod draft_lookup;
+pub mod draft_view;
+pub mod hold;
+pub mod landing;
+pub mod leak_guard;
+pub mod post_revision;
+pub mod proposal;
+pub mod published;
+pub mod publishing;
+pub mod removed_posts;
+pub mod results;
+pub mod timers;
+pub mod translating;

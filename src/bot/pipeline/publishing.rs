@@ -1,0 +1,188 @@
+//! From a new post's draft to its commit: the leak guard, the translations and the plan.
+
+use super::leak_guard::{LeakGuard, Screened};
+use super::translating::{Assignment, SavedTranslations};
+use super::{attachments, draft_lookup, draft_view, hold, landing, published};
+use crate::bot::context::outcome::{Outcome, Stop};
+use crate::bot::context::running_job::RunningJob;
+use crate::bot::context::site_reader::{HeadAndConfig, SiteReader, Snapshot};
+use crate::bot::context::timing::timed;
+use crate::bot::records::conversation::Conversation;
+use crate::bot::records::draft::Draft;
+use crate::bot::records::publication::Publication;
+use crate::site::change::plan::Plan;
+use crate::site::change::publish::{self, AnyPostIn, NewPost};
+use crate::site::content::photos::Images;
+use crate::site::content::site::Site;
+use crate::site::text::units::Translations;
+
+/// Work that was done while the article was being written.
+#[derive(Default)]
+pub struct Prefetched {
+    pub head: Option<HeadAndConfig>,
+    pub snapshot: Option<Snapshot>,
+    pub translated: Option<SavedTranslations>,
+    pub images: Option<Images>,
+}
+
+impl From<HeadAndConfig> for Prefetched {
+    fn from(head: HeadAndConfig) -> Self {
+        Self {
+            head: Some(head),
+            ..Self::default()
+        }
+    }
+}
+
+/// The site, with the files that any new post in `section` needs.
+pub async fn prefetch(
+    sites: SiteReader<'_>,
+    head: HeadAndConfig,
+    section: &str,
+) -> Result<Snapshot, Stop> {
+    let read = async {
+        let Snapshot { head, site } = sites.snapshot_at(head).await?;
+        let site = sites.load(site, AnyPostIn(section)).await?.into_site();
+        Ok(Snapshot { head, site })
+    };
+    timed("read", read).await
+}
+
+/// Stores a new draft, which ends its conversation. If the job is to publish it, this version is what it may commit.
+pub async fn store_draft(job: &RunningJob<'_>, draft: &Draft, publishes: bool) -> Result<(), Stop> {
+    let mut conversation = Conversation::load(job.records).await?;
+    conversation.follow(draft);
+    // A draft in format 1 left its turns open. Being earlier, they would count as part of the next conversation.
+    conversation.close(&job.checkpoint().await.turns);
+    let mut writes = job.take_usage().await?;
+    writes.extend([draft.write(job.records), conversation.write(job.records)]);
+    let approved = if publishes {
+        Some(draft.at_version())
+    } else {
+        None
+    };
+    job.save_checkpoint(writes, |checkpoint| checkpoint.approved = approved)
+        .await
+}
+
+/// Goes on with the version that an earlier attempt of this job wrote or chose, and with no other.
+pub async fn resume(job: &RunningJob<'_>) -> Result<Option<Outcome>, Stop> {
+    let Some(approved) = job.checkpoint().await.approved else {
+        return Ok(None);
+    };
+    published::stop_if_withdrawn(job, &approved.draft).await?;
+    let draft = draft_lookup::at_version(job, &approved).await?;
+    if draft.scheduled.is_some() {
+        return Ok(Some(draft_view::shown(&job.viewer(), &draft)));
+    }
+    publish_draft(job, draft, Prefetched::default())
+        .await
+        .map(Some)
+}
+
+/// Commits this version of the draft and no other. It must be stored, and its post must not have happened.
+pub async fn publish_draft(
+    job: &RunningJob<'_>,
+    mut draft: Draft,
+    prefetched: Prefetched,
+) -> Result<Outcome, Stop> {
+    let guard = LeakGuard::load(&job.bot.core).await?;
+    if !guard.open_findings(&draft).is_empty() {
+        return Ok(hold_back(job, &guard, draft));
+    }
+    let head = match prefetched.head {
+        Some(head) => head,
+        None => job.bot.sites().head().await?,
+    };
+    let (saved, snapshot) = match prefetched.translated {
+        Some(saved) => (saved, prefetched.snapshot),
+        None => translate(job, &draft, &head).await?,
+    };
+    let suspects = guard.suspects(&draft, &saved.by_language);
+    if !suspects.is_empty() {
+        draft.suspects.extend(suspects);
+        return Ok(hold_back(job, &guard, draft));
+    }
+    let images = match prefetched.images {
+        Some(images) => images,
+        None => attachments::load_shown(&*job.bot.chat, &draft).await?,
+    };
+    job.status.last_stage(job.locale.stage_committing());
+    let in_use = saved.of_texts(&draft.article.translatable());
+    let screened = guard.screen(&in_use, &draft.cleared, &draft.article.to_markdown());
+    let publication = Publication::load(job.records, &draft.id).await?;
+    let planned = |site| plan(job, site, &draft, &screened, &images);
+    match landing::land(
+        job,
+        &publication.event(job.records),
+        "Publish",
+        snapshot,
+        planned,
+    )
+    .await?
+    {
+        Some(landed) => {
+            published::record(job, publication, Some(&draft), landed, saved, &head.config).await
+        }
+        None => Ok(Outcome::say(job.locale.nothing_to_change())),
+    }
+}
+
+/// A timer that has gone off is spent, so the draft must not claim to be scheduled.
+fn hold_back(job: &RunningJob, guard: &LeakGuard, mut draft: Draft) -> Outcome {
+    draft.scheduled = draft.scheduled_after(job.now());
+    hold::message(&job.viewer(), guard, &draft).writing([draft.write(job.records)])
+}
+
+async fn translate(
+    job: &RunningJob<'_>,
+    draft: &Draft,
+    head: &HeadAndConfig,
+) -> Result<(SavedTranslations, Option<Snapshot>), Stop> {
+    let others = job.bot.blog.languages_other_than(&draft.language);
+    if job.bot.model.is_some() && !others.is_empty() {
+        job.status.stage(job.locale.stage_translating());
+    }
+    let mut saved = SavedTranslations::load(job.records, draft.id.as_str()).await?;
+    let assignment = Assignment::new(&job.bot.allowance, &head.config, &draft.language, &others);
+    let translating = saved.translate_all(
+        job,
+        assignment,
+        &draft.article.title,
+        draft.article.translatable(),
+    );
+    let reading = prefetch(job.bot.sites(), head.clone(), &draft.section);
+    let (translated, snapshot) = tokio::join!(translating, reading);
+    translated?;
+    Ok((saved, snapshot.ok()))
+}
+
+async fn plan(
+    job: &RunningJob<'_>,
+    site: Site,
+    draft: &Draft,
+    screened: &Screened,
+    images: &Images,
+) -> Result<Plan, Stop> {
+    let none = Translations::new();
+    let mut articles = vec![(draft.language.clone(), draft.article.clone())];
+    for language in site.blog.languages_other_than(&draft.language) {
+        if let Some(translated) = draft
+            .article
+            .translated(screened.translations.get(&language).unwrap_or(&none))
+        {
+            articles.push((language, translated));
+        }
+    }
+    let new = NewPost {
+        section: &draft.section,
+        articles: &articles,
+        heading: draft.heading.as_deref(),
+        images,
+        now: job.local_now(),
+    };
+    let mut plan = publish::plan(&job.bot.sites().load(site, new).await?)?;
+    plan.report.masked.clone_from(&screened.masked);
+    plan.report.draft_version = Some(draft.version().to_string());
+    Ok(plan)
+}

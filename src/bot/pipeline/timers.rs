@@ -1,0 +1,85 @@
+//! Jobs that wait for their time: a scheduled draft, a look at a build, and the daily digest.
+
+use crate::bot::context::core::Core;
+use crate::bot::context::running_job::RunningJob;
+use crate::bot::records::draft::Draft;
+use crate::bot::records::task::Job;
+use crate::bot::request::kinds::Request;
+use crate::bot::request::watch::Watch;
+use crate::failure::Failure;
+use crate::jobs::{self, JobId};
+use crate::site::config::Config;
+use crate::site::text::dates;
+use crate::store::{Expect, Record, Write};
+use jiff::{Timestamp, ZonedDateTime};
+
+/// Enough of another id to tell timers apart, and to fit in a button's data.
+const DRAFT_DIGITS: usize = 8;
+const COMMIT_DIGITS: usize = 12;
+/// A look is repeated after this share of a lease: by the next tick, but not by the worker that made it.
+const LOOKS_PER_LEASE: u32 = 3;
+const DIGEST_JOB: &str = "digest";
+const DEFAULT_DIGEST_TIME: jiff::civil::Time = jiff::civil::time(8, 0, 0, 0);
+
+pub fn schedule_draft(job: &RunningJob, draft: &Draft, at: Timestamp) -> Write {
+    let task = job.task_for(Request::Scheduled {
+        draft: draft.id.clone(),
+        at,
+    });
+    waiting(job, task.into_job(draft_timer_id(draft, at), at), at).put()
+}
+
+/// `None` if there is no timer, or it is the job that is running.
+pub fn unschedule_draft(job: &RunningJob, draft: &Draft) -> Option<Write> {
+    let id = draft_timer_id(draft, draft.scheduled?);
+    if id == job.id {
+        return None;
+    }
+    Some(Write::Delete(
+        jobs::job_key(job.records.partition, &id),
+        Expect::Anything,
+    ))
+}
+
+pub fn start_watch(job: &RunningJob, watch: Watch) -> Write {
+    let id = JobId::new(format!("build-{}", watch.commit.prefix(COMMIT_DIGITS)));
+    let task = job.task_for(Request::Watch(Box::new(watch)));
+    waiting(job, task.into_job(id, job.now()), next_look(&job.bot.core)).put()
+}
+
+pub fn next_look(core: &Core) -> Timestamp {
+    core.clock.after(core.lease / LOOKS_PER_LEASE)
+}
+
+/// Starts the recurring job, once, in an owner's private chat. It reads the settings anew each day.
+pub async fn start_digest(job: &RunningJob<'_>, config: &Config) -> Result<(), Failure> {
+    let core = &job.bot.core;
+    if !core.owners.contains(&job.place.chat) || job.place.topic.is_some() {
+        return Ok(());
+    }
+    let timer = job
+        .task_for(Request::Digest)
+        .into_job(JobId::new(DIGEST_JOB), job.now());
+    core.store
+        .insert(waiting(job, timer, next_digest(config, &job.local_now())))
+        .await?;
+    Ok(())
+}
+
+pub fn next_digest(config: &Config, now: &ZonedDateTime) -> Timestamp {
+    let time = config.digest_time.unwrap_or(DEFAULT_DIGEST_TIME);
+    dates::next_time_of_day(time, now).map_or(Timestamp::MAX, |next| next.timestamp())
+}
+
+fn waiting(job: &RunningJob, mut timer: Job, until: Timestamp) -> Record {
+    timer.wait_until(until);
+    job.bot.core.job_record(job.records.partition, &timer)
+}
+
+fn draft_timer_id(draft: &Draft, at: Timestamp) -> JobId {
+    JobId::new(format!(
+        "at-{}-{}",
+        at.as_second(),
+        draft.id.prefix(DRAFT_DIGITS)
+    ))
+}

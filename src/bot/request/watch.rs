@@ -1,0 +1,28 @@
+//! The bot's own request to follow a commit's build.
+
+use crate::chat::Outgoing;
+use crate::site::ids::{CommitId, PostToken};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Watch {
+    pub commit: CommitId,
+    /// The commit whose run decides: a later one, once this one's has been cancelled.
+    pub following: CommitId,
+    pub since: Timestamp,
+    pub token: Option<PostToken>,
+    pub result: Outgoing,
+    /// The message that shows the result.
+    pub shown_in: Option<i64>,
+    /// Names the notice that put the result there.
+    pub result_event: String,
+    /// Goes out once the site is live.
+    pub announcement: Option<Announcement>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Announcement {
+    pub channel: String,
+    pub message: Outgoing,
+}

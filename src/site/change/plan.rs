@@ -1,0 +1,136 @@
+//! The changes for one commit, and what the owner should hear about them.
+
+use crate::site::content::addresses;
+use crate::site::content::facts::Facts;
+use crate::site::content::page::Page;
+use crate::site::content::posts::Post;
+use crate::site::content::site::Site;
+use crate::site::content::stamp::Stamp;
+use crate::site::ids::{BlobId, PostToken};
+use crate::site::problem::Problem;
+use crate::site::text::front_matter::FrontMatter;
+use crate::site::text::language::Language;
+use crate::site::text::merge;
+use crate::site::tree::{Change, Changes};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeSet, HashMap};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub changes: Changes,
+    /// Files that come back or move, and were executable. One that stays in its place keeps its mode anyway.
+    pub executable: BTreeSet<String>,
+    pub report: Report,
+}
+
+/// Stored with each attempt to commit, so that a commit that is found later can still be reported.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub title: String,
+    /// Of the post that the commit is about, if it is about one.
+    pub token: Option<PostToken>,
+    pub urls: Vec<(Language, String)>,
+    pub dead_links: BTreeSet<String>,
+    pub dropped_keys: BTreeSet<String>,
+    /// Pages whose links were turned into text.
+    pub unlinked: BTreeSet<String>,
+    /// Languages that the post is left without, or left out of date in.
+    pub missing: Vec<Language>,
+    /// Languages that were left outdated, so as not to overwrite the owner's words.
+    pub left: Vec<Language>,
+    /// By [`Site::file_key`]: the source that each translation without a stamp was left at.
+    pub left_behind: Vec<(String, BlobId)>,
+    /// Languages in which the translator spelled out something private, which was masked.
+    pub masked: Vec<Language>,
+    /// The version of the draft that the commit was planned from.
+    pub draft_version: Option<String>,
+    pub pages_written: usize,
+    /// There were too many pages for one commit.
+    pub has_more: bool,
+    /// The post is no longer in the repository.
+    pub is_removal: bool,
+}
+
+impl Plan {
+    pub(super) fn about(site: &Site, post: &Post) -> Self {
+        let report = Report {
+            title: post.title(site),
+            token: Some(site.layout.token(&post.id)),
+            ..Report::default()
+        };
+        Self {
+            report,
+            ..Self::default()
+        }
+    }
+
+    /// The file as this plan leaves it so far.
+    pub(super) fn text<'a>(&'a self, site: &'a Site, path: &str) -> Option<&'a str> {
+        match self.changes.get(path) {
+            Some(Change::Text(text)) => Some(text),
+            Some(_) => None,
+            None => site.text(path),
+        }
+    }
+
+    pub(super) fn write(&mut self, site: &Site, path: &str, text: String) {
+        if site.text(path) == Some(&text) {
+            self.changes.remove(path);
+        } else {
+            self.changes.insert(path.to_owned(), Change::Text(text));
+        }
+    }
+
+    pub(super) fn remove(&mut self, path: &str) {
+        self.changes.insert(path.to_owned(), Change::Remove);
+    }
+
+    pub(super) fn write_page(
+        &mut self,
+        site: &Site,
+        language: &Language,
+        path: &str,
+        text: String,
+    ) {
+        let url = addresses::url(&site.layout, path, Some(&Facts::of(&text, None)));
+        self.report.urls.push((language.clone(), url));
+        self.report.pages_written += 1;
+        self.write(site, path, text);
+    }
+
+    /// For a page that was read from `path` and then changed.
+    pub(super) fn write_edited_page(
+        &mut self,
+        site: &Site,
+        language: &Language,
+        path: &str,
+        page: &Page,
+    ) -> Result<(), Problem> {
+        if !page.front.differs_only_as_edited() {
+            return Err(Problem::TangledFrontMatter(path.to_owned()));
+        }
+        let original = site.text(path).unwrap_or_default();
+        let text = merge::with_line_endings_of(original, page.render(site.layout.dialect));
+        self.write_page(site, language, path, text);
+        Ok(())
+    }
+
+    /// When a source and its translation are mended together, the translation has not become stale.
+    pub(super) fn keep_stamps_current(&mut self, site: &Site) {
+        let mut new_by_old = HashMap::new();
+        for (path, change) in &self.changes {
+            if let (Change::Text(text), Some(old)) = (change, site.tree.id(path)) {
+                new_by_old.insert(old, BlobId::of(text));
+            }
+        }
+        for change in self.changes.values_mut() {
+            if let Change::Text(text) = change
+                && let Some(stamp) = Stamp::read(&FrontMatter::split_leniently(text).0)
+                && let Some(new) = new_by_old.get(&stamp.blob)
+            {
+                *text = text.replacen(stamp.blob.as_str(), new.as_str(), 1);
+            }
+        }
+    }
+}

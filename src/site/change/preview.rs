@@ -1,0 +1,71 @@
+//! A plan as the owner is shown it: every file that changes, and how.
+
+use super::plan::Plan;
+use crate::site::content::site::Site;
+use crate::site::content::stamp::STAMP_LEAD;
+use crate::site::text::diff;
+use crate::site::text::language::Language;
+use crate::site::tree::Change;
+
+/// For all files together, which keeps a draft and its message within the store's limit for one record.
+const SHOWN_BYTES: usize = 100_000;
+
+/// One for each file: a heading, then `-` for what goes and `+` for what comes. Stamps are left out.
+pub fn differences(site: &Site, plan: &Plan) -> Vec<String> {
+    let mut changes: Vec<_> = plan.changes.iter().collect();
+    // The post comes in the order of the blog's languages, and then everything else.
+    changes.sort_by_key(|(path, _)| {
+        language_of(site, path).map_or(usize::MAX, |language| site.blog.rank(language))
+    });
+    let mut sections = Vec::new();
+    for (path, change) in changes {
+        let language = language_of(site, path).map(|language| format!(" ({language})"));
+        let lines = match change {
+            Change::Text(text) => {
+                let old = site.text(path).unwrap_or_default();
+                diff::changed_lines(&without_stamp(old), &without_stamp(text))
+            }
+            Change::Bytes(_) | Change::Blob(_) => format!("+ {path}\n"),
+            Change::Remove => format!("- {path}\n"),
+        };
+        sections.push(format!(
+            "@@ {path}{}\n{lines}",
+            language.unwrap_or_default()
+        ));
+    }
+    sections
+}
+
+/// Each file gets an equal share of the room, so that every one is named.
+pub fn abridged(differences: &[String]) -> String {
+    let total: usize = differences.iter().map(String::len).sum();
+    let share = if total > SHOWN_BYTES {
+        SHOWN_BYTES / differences.len()
+    } else {
+        total
+    };
+    let mut sections = Vec::new();
+    for difference in differences {
+        let (kept, cut) = difference.split_at(difference.floor_char_boundary(share));
+        let rest = if cut.is_empty() {
+            String::new()
+        } else {
+            format!("\n… (+{})\n", cut.lines().count())
+        };
+        sections.push(format!("{kept}{rest}"));
+    }
+    sections.join("\n")
+}
+
+fn language_of<'a>(site: &'a Site, path: &str) -> Option<&'a Language> {
+    site.layout
+        .post_at(path)
+        .map(|(_, folder)| &folder.language)
+}
+
+fn without_stamp(text: &str) -> String {
+    let stamp = format!("# {STAMP_LEAD}");
+    text.split_inclusive('\n')
+        .filter(|line| !line.starts_with(&stamp))
+        .collect()
+}

@@ -1,0 +1,17 @@
+//! The blog's posts, pages and photos, and where each lives.
+
+pub mod addresses;
+pub mod article;
+pub mod convention;
+mod detect;
+pub mod facts;
+mod folders;
+pub mod image_names;
+pub mod layout;
+pub mod loading;
+pub mod names;
+pub mod page;
+pub mod photos;
+pub mod posts;
+pub mod site;
+pub mod stamp;

@@ -1,0 +1,106 @@
+//! File names for new posts.
+
+use super::addresses;
+use super::facts::Facts;
+use super::layout::{PostId, SectionFolder};
+use super::site::Site;
+use crate::site::paths;
+use crate::site::text::{dates, plain};
+use jiff::ZonedDateTime;
+use regex::regex;
+use std::collections::HashSet;
+use unicode_normalization::UnicodeNormalization;
+
+/// Far below the 228 bytes at which a generator's own file names can overflow.
+const STEM_BYTES: usize = 120;
+
+/// A name and an address that no language of any post has, ignoring case, whether published or hidden.
+pub fn unused(site: &Site, section: &str, title: &str, date: &ZonedDateTime) -> PostId {
+    let layout = &site.layout;
+    let stem = layout.generator.new_file_stem(&slug(title), date.date());
+    let taken_files: HashSet<_> = site.tree.paths().map(identity).collect();
+    let taken_addresses = addresses_in_use(site);
+    let mut post = PostId {
+        section: section.to_owned(),
+        name: stem.clone(),
+        extension: ".md".into(),
+    };
+    let mut number = 1;
+    loop {
+        let facts = Facts {
+            title: post.name.clone(),
+            date: Some(dates::written(date)),
+            ..Facts::default()
+        };
+        let last_word = post.name.rsplit('-').next().unwrap_or_default();
+        let is_taken = |folder: &SectionFolder| {
+            let path = folder.path_of(&post);
+            let address = addresses::route(layout, &path, Some(&facts));
+            // A pattern without the name in it gives every candidate the same address, and must not be waited on.
+            taken_files.contains(&identity(&path))
+                || taken_addresses.contains(&address) && address.contains(last_word)
+        };
+        if !layout.folders_of(section).any(is_taken) {
+            return post;
+        }
+        number += 1;
+        post.name = format!("{stem}-{number}");
+    }
+}
+
+/// Lower-case letters and digits of any script, joined by hyphens.
+fn slug(title: &str) -> String {
+    let title: String = title.to_lowercase().nfkc().collect();
+    let words: Vec<_> = regex!(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
+        .find_iter(&title)
+        .map(|word| word.as_str())
+        .collect();
+    let joined = words.join("-").to_lowercase();
+    let stem = joined[..joined.floor_char_boundary(STEM_BYTES)].trim_end_matches('-');
+    // Section pages, and the device names that Windows cannot check out.
+    let is_reserved = regex!(r"^(index|readme|con|prn|aux|nul|com\d|lpt\d)$").is_match(stem);
+    match stem {
+        "" => "post".into(),
+        _ if is_reserved => format!("{stem}-post"),
+        _ => stem.into(),
+    }
+}
+
+/// Empty where an address follows from the path, since a free path then has a free address.
+fn addresses_in_use(site: &Site) -> HashSet<String> {
+    let layout = &site.layout;
+    if layout.generator.links_to_source_files() {
+        return HashSet::new();
+    }
+    let pages = site.tree.paths().filter(|path| layout.is_page(path));
+    pages
+        .map(|path| addresses::route(layout, path, site.facts(path)))
+        .collect()
+}
+
+/// Equal for files that some generator or file system would take for one page.
+fn identity(path: &str) -> String {
+    let stem = paths::stem(paths::shown(path)).replace("/index", "");
+    plain::folded(&stem)
+        .replace(['(', ')', ',', '!', '\''], "")
+        .replace(['/', '_', ' '], "-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_title_gives_a_name_that_every_system_can_hold() {
+        let cases = [
+            ("Ｃ++ & Rust: 왜?", "c-rust-왜"),
+            ("../../etc", "etc"),
+            ("🎉", "post"),
+            ("NUL", "nul-post"),
+        ];
+        for (title, expected) in cases {
+            assert_eq!(slug(title), expected);
+        }
+        assert!(slug(&"가 ".repeat(100)).len() <= STEM_BYTES);
+    }
+}

@@ -1,0 +1,8 @@
+//! What links lead to, and keeping them and the indexes right.
+
+mod anchors;
+pub mod index;
+pub mod prune;
+pub mod relink;
+pub mod routes;
+pub mod unlink;

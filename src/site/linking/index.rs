@@ -1,0 +1,9 @@
+//! The tables of links on a section's index page. Only the row in question ever changes.
+
+mod cells;
+mod columns;
+mod index_page;
+mod table;
+
+pub use cells::NewRow;
+pub use index_page::{IndexPage, TableChoice, headings};

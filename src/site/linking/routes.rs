@@ -1,0 +1,391 @@
+//! What a link leads to, in the tree as it will be after a change.
+
+use crate::site::content::addresses;
+use crate::site::content::facts::{Facts, TEMPLATE_MARK};
+use crate::site::content::site::Site;
+use crate::site::paths;
+use crate::site::text::links::{Form, Link};
+use crate::site::text::{percent, plain, shield};
+use crate::site::tree::{Change, Changes};
+use regex::regex;
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+pub struct Routes<'a> {
+    pub site: &'a Site,
+    changes: &'a Changes,
+    /// Built on first need: most posts link to nothing on their own site.
+    pages: OnceCell<PublishedPages>,
+}
+
+/// Each page's path, under what all spellings of its file, its address and its name have in common.
+#[derive(Default)]
+struct PublishedPages {
+    by_file: HashMap<String, String>,
+    by_address: HashMap<String, String>,
+    by_name: HashMap<String, String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Target {
+    /// Another site, this page, or an address that only a build could check.
+    Elsewhere,
+    Live(String),
+    /// Clearly means this file, in a spelling that the generator does not resolve.
+    Misspelled(String),
+    Dead,
+}
+
+impl Target {
+    pub fn into_path(self) -> Option<String> {
+        match self {
+            Self::Live(path) | Self::Misspelled(path) => Some(path),
+            Self::Elsewhere | Self::Dead => None,
+        }
+    }
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(site: &'a Site, changes: &'a Changes) -> Self {
+        Self {
+            site,
+            changes,
+            pages: OnceCell::new(),
+        }
+    }
+
+    /// In the tree as it stands.
+    pub fn current(site: &'a Site) -> Self {
+        static UNCHANGED: Changes = Changes::new();
+        Self::new(site, &UNCHANGED)
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        match self.changes.get(path) {
+            Some(change) => *change != Change::Remove,
+            None => self.site.tree.has(path),
+        }
+    }
+
+    pub fn is_published(&self, path: &str) -> bool {
+        let hiding = self.site.layout.generator.hiding();
+        self.exists(path)
+            && !self
+                .facts(path)
+                .is_some_and(|facts| facts.is_hidden_by(hiding))
+    }
+
+    pub fn follow(&self, from: &str, link: &Link) -> Target {
+        match link.form {
+            Form::Template => self.follow_template(from, &link.target),
+            _ => self.follow_address(from, &link.target, link.is_image),
+        }
+    }
+
+    /// The file that a target leads to, as [`Facts`] records targets.
+    pub fn follow_recorded(&self, from: &str, target: &str) -> Option<String> {
+        match target.strip_prefix(TEMPLATE_MARK) {
+            Some(argument) => self.follow_template(from, argument).into_path(),
+            None => self.follow_address(from, target, false).into_path(),
+        }
+    }
+
+    /// The link from one file to another that this generator resolves.
+    pub fn spell(&self, from: &str, to: &str) -> String {
+        let layout = &self.site.layout;
+        let links_to_files = layout.generator.links_to_source_files();
+        if paths::is_markdown(to) && !links_to_files {
+            return format!("{}{}", layout.base, percent::encode(&self.route(to)));
+        }
+        if !paths::is_markdown(to)
+            && let Some(served) = paths::inside(to, layout.static_folder())
+        {
+            let base = if links_to_files { "" } else { &layout.base };
+            return format!("{base}/{}", percent::encode(served));
+        }
+        percent::encode(&paths::relative(from, to))
+    }
+
+    fn follow_address(&self, from: &str, target: &str, is_image: bool) -> Target {
+        let on_own_origin = self.below_origin(target);
+        let written = on_own_origin
+            .unwrap_or(target)
+            .split(['?', '#'])
+            .next()
+            .unwrap_or_default();
+        let is_this_page = written.is_empty() && !is_image;
+        let is_another_site = regex!(r"^([A-Za-z][A-Za-z0-9+.-]*:|//)").is_match(written);
+        let is_computed =
+            regex!(r"\{[{%]").is_match(written) || shield::pattern().is_match(written);
+        if is_this_page || is_another_site || is_computed && self.has_template_tags() {
+            return Target::Elsewhere;
+        }
+        let path = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
+        let mut found = self.file(from, &path);
+        if found.is_none() {
+            found = if is_image {
+                self.image_of_the_same_name(&path)
+            } else {
+                self.page(from, &path)
+            };
+        }
+        match found {
+            // The generator passes a full address on as it is.
+            Some(Target::Misspelled(path)) if on_own_origin.is_some() => Target::Live(path),
+            Some(target) => target,
+            None if on_own_origin.is_none() && (is_image || self.is_checkable(&path)) => {
+                Target::Dead
+            }
+            None => Target::Elsewhere,
+        }
+    }
+
+    /// An image or a download.
+    fn file(&self, from: &str, path: &str) -> Option<Target> {
+        let layout = &self.site.layout;
+        let candidates = if path.starts_with('/') {
+            layout
+                .served
+                .iter()
+                .map(|folder| paths::join(&[folder, self.below_base(path)]))
+                .collect()
+        } else {
+            vec![paths::join(&[paths::parent(from), path])]
+        };
+        let file = candidates
+            .into_iter()
+            .find(|file| !paths::is_markdown(file) && self.exists(file))?;
+        let repeats_base =
+            layout.generator.links_to_source_files() && self.below_base(path) != path;
+        Some(if repeats_base {
+            Target::Misspelled(file)
+        } else {
+            Target::Live(file)
+        })
+    }
+
+    fn image_of_the_same_name(&self, path: &str) -> Option<Target> {
+        let file = paths::join(&[&self.site.layout.images, paths::file_name(path)]);
+        if self.exists(&file) {
+            Some(Target::Misspelled(file))
+        } else {
+            None
+        }
+    }
+
+    fn page(&self, from: &str, path: &str) -> Option<Target> {
+        let layout = &self.site.layout;
+        let links_to_files = layout.generator.links_to_source_files();
+        let is_absolute = path.starts_with('/');
+        let folder = if is_absolute {
+            layout.content.as_str()
+        } else {
+            paths::parent(from)
+        };
+        if links_to_files && let Some(exact) = self.source_file(folder, path) {
+            return Some(Target::Live(exact));
+        }
+        let path = self.below_base(path);
+        let own_address = if is_absolute {
+            String::new()
+        } else {
+            self.route(from)
+        };
+        let address = paths::join(&[paths::parent(&own_address), path]);
+        if let Some(page) = self
+            .pages()
+            .by_address
+            .get(&common_spelling(&address))
+            .cloned()
+        {
+            let resolves = !links_to_files && !paths::is_markdown(path);
+            return Some(if resolves {
+                Target::Live(page)
+            } else {
+                Target::Misspelled(page)
+            });
+        }
+        let beside = self.in_own_language(from, &paths::join(&[folder, path]));
+        let page = beside
+            .or_else(|| self.in_own_language(from, &paths::join(&[&layout.content, path])))?;
+        Some(Target::Misspelled(page.into()))
+    }
+
+    fn source_file(&self, folder: &str, path: &str) -> Option<String> {
+        let stem = path
+            .strip_suffix(".md")
+            .or(path.strip_suffix(".html"))
+            .unwrap_or(path);
+        let index = if stem.ends_with('/') { "index" } else { "" };
+        let file = paths::join(&[folder, &format!("{stem}{index}.md")]);
+        if self.exists(&file) && self.site.layout.is_page(&file) {
+            Some(file)
+        } else {
+            None
+        }
+    }
+
+    fn follow_template(&self, from: &str, argument: &str) -> Target {
+        let path = argument.split('#').next().unwrap_or_default();
+        if path.is_empty() || !self.has_template_tags() {
+            return Target::Elsewhere;
+        }
+        if let Some(page) = self.page_for_template(from, path) {
+            return Target::Live(page.into());
+        }
+        if let Some(file) = self.file(from, &format!("/{path}")) {
+            return file;
+        }
+        let names_a_file = paths::is_markdown(path) || regex!(r"\d{4}-\d\d-\d\d-").is_match(path);
+        if names_a_file {
+            Target::Dead
+        } else {
+            Target::Elsewhere
+        }
+    }
+
+    /// A tag can name a page by a path from any of several folders, by its address, or by its file's name alone.
+    fn page_for_template(&self, from: &str, path: &str) -> Option<&str> {
+        let layout = &self.site.layout;
+        let language_root = layout
+            .post_at(from)
+            .map_or("", |(_, folder)| paths::parent(&folder.path));
+        let posts = paths::join(&[
+            &layout.content,
+            paths::parent(path),
+            layout.generator.posts_folder(),
+        ]);
+        let candidates = [
+            paths::join(&[paths::parent(from), path]),
+            paths::join(&[&layout.content, path]),
+            paths::join(&[language_root, path]),
+            paths::join(&[&posts, paths::file_name(path)]),
+        ];
+        if let Some(page) = candidates
+            .iter()
+            .find_map(|file| self.in_own_language(from, file))
+        {
+            return Some(page);
+        }
+        let spelling = common_spelling(path);
+        if let Some(page) = self.pages().by_address.get(&spelling) {
+            return Some(page);
+        }
+        let page = self.pages().by_name.get(&spelling)?;
+        Some(self.in_own_language(from, page).unwrap_or(page))
+    }
+
+    /// Where languages differ by suffix, a link without one means the reader's language.
+    fn in_own_language(&self, from: &str, file: &str) -> Option<&str> {
+        let suffixes = self
+            .site
+            .layout
+            .folders
+            .iter()
+            .map(|folder| folder.suffix.as_str());
+        let suffix = suffixes
+            .filter(|suffix| paths::stem(from).ends_with(suffix))
+            .max()
+            .unwrap_or_default();
+        let file = common_spelling(file);
+        let spellings = [
+            format!("{file}{suffix}"),
+            format!("{file}/index{suffix}"),
+            file,
+        ];
+        let page = spellings
+            .iter()
+            .find_map(|spelling| self.pages().by_file.get(spelling))?;
+        Some(page)
+    }
+
+    /// Tags, feeds and the like have no file, so an address that leads nowhere is not always dead.
+    fn is_checkable(&self, path: &str) -> bool {
+        let path = self.below_base(path);
+        if regex!(r"^/.*\.(xml|json|txt)$").is_match(path) {
+            return false;
+        }
+        let names_a_file =
+            self.site.layout.generator.links_to_source_files() || paths::is_markdown(path);
+        names_a_file || !path.starts_with('/') || self.is_where_posts_are(path)
+    }
+
+    fn is_where_posts_are(&self, address: &str) -> bool {
+        let address = paths::join(&[address]);
+        for folder in &self.site.layout.folders {
+            let fixed_start =
+                paths::join(&[folder.address_pattern.split(':').next().unwrap_or_default()]);
+            if !fixed_start.is_empty()
+                && let Some(rest) = paths::inside(&address, &fixed_start)
+                && !regex!(r"^(page/|tags?/|\d+$)").is_match(rest)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn has_template_tags(&self) -> bool {
+        self.site.layout.dialect.syntax.template_tags().is_some()
+    }
+
+    /// The path of a full address on the site's own host, under any scheme.
+    fn below_origin<'t>(&self, target: &'t str) -> Option<&'t str> {
+        let (_, host) = self.site.layout.origin.as_ref()?.split_once(':')?;
+        let (_, after_scheme) = target.split_once(':')?;
+        after_scheme
+            .strip_prefix(host)
+            .filter(|path| path.starts_with('/'))
+    }
+
+    fn below_base<'p>(&self, path: &'p str) -> &'p str {
+        match path.strip_prefix(&self.site.layout.base) {
+            Some(rest) if rest.starts_with('/') => rest,
+            _ => path,
+        }
+    }
+
+    fn route(&self, path: &str) -> String {
+        addresses::route(&self.site.layout, path, self.facts(path).as_deref())
+    }
+
+    fn facts(&self, path: &str) -> Option<Cow<'a, Facts>> {
+        match self.changes.get(path) {
+            Some(Change::Text(text)) => Some(Cow::Owned(Facts::of(text, None))),
+            _ => self.site.facts(path).map(Cow::Borrowed),
+        }
+    }
+
+    fn pages(&self) -> &PublishedPages {
+        self.pages.get_or_init(|| {
+            let mut pages = PublishedPages::default();
+            for path in self
+                .site
+                .tree
+                .paths()
+                .chain(self.changes.keys().map(String::as_str))
+            {
+                if self.site.layout.is_page(path) && self.is_published(path) {
+                    let file = common_spelling(path);
+                    pages
+                        .by_name
+                        .insert(paths::file_name(&file).to_owned(), path.into());
+                    pages.by_file.insert(file, path.into());
+                    pages
+                        .by_address
+                        .insert(common_spelling(&self.route(path)), path.into());
+                }
+            }
+            pages
+        })
+    }
+}
+
+fn common_spelling(path: &str) -> String {
+    let mut stem = path.strip_suffix(".html").unwrap_or(paths::stem(path));
+    if matches!(paths::file_name(stem), "index" | "_index") {
+        stem = paths::parent(stem);
+    }
+    plain::folded(stem.trim_matches('/'))
+}

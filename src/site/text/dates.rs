@@ -1,0 +1,269 @@
+//! Dates as people spell them.
+
+use super::plain;
+use crate::site::problem::Problem;
+use jiff::civil::{Date, Time};
+use jiff::tz::{Offset, TimeZone};
+use jiff::{ToSpan, ZonedDateTime};
+use regex::{Captures, regex};
+
+/// An earlier year is a day or a two-digit year that was read in the wrong place.
+const EARLIEST_YEAR: i16 = 1900;
+const HOURS_ON_A_CLOCK_FACE: i8 = 12;
+
+/// A typed moment, taken apart.
+struct Parts {
+    day: String,
+    time: Option<Time>,
+    offset: Option<Offset>,
+}
+
+/// Reads a date with an optional time and offset. Without an offset it is in `zone`.
+pub fn parse(text: &str, zone: &TimeZone) -> Result<ZonedDateTime, Problem> {
+    let unreadable = || Problem::UnreadableDate(text.to_owned());
+    let parts = take_apart(text).ok_or_else(unreadable)?;
+    let date = match readings(&parts.day)[..] {
+        [] => return Err(unreadable()),
+        [date] => date,
+        _ => return Err(Problem::AmbiguousDate(text.to_owned())),
+    };
+    let written_in = parts.offset.map_or_else(|| zone.clone(), TimeZone::fixed);
+    let local = date.to_datetime(parts.time.unwrap_or_default());
+    let moment = local
+        .to_zoned_datetime(written_in)
+        .map_err(|_| unreadable())?;
+    Ok(moment.with_time_zone(zone.clone()))
+}
+
+/// Also reads `18:30`, `tomorrow 9:00` and `in 2h`. A time of day is required.
+pub fn parse_upcoming(text: &str, now: &ZonedDateTime) -> Result<ZonedDateTime, Problem> {
+    let unreadable = || Problem::UnreadableDate(text.to_owned());
+    if let Some(wait) = text.strip_prefix("in ").or(text.strip_prefix('+')) {
+        let wait: jiff::Span = wait.parse().map_err(|_| unreadable())?;
+        return now.checked_add(wait).map_err(|_| unreadable());
+    }
+    let parts = take_apart(text).ok_or_else(unreadable)?;
+    let time = parts.time.ok_or_else(unreadable)?;
+    let moment = match parts.day.trim().to_lowercase().trim_end_matches(" at") {
+        "" => next_time_of_day(time, now),
+        "today" | "오늘" | "今日" => days_ahead(0, time, now),
+        "tomorrow" | "내일" | "明日" => days_ahead(1, time, now),
+        _ => return parse(text, now.time_zone()),
+    };
+    moment.ok_or_else(unreadable)
+}
+
+/// Today if that time is still to come, and otherwise tomorrow.
+pub fn next_time_of_day(time: Time, now: &ZonedDateTime) -> Option<ZonedDateTime> {
+    let days = if time > now.time() { 0 } else { 1 };
+    days_ahead(days, time, now)
+}
+
+/// With the offset, so that a builder in another zone does not take it for the future.
+pub fn written(moment: &ZonedDateTime) -> String {
+    moment.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+}
+
+/// `date` in the form that `sample` has, if that is a date or a month.
+pub fn spelled_like(sample: &str, date: Date) -> Option<String> {
+    let format = numeric_format_of(sample).or_else(|| english_format_of(sample))?;
+    jiff::fmt::strtime::format(format, date).ok()
+}
+
+fn numeric_format_of(sample: &str) -> Option<String> {
+    let shape = regex!(
+        r"^\d{4}(?<after_year>\D{1,2})(?<month>\d\d?)(?:(?<after_month>\D{1,2})\d\d?)?(?<end>\D?)$"
+    );
+    let found = shape.captures(sample)?;
+    let after_year = &found["after_year"];
+    let is_compact = after_year.is_ascii() && !after_year.ends_with(' ');
+    let padding = if is_compact || found["month"].starts_with('0') {
+        ""
+    } else {
+        "-"
+    };
+    let mut format = format!("%Y{after_year}%{padding}m");
+    if let Some(after_month) = found.name("after_month") {
+        format.push_str(&format!("{}%{padding}d", after_month.as_str()));
+    }
+    Some(format + &found["end"])
+}
+
+fn english_format_of(sample: &str) -> Option<String> {
+    let formats = ["%b %-d, %Y", "%B %-d, %Y", "%-d %b %Y", "%-d %B %Y"];
+    let format = formats
+        .into_iter()
+        .find(|format| Date::strptime(format, sample).is_ok())?;
+    Some(format.to_owned())
+}
+
+fn days_ahead(days: i32, time: Time, now: &ZonedDateTime) -> Option<ZonedDateTime> {
+    let day = now.date() + days.days();
+    day.to_datetime(time)
+        .to_zoned_datetime(now.time_zone().clone())
+        .ok()
+}
+
+/// `None` if the time or its offset is out of range.
+fn take_apart(text: &str) -> Option<Parts> {
+    let clock = regex!(
+        r"(?ix) (\bat\s+ | T)? (?<before>오전|오후|午前|午後)? \s*
+          (?<hour>[0-9]{1,2}) : (?<minute>[0-9]{2}) (: (?<second>[0-9]{2}) (\.[0-9]+)? )? \s* (?<after>[ap]\.?m\.?)? \s*
+          ( (?<utc>Z|UTC|GMT)? ( (?<sign>[+-]) (?<hours>[0-9]{1,2}) :? (?<minutes>[0-9]{2})? )? )"
+    );
+    let Some(found) = clock.captures(text) else {
+        return Some(Parts {
+            day: text.to_owned(),
+            time: None,
+            offset: None,
+        });
+    };
+    let time = Time::new(
+        hour_of_day(&found),
+        number(&found, "minute"),
+        number(&found, "second"),
+        0,
+    )
+    .ok()?;
+    let mut offset = found.name("utc").map(|_| Offset::UTC);
+    if let Some(sign) = found.name("sign") {
+        let minutes =
+            i32::from(number(&found, "hours")) * 60 + i32::from(number(&found, "minutes"));
+        let minutes_east = if sign.as_str() == "-" {
+            -minutes
+        } else {
+            minutes
+        };
+        offset = Some(Offset::from_seconds(minutes_east * 60).ok()?);
+    }
+    Some(Parts {
+        day: text.replacen(&found[0], " ", 1),
+        time: Some(time),
+        offset,
+    })
+}
+
+fn hour_of_day(clock: &Captures) -> i8 {
+    let hour = number(clock, "hour");
+    let Some(half) = clock.name("before").or(clock.name("after")) else {
+        return hour;
+    };
+    let is_afternoon =
+        half.as_str().starts_with(['p', 'P']) || half.as_str().ends_with(['후', '後']);
+    hour % HOURS_ON_A_CLOCK_FACE
+        + if is_afternoon {
+            HOURS_ON_A_CLOCK_FACE
+        } else {
+            0
+        }
+}
+
+/// Zero for a part that was left out.
+fn number(clock: &Captures, name: &str) -> i8 {
+    clock
+        .name(name)
+        .and_then(|digits| digits.as_str().parse().ok())
+        .unwrap_or_default()
+}
+
+/// Every date that the text could mean.
+fn readings(day: &str) -> Vec<Date> {
+    let noise = regex!(
+        r"(?i)\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|\bat\b|\bof\b|\(.\)|[년월일年月日.,/\s-]"
+    );
+    let ordinal = regex!(r"(?i)([0-9])(st|nd|rd|th)\b");
+    let month_name = regex!(r"\b([A-Za-z]{3})[A-Za-z]+");
+    let compact = regex!(r"^([0-9]{4})([0-9]{2})([0-9]{2})$");
+    let words = noise.replace_all(day, " ");
+    let words = ordinal.replace_all(&words, "$1");
+    let words = month_name.replace_all(&words, "$1");
+    let words = plain::one_line(&compact.replace(words.trim(), "$1 $2 $3"));
+    let mut dates = Vec::new();
+    for format in [
+        "%Y %m %d", "%Y %b %d", "%b %d %Y", "%d %b %Y", "%d %m %Y", "%m %d %Y",
+    ] {
+        if let Ok(date) = Date::strptime(format, &words)
+            && date.year() >= EARLIEST_YEAR
+            && !dates.contains(&date)
+        {
+            dates.push(date);
+        }
+    }
+    dates
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn seoul() -> TimeZone {
+        TimeZone::get("Asia/Seoul").unwrap()
+    }
+
+    #[test]
+    fn a_date_is_read_as_people_write_it() {
+        let cases = [
+            ("2027-03-04", "2027-03-04T00:00:00+09:00"),
+            ("2027년 3월 4일 (목) 오후 3:05", "2027-03-04T15:05:00+09:00"),
+            (
+                "Thursday, March 4th, 2027 at 12:30 am",
+                "2027-03-04T00:30:00+09:00",
+            ),
+            ("2027-03-04T20:00:00.5-05:00", "2027-03-05T10:00:00+09:00"),
+            ("20270304", "2027-03-04T00:00:00+09:00"),
+            ("13/03/2027", "2027-03-13T00:00:00+09:00"),
+            ("03/03/2027", "2027-03-03T00:00:00+09:00"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(written(&parse(text, &seoul()).unwrap()), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_date_is_refused() {
+        assert_eq!(
+            parse("02/03/2027", &seoul()),
+            Err(Problem::AmbiguousDate("02/03/2027".into()))
+        );
+        for text in ["soon", "27-03-04", "2027-02-30", "2027-03-04 25:00"] {
+            assert_eq!(
+                parse(text, &seoul()),
+                Err(Problem::UnreadableDate(text.into()))
+            );
+        }
+    }
+
+    #[test]
+    fn an_upcoming_time_counts_from_now() {
+        let now = parse("2027-03-04 12:00", &seoul()).unwrap();
+        let cases = [
+            ("18:30", "2027-03-04T18:30"),
+            ("12:00", "2027-03-05T12:00"),
+            ("내일 9:00", "2027-03-05T09:00"),
+            ("in 2h", "2027-03-04T14:00"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(
+                written(&parse_upcoming(text, &now).unwrap()),
+                format!("{expected}:00+09:00")
+            );
+        }
+    }
+
+    #[test]
+    fn a_date_is_spelled_like_its_neighbours() {
+        let cases = [
+            ("2020.11.12", Some("2027.03.04")),
+            ("2020년 11월 12일", Some("2027년 3월 4일")),
+            ("2020-11", Some("2027-03")),
+            ("Nov 12, 2020", Some("Mar 4, 2027")),
+            ("twelve", None),
+        ];
+        for (sample, expected) in cases {
+            assert_eq!(
+                spelled_like(sample, jiff::civil::date(2027, 3, 4)).as_deref(),
+                expected
+            );
+        }
+    }
+}
