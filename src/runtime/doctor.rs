@@ -8,7 +8,6 @@ use crate::chat::Chat;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Prompt, Role, Turn};
 use crate::repo::GitHub;
-use crate::site::config::Section;
 use crate::site::content::posts;
 use crate::site::content::site::Site;
 use crate::store::Store;
@@ -125,83 +124,89 @@ fn owners(settings: &Settings) -> anyhow::Result<String> {
 }
 
 async fn webhook(settings: &Settings) -> Check {
-    let checked = async {
-        let info = assemble::telegram(settings)?.webhook_info().await?;
-        let pending = info.pending_update_count;
-        let cure = "If the function is paused, run `oncepress resume`. After a 401, run `oncepress webhook set URL`.";
-        Ok(match (info.url, info.last_error_message) {
-            (None, _) if settings.get("TABLE_NAME").is_some() => {
-                bail!(
-                    "No webhook is set. Run `oncepress webhook set URL` with the stack's WebhookUrl."
-                )
-            }
-            (None, _) => Check::of("webhook", Ok("none, so `oncepress serve` can poll".into())),
-            (Some(_), Some(error)) if pending > 0 => {
-                bail!("{pending} updates are waiting, and the last error was \"{error}\". {cure}")
-            }
-            (Some(url), Some(error)) => Check::warning(
-                "webhook",
-                format!("{url} has no backlog, but its last error was \"{error}\"."),
-            ),
-            (Some(url), None) => {
-                Check::of("webhook", Ok(format!("{url}, {pending} updates waiting")))
-            }
-        })
+    match webhook_state(settings).await {
+        Ok(check) => check,
+        Err(error) => Check::of("webhook", Err(error)),
+    }
+}
+
+async fn webhook_state(settings: &Settings) -> anyhow::Result<Check> {
+    let info = assemble::telegram(settings)?.webhook_info().await?;
+    let Some(url) = info.url else {
+        if settings.get("TABLE_NAME").is_some() {
+            bail!(
+                "No webhook is set. Run `oncepress webhook set URL` with the stack's WebhookUrl."
+            );
+        }
+        return Ok(Check::of(
+            "webhook",
+            Ok("none, so `oncepress serve` can poll".into()),
+        ));
     };
-    checked
-        .await
-        .unwrap_or_else(|error| Check::of("webhook", Err(error)))
+    let pending = info.pending_update_count;
+    let Some(error) = info.last_error_message else {
+        return Ok(Check::of(
+            "webhook",
+            Ok(format!("{url}, {pending} updates waiting")),
+        ));
+    };
+    if pending > 0 {
+        let cure = "If the function is paused, run `oncepress resume`. After a 401, run `oncepress webhook set URL`.";
+        bail!("{pending} updates are waiting, and the last error was \"{error}\". {cure}");
+    }
+    let detail = format!("{url} has no backlog, but its last error was \"{error}\".");
+    Ok(Check::warning("webhook", detail))
 }
 
 /// Access first, then the branch's rules and the layout.
 pub async fn repository(settings: &Settings) -> Vec<Check> {
-    let checked = async {
-        let repo = settings.repo()?;
-        let (head, site) = bot::open_site(&*assemble::repo(&repo), &settings.blog()?).await?;
-        let (may_push, mut rules) = match &repo {
-            RepoSettings::GitHub(github) => GitHub::new(github).write_access(&head.branch).await?,
-            RepoSettings::Local { .. } => (true, Vec::new()),
-        };
-        if !may_push {
-            bail!(Service::GitHub.failed(Cause::NoAccess, "read only"));
-        }
-        rules.retain(|rule| BLOCKING_RULES.contains(&rule.as_str()));
-        let rules = if rules.is_empty() {
-            Check::of("branch rules", Ok("no ruleset blocks a push".into()))
-        } else {
-            Check::warning(
-                "branch rules",
-                Locale::English
-                    .failure(&Service::GitHub.failed(Cause::ProtectedBranch, rules.join(", "))),
-            )
-        };
-        let layout = site
-            .map(|site| describe(&site))
-            .map_err(|problem| anyhow!(Locale::English.problem(&problem)));
-        Ok(vec![
-            Check::of(
-                "repository",
-                Ok(format!("{} is at {}", head.branch, head.commit.short())),
-            ),
-            rules,
-            Check::of("layout", layout),
-        ])
+    match repository_state(settings).await {
+        Ok(checks) => checks,
+        Err(error) => vec![Check::of("repository", Err(error))],
+    }
+}
+
+async fn repository_state(settings: &Settings) -> anyhow::Result<Vec<Check>> {
+    let repo = settings.repo()?;
+    let (head, site) = bot::open_site(&*assemble::repo(&repo), &settings.blog()?).await?;
+    let (may_push, rules) = match &repo {
+        RepoSettings::GitHub(github) => GitHub::new(github).write_access(&head.branch).await?,
+        RepoSettings::Local { .. } => (true, Vec::new()),
     };
-    checked
-        .await
-        .unwrap_or_else(|error| vec![Check::of("repository", Err(error))])
+    if !may_push {
+        bail!(Service::GitHub.failed(Cause::NoAccess, "read only"));
+    }
+    let position = format!("{} is at {}", head.branch, head.commit.short());
+    let layout = match site {
+        Ok(site) => Ok(describe(&site)),
+        Err(problem) => Err(anyhow!(Locale::English.problem(&problem))),
+    };
+    Ok(vec![
+        Check::of("repository", Ok(position)),
+        branch_rules(rules),
+        Check::of("layout", layout),
+    ])
+}
+
+fn branch_rules(mut rules: Vec<String>) -> Check {
+    rules.retain(|rule| BLOCKING_RULES.contains(&rule.as_str()));
+    if rules.is_empty() {
+        return Check::of("branch rules", Ok("no ruleset blocks a push".into()));
+    }
+    let failure = Service::GitHub.failed(Cause::ProtectedBranch, rules.join(", "));
+    Check::warning("branch rules", Locale::English.failure(&failure))
 }
 
 fn describe(site: &Site) -> String {
     let layout = &site.layout;
-    let section = |section: &Section| {
-        let places: Vec<_> = layout
-            .folders_of(&section.name)
-            .map(|folder| format!("{}/*{}.md", folder.path, folder.suffix))
-            .collect();
-        format!("/{} writes {}", section.command, places.join(", "))
-    };
-    let sections: Vec<_> = layout.sections.iter().map(section).collect();
+    let mut sections = Vec::new();
+    for section in &layout.sections {
+        let mut places = Vec::new();
+        for folder in layout.folders_of(&section.name) {
+            places.push(format!("{}/*{}.md", folder.path, folder.suffix));
+        }
+        sections.push(format!("/{} writes {}", section.command, places.join(", ")));
+    }
     format!(
         "{} with {} posts; {}; images go in {}/",
         layout.generator.name(),
@@ -213,62 +218,65 @@ fn describe(site: &Site) -> String {
 
 /// Costs no quota.
 pub async fn model_key(settings: &Settings) -> Check {
-    let checked = async {
-        let Some(model) = assemble::model(settings)? else {
-            return Ok("none".into());
-        };
-        match model.available().await {
-            Err(failure) if failure.cause == Cause::BadCredentials || failure.is_transient() => {
-                Err(failure.into())
-            }
-            _ => Ok("the key is accepted".into()),
-        }
+    Check::of("model", key_state(settings).await)
+}
+
+async fn key_state(settings: &Settings) -> anyhow::Result<String> {
+    let Some(model) = assemble::model(settings)? else {
+        return Ok("none".into());
     };
-    Check::of("model", checked.await)
+    if let Err(failure) = model.available().await
+        && (failure.cause == Cause::BadCredentials || failure.is_transient())
+    {
+        return Err(failure.into());
+    }
+    Ok("the key is accepted".into())
 }
 
 async fn models(settings: &Settings) -> Vec<Check> {
     let model = match assemble::model(settings) {
         Ok(Some(model)) => model,
         Ok(None) => {
-            return vec![Check::warning(
-                "model",
-                "None is set, so posts are not written or translated. Set MODEL_API_KEY.".into(),
-            )];
+            let detail = "None is set, so posts are not written or translated. Set MODEL_API_KEY.";
+            return vec![Check::warning("model", detail.into())];
         }
         Err(error) => return vec![Check::of("model", Err(error.into()))],
     };
     let listed = model.available().await.unwrap_or_default();
     let mut checks = Vec::new();
-    for (name, role) in [
+    for (check, role) in [
         ("writer", Role::Writer),
         ("translator", Role::Translator),
         ("chat model", Role::Chat),
     ] {
+        let name = model.name(role);
         // A call would spend scarce quota, so only a model that the server does not list is asked.
-        let probe = Prompt {
-            role,
-            system: "Reply with OK.".into(),
-            turns: vec![Turn {
-                text: "OK?".into(),
-                ..Turn::default()
-            }],
-            expected_tokens: 1,
+        if listed.iter().any(|listed| listed == name) {
+            checks.push(Check::of(check, Ok(format!("{name} is offered"))));
+            continue;
+        }
+        let result = match model
+            .complete(&probe(role), &Meter::default(), &mut |_| {})
+            .await
+        {
+            Ok(_) => Ok(format!("{name} answers")),
+            Err(failure) => Err(failure.into()),
         };
-        let result = if listed.iter().any(|listed| listed == model.name(role)) {
-            Ok("is offered")
-        } else {
-            model
-                .complete(&probe, &Meter::default(), &mut |_| {})
-                .await
-                .map(|_| "answers")
-        };
-        checks.push(Check::of(
-            name,
-            result
-                .map(|how| format!("{} {how}", model.name(role)))
-                .map_err(Into::into),
-        ));
+        checks.push(Check::of(check, result));
     }
     checks
+}
+
+/// The cheapest prompt that shows whether a model answers.
+fn probe(role: Role) -> Prompt {
+    let question = Turn {
+        text: "OK?".into(),
+        ..Turn::default()
+    };
+    Prompt {
+        role,
+        system: "Reply with OK.".into(),
+        turns: vec![question],
+        expected_tokens: 1,
+    }
 }

@@ -27,6 +27,7 @@ pub async fn pause(function: &str, store: &(dyn Store + 'static)) -> anyhow::Res
     say(
         "Paused. No new invocation starts; one that is running goes on to its end. Telegram keeps updates for 24 hours.",
     )?;
+    // Pausing twice must not replace the number that `resume` puts back.
     if before != Some(0) {
         store
             .write(vec![Record::new(reservation(), &before).put()])
@@ -42,21 +43,7 @@ pub async fn resume(
     drop_pending: bool,
 ) -> anyhow::Result<()> {
     if drop_pending {
-        let telegram = assemble::telegram(settings)?;
-        let info = telegram.webhook_info().await?;
-        match &info.url {
-            Some(url) => {
-                telegram
-                    .set_webhook(url, &settings.telegram()?.webhook_secret, true)
-                    .await?
-            }
-            None => telegram.delete_webhook(true).await?,
-        }
-        let jobs = control::drop_unstarted(store, &Clock::system()).await?;
-        say(format!(
-            "Discarded {} pending updates and {jobs} unstarted jobs.",
-            info.pending_update_count
-        ))?;
+        discard_waiting_work(settings, store).await?;
     }
     let lambda = aws::lambda().await;
     if let Some(reserved) = store.value::<Option<i32>>(&reservation()).await?.flatten() {
@@ -74,6 +61,26 @@ pub async fn resume(
             .await?;
     }
     say("Resumed.")
+}
+
+async fn discard_waiting_work(
+    settings: &Settings,
+    store: &(dyn Store + 'static),
+) -> anyhow::Result<()> {
+    let telegram = assemble::telegram(settings)?;
+    let webhook = telegram.webhook_info().await?;
+    // Telegram drops pending updates only as part of setting or deleting the webhook.
+    if let Some(url) = &webhook.url {
+        let secret = settings.telegram()?.webhook_secret;
+        telegram.set_webhook(url, &secret, true).await?;
+    } else {
+        telegram.delete_webhook(true).await?;
+    }
+    let updates = webhook.pending_update_count;
+    let jobs = control::drop_unstarted(store, &Clock::system()).await?;
+    say(format!(
+        "Discarded {updates} pending updates and {jobs} unstarted jobs."
+    ))
 }
 
 /// Where the function's own reserved concurrency waits while it is paused.

@@ -191,48 +191,52 @@ impl Settings {
             return Ok(None);
         }
         let api = self.address("MODEL_API_URL", GEMINI)?;
-        let named = |name, default: &str| self.get(name).unwrap_or(default).to_owned();
-        let (writer, helper, voice) = match ModelSettings::gemini_api(&api) {
-            Some(_) => (
-                named("MODEL_WRITER", GEMINI_WRITER),
-                GEMINI_HELPER.to_owned(),
-                GEMINI_HELPER,
-            ),
-            None => {
-                let writer = self.required(
-                    "MODEL_WRITER",
-                    "Name one of the models that MODEL_API_URL serves.",
-                    |name| Some(name.to_owned()),
-                )?;
-                (writer.clone(), writer, "whisper-1")
-            }
+        let is_gemini = ModelSettings::gemini_api(&api).is_some();
+        let writer = self.writer_model(is_gemini)?;
+        let default_helper = if is_gemini { GEMINI_HELPER } else { &writer };
+        let default_voice = if is_gemini {
+            GEMINI_HELPER
+        } else {
+            "whisper-1"
         };
+        let extra_headers = self.extra_headers()?;
         let body_help =
             r#"Give a JSON object to add to each request, such as {"reasoning_effort":"low"}."#;
-        let extra_headers = self.optional(
-            "MODEL_EXTRA_HEADERS",
-            r#"Give a JSON object of headers, such as {"anthropic-workspace-id":"..."}."#,
-            |json| {
-                http::HeaderMap::try_from(
-                    &serde_json::from_str::<HashMap<String, String>>(json).ok()?,
-                )
-                .ok()
-            },
-        )?;
+        let extra_body = self.optional("MODEL_EXTRA_BODY", body_help, |json| {
+            serde_json::from_str(json).ok()
+        })?;
         Ok(Some(ModelSettings {
             api,
             key,
+            translator: self.text_or("MODEL_TRANSLATOR", default_helper),
+            chat: self.text_or("MODEL_CHAT", default_helper),
+            voice: self.text_or("MODEL_VOICE", default_voice),
             writer,
-            translator: named("MODEL_TRANSLATOR", &helper),
-            chat: named("MODEL_CHAT", &helper),
-            voice: named("MODEL_VOICE", voice),
-            extra_body: self
-                .optional("MODEL_EXTRA_BODY", body_help, |json| {
-                    serde_json::from_str(json).ok()
-                })?
-                .unwrap_or_default(),
-            extra_headers: extra_headers.unwrap_or_default(),
+            extra_body: extra_body.unwrap_or_default(),
+            extra_headers,
         }))
+    }
+
+    /// Only Gemini has a default, since any other server may offer any models.
+    fn writer_model(&self, is_gemini: bool) -> Result<String, SettingError> {
+        if is_gemini {
+            return Ok(self.text_or("MODEL_WRITER", GEMINI_WRITER));
+        }
+        let help = "Name one of the models that MODEL_API_URL serves.";
+        self.required("MODEL_WRITER", help, |name| Some(name.to_owned()))
+    }
+
+    fn extra_headers(&self) -> Result<http::HeaderMap, SettingError> {
+        let help = r#"Give a JSON object of headers, such as {"anthropic-workspace-id":"..."}."#;
+        let headers = self.optional("MODEL_EXTRA_HEADERS", help, |json| {
+            let pairs: HashMap<String, String> = serde_json::from_str(json).ok()?;
+            http::HeaderMap::try_from(&pairs).ok()
+        })?;
+        Ok(headers.unwrap_or_default())
+    }
+
+    fn text_or(&self, name: &'static str, default: &str) -> String {
+        self.get(name).unwrap_or(default).to_owned()
     }
 
     pub fn allowance(&self) -> Result<Allowance, SettingError> {

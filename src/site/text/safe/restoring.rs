@@ -46,9 +46,9 @@ fn unescape(text: &str, dialect: Dialect) -> String {
             Event::Text(piece)
                 if *piece == text[span.clone()] && text[..span.start].ends_with('\\') =>
             {
-                if piece.starts_with(['_', '*'])
-                    || piece.starts_with('|') && dialect.syntax.has_loose_tables()
-                {
+                let is_emphasis_mark = piece.starts_with(['_', '*']);
+                let is_table_mark = piece.starts_with('|') && dialect.syntax.has_loose_tables();
+                if is_emphasis_mark || is_table_mark {
                     edits.remove(span.start - 1..span.start);
                 }
             }
