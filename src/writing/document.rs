@@ -16,7 +16,7 @@ pub fn document(reply: &str) -> String {
             return rest.to_owned();
         }
         if let Some(fence) = outer_fence(line) {
-            return wrapped_article(fence, line, after).unwrap_or_else(|| reply.clone());
+            return wrapped_article(fence, after).unwrap_or_else(|| reply.clone());
         }
         // A heading is past any preamble.
         if line.starts_with('#') {
@@ -49,8 +49,8 @@ fn outer_fence(line: &str) -> Option<Fence<'_>> {
 }
 
 /// The article that `fence` wraps, or `None` if it opens an ordinary code block.
-fn wrapped_article(fence: Fence, opening_line: &str, after: &str) -> Option<String> {
-    let label = &opening_line[fence.marker.len()..];
+fn wrapped_article(fence: Fence, after: &str) -> Option<String> {
+    let label = fence.info;
     let inner = after.trim_start_matches('\n');
     let is_labelled_as_a_document = regex!(r"(?i)\A(?:markdown|md|yaml)?\z").is_match(label);
     let starts_as_an_article = regex!(r"(?i)\A(?:---\n|# |title:)").is_match(inner);
@@ -58,7 +58,10 @@ fn wrapped_article(fence: Fence, opening_line: &str, after: &str) -> Option<Stri
         return None;
     }
     let closings = possible_closings(fence, inner);
-    let is_only_front_matter = label == "yaml";
+    let is_only_front_matter = match closings.first() {
+        Some((wrapped, _)) => label.eq_ignore_ascii_case("yaml") && !has_a_body(wrapped),
+        None => false,
+    };
     let closing = if is_only_front_matter {
         closings.first()
     } else {
@@ -71,11 +74,22 @@ fn wrapped_article(fence: Fence, opening_line: &str, after: &str) -> Option<Stri
         let front_matter = wrapped.trim_matches(['-', '\n']);
         return Some(format!("---\n{front_matter}\n---{trailing}"));
     }
+    let is_surely_a_wrapper = !label.is_empty() || inner.starts_with('-');
+    // The wrapper was never closed if its last marker ends one of the article's own code blocks.
+    if Fence::left_open_in(wrapped).is_some_and(|open| open.marker.starts_with(fence.marker))
+        && is_surely_a_wrapper
+    {
+        return Some(inner.to_owned());
+    }
     // A code block in an article that has no front matter is not a wrapper.
     if !inner.starts_with('-') && !trailing.trim().is_empty() {
         return None;
     }
     Some(wrapped.to_owned())
+}
+
+fn has_a_body(text: &str) -> bool {
+    regex!(r"(?s)\A---\n.*?\n---\n\s*\S").is_match(text)
 }
 
 /// The text before and after each marker that could close `opening`. A model may carry on in the marker's line.
@@ -123,6 +137,23 @@ mod tests {
         ];
         for (reply, expected) in cases {
             assert_eq!(document(reply), expected, "{reply}");
+        }
+    }
+
+    #[test]
+    fn no_wrapper_costs_the_article_any_text() {
+        let article = "---\ntitle: A\n---\nb\n```sh\nls\n```\nThe end.";
+        let wrappers = [
+            ("```markdown\n", ""),
+            ("```\n", ""),
+            ("``` markdown \n", "\n```"),
+            ("```yaml\n", "\n```"),
+            ("```yaml\n", ""),
+            ("````md\n", "\n````\nMore?"),
+        ];
+        for (opening, closing) in wrappers {
+            let reply = format!("{opening}{article}{closing}");
+            assert_eq!(document(&reply), article, "{reply}");
         }
     }
 
