@@ -170,3 +170,20 @@ fn folder_with_posts(tree: &Tree, candidates: [String; 2]) -> Result<String, Pro
     let advice = "this Astro site has no content collection; name the folder that holds its sections, such as content = \"src/pages\"";
     Err(Problem::BadConfig(advice.into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_keeps_only_words_and_hyphens() {
+        let cases = [
+            ("My First Post", "my-first-post"),
+            ("v1.2 notes", "v12-notes"),
+            ("en/첫 글", "en/첫-글"),
+        ];
+        for (written, expected) in cases {
+            assert_eq!(Astro.spell_in_address(written), expected);
+        }
+    }
+}

@@ -303,3 +303,20 @@ fn shortcode_pattern() -> String {
     }
     format!("(?s)(?<code>{})|{}", code_blocks.join("|"), tag(".*?"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_lowercase_with_hyphens() {
+        let cases = [
+            ("My First Post", "my-first-post"),
+            ("C++ (again)!", "c++-again"),
+            ("첫 글", "첫-글"),
+        ];
+        for (written, expected) in cases {
+            assert_eq!(Hugo.spell_in_address(written), expected);
+        }
+    }
+}

@@ -281,3 +281,19 @@ fn escape_pipes(line: &mut Prose) {
         line.escape_with_backslash(pipe.start);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_leads_the_file_name() {
+        let cases = [
+            ("2026-03-09-trip", (Some("2026-03-09"), "trip")),
+            ("2026-trip", (None, "2026-trip")),
+        ];
+        for (stem, expected) in cases {
+            assert_eq!(Jekyll.split_file_stem(stem), expected);
+        }
+    }
+}

@@ -269,3 +269,20 @@ fn fenced_again(protected: &Captures) -> String {
     let fenced = markdown::fenced(language, &decode_html_entities(code));
     format!("{indent}{}", fenced.replace('\n', &format!("\n{indent}")))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn heading_ids_lose_accents_and_never_start_with_a_digit() {
+        let cases = [
+            ("What's new?", "what-s-new"),
+            ("Café menu", "cafe-menu"),
+            ("2 ways", "_2-ways"),
+        ];
+        for (written, expected) in cases {
+            assert_eq!(VitePress.heading_id(written), expected);
+        }
+    }
+}

@@ -39,3 +39,24 @@ impl Edits {
         edited + &text[copied_to..]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_two_edits_that_overlap_the_earlier_and_then_the_longer_wins() {
+        let cases = [
+            (3..4, 0..1, "YbcXef"),
+            (1..4, 0..2, "Ycdef"),
+            (1..2, 1..4, "aYef"),
+            (1..3, 1..1, "aYXdef"),
+        ];
+        for (first, second, expected) in cases {
+            let mut edits = Edits::default();
+            edits.replace(first, "X");
+            edits.replace(second, "Y");
+            assert_eq!(edits.apply("abcdef"), expected);
+        }
+    }
+}

@@ -23,3 +23,22 @@ pub fn decode(text: &str) -> String {
         .nfc()
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_would_break_a_link_is_encoded() {
+        let cases = [
+            ("a b.md", "a%20b.md"),
+            ("c#(1)?.md", "c%23%281%29%3F.md"),
+            ("100%.md", "100%25.md"),
+            ("글/첫.md", "글/첫.md"),
+        ];
+        for (path, link) in cases {
+            assert_eq!(encode(path), link);
+            assert_eq!(decode(link), path);
+        }
+    }
+}

@@ -94,3 +94,21 @@ fn is_version(text: &str, digits: regex::Match) -> bool {
             SMALL_PARTS_OF_A_VERSION
         }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn reachable_addresses_are_found_and_reserved_ones_are_not() {
+        let cases = [
+            ("Write to inbox7@fastmail.com today.", "inbox7@fastmail.com"),
+            ("Write to someone@example.com today.", ""),
+            ("The server is 52.78.14.201 now.", "52.78.14.201"),
+            ("The router is 192.168.0.1 here.", ""),
+            ("It listens on 127.0.0.1 only.", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

@@ -246,3 +246,24 @@ fn ends_its_line(text: &str, value: &Value) -> bool {
     let rest = line_after(text, value.span.end, LONGEST_LINK_BYTES);
     regex!(r#"^["'`]?\s*(\\|#.*)?$"#).is_match(rest)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn a_secret_name_counts_only_with_a_real_value() {
+        let cases = [
+            ("DB_PASSWORD=t7Rk2vLq9xWm", "t7Rk2vLq9xWm"),
+            (
+                "\"client_secret\": \"t7Rk2vLq9xWm4bZp\"",
+                "t7Rk2vLq9xWm4bZp",
+            ),
+            ("DB_PASSWORD=${DB_PASSWORD}", ""),
+            ("password = input()", ""),
+            ("DB_PORT=5432", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

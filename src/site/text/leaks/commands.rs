@@ -142,3 +142,20 @@ fn is_password(value: &str) -> bool {
         && !is_reference(value)
         && !is_stock_word(value)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn a_password_is_known_by_its_place() {
+        let cases = [
+            ("postgres://app:t7Rk2vLq9x@db/shop", "t7Rk2vLq9x"),
+            ("mysql -u root -pt7Rk2vLq9x shop", "t7Rk2vLq9x"),
+            ("postgres://app:$PASSWORD@db/shop", ""),
+            ("mkdir -p build/out", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

@@ -59,3 +59,15 @@ impl Finding {
         self.value.to_lowercase()
     }
 }
+
+/// Each case is a text and the one value that the rule must find in it, or `""` for none.
+#[cfg(test)]
+pub fn assert_finds(rule: fn(&str, &mut Vec<Hit>), cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let mut hits = Vec::new();
+        rule(text, &mut hits);
+        let mut values: Vec<_> = hits.iter().map(|hit| &text[hit.span.clone()]).collect();
+        values.dedup();
+        assert_eq!(values.join(" and "), *expected, "{text}");
+    }
+}

@@ -313,3 +313,20 @@ fn is_something_else(value: &str) -> bool {
 fn has_symbol(value: &str) -> bool {
     value.contains(['!', '@', '#', '$', '%', '^', '&', '*'])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn a_sentence_can_give_a_password_away() {
+        let cases = [
+            ("The password is t7Rk2vLq9x for now.", "t7Rk2vLq9x"),
+            ("비밀번호는 t7Rk2vLq9x 입니다.", "t7Rk2vLq9x"),
+            ("パスワードは t7Rk2vLq9x です。", "t7Rk2vLq9x"),
+            ("The password is required.", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

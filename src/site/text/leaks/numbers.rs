@@ -146,3 +146,19 @@ fn digits(number: &str) -> Vec<u32> {
         .filter_map(|letter| letter.to_digit(10))
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn personal_numbers_are_told_from_other_digits() {
+        let cases = [
+            ("연락처는 010-4827-3916 입니다", "010-4827-3916"),
+            ("Released on 2026-11-03 at noon.", ""),
+            ("It took 1,204,331 rows.", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

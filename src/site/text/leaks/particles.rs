@@ -70,3 +70,23 @@ fn final_consonant(last: char) -> Option<u32> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_particle_agrees_with_the_last_sound() {
+        let cases = [
+            ("서울", "으로 갔다", Some(("으로", "로"))),
+            ("부산", "로 갔다", Some(("로", "으로"))),
+            ("X", "은 크다", Some(("은", "는"))),
+            ("M", "가 왔다", Some(("가", "이"))),
+            ("X", "이다", None),
+            ("shop", "는 크다", None),
+        ];
+        for (word, after, expected) in cases {
+            assert_eq!(agreeing(word, after), expected, "{word}{after}");
+        }
+    }
+}

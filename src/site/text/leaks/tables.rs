@@ -95,3 +95,21 @@ fn is_secret(cell: &str, kind: Kind) -> bool {
     }
     has_letter_and_digit(cell) && (kind == Kind::Password || is_random(cell))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn a_column_is_judged_by_its_heading() {
+        let cases = [
+            (
+                "| user | password |\n|---|---|\n| app | t7Rk2vLq9x |\n",
+                "t7Rk2vLq9x",
+            ),
+            ("| user | build |\n|---|---|\n| app | t7Rk2vLq9x |\n", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

@@ -86,3 +86,22 @@ fn is_in_an_address(text: &str, run: Span) -> bool {
         regex!(r"(://|www\.)[^\s)\x22'<>]*$|(^|[\s(\x22'=])[.~]{0,2}/[^\s]*$").is_match(before);
     is_in_a_path || regex!(r"(?-u)\A\.[a-z][a-z0-9]{1,10}\b").is_match(&text[run.end..])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::text::leaks::finding::assert_finds;
+
+    #[test]
+    fn long_random_strings_are_found_and_hashes_are_not() {
+        let cases = [
+            (
+                "Paste Zk8qW2nRt5Yx7LmP0vBc4HdJ9sGf3AeU6oKi1TzN there.",
+                "Zk8qW2nRt5Yx7LmP0vBc4HdJ9sGf3AeU6oKi1TzN",
+            ),
+            ("Fixed in 3f9a1c07be52d84e6a0b7c19f2d35e8a41c6b9d0.", ""),
+            ("See AbstractSingletonProxyFactoryBeanDefinition.", ""),
+        ];
+        assert_finds(find, &cases);
+    }
+}

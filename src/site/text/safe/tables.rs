@@ -119,3 +119,36 @@ fn code_spans(line: &str) -> Vec<Span> {
     }
     spans
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::generators;
+
+    #[test]
+    fn a_pipe_that_would_cut_a_row_short_is_escaped() {
+        let dialect = Dialect {
+            syntax: generators::named("vitepress").unwrap(),
+            raw_html: true,
+        };
+        let cases = [
+            (
+                "| a | b |\n|---|---|\n| `x|y` | z |",
+                "| a | b |\n|---|---|\n| `x\\|y` | z |",
+            ),
+            (
+                "| a | b |\n|---|---|\n| x | y | z |",
+                "| a | b |\n|---|---|\n| x | y \\| z |",
+            ),
+            (
+                "| a | b |\n|---|---|\n| x | y |",
+                "| a | b |\n|---|---|\n| x | y |",
+            ),
+        ];
+        for (written, expected) in cases {
+            let mut edits = Edits::default();
+            escape_pipes(written, dialect, &mut edits);
+            assert_eq!(edits.apply(written), expected);
+        }
+    }
+}

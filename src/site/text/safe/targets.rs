@@ -119,3 +119,28 @@ fn is_like_an_address(target: &str) -> bool {
 fn has_template(source: &str) -> bool {
     source.contains("{{") || source.contains("{%")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::site::generators;
+
+    #[test]
+    fn what_runs_or_was_never_a_link_becomes_text() {
+        let dialect = Dialect {
+            syntax: generators::named("vitepress").unwrap(),
+            raw_html: true,
+        };
+        let cases = [
+            ("[a](javascript:go)", "[a]&#40;javascript:go)"),
+            ("handlers[i](event)", "handlers[i]&#40;event)"),
+            ("[TODO]: later", "[TODO]&#58; later"),
+            ("[a](./b.md)", "[a](./b.md)"),
+        ];
+        for (written, expected) in cases {
+            let mut edits = Edits::default();
+            escape_links(written, dialect, &mut edits);
+            assert_eq!(edits.apply(written), expected);
+        }
+    }
+}
