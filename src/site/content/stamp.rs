@@ -42,3 +42,25 @@ impl Stamp {
         front.remove_comment(STAMP_LEAD);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_needs_a_language_and_a_whole_blob_id() {
+        let blob = "5c".repeat(20);
+        let cases = [
+            (format!("ko {blob}"), Some(None)),
+            (format!("ko {blob} 9f2e"), Some(Some("9f2e".to_owned()))),
+            ("ko 5c5c5c5".to_owned(), None),
+            (blob.clone(), None),
+        ];
+        for (words, expected_fingerprint) in cases {
+            let page = format!("---\ntitle: A\n# {STAMP_LEAD}{words}\n---\n");
+            let (front, _) = FrontMatter::split_leniently(&page);
+            let fingerprint = Stamp::read(&front).map(|stamp| stamp.fingerprint);
+            assert_eq!(fingerprint, expected_fingerprint, "{words}");
+        }
+    }
+}

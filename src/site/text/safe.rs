@@ -12,3 +12,15 @@ mod targets;
 
 pub use escaping::make_safe;
 pub use restoring::restore;
+
+/// Each case is a generator, a text, and that text once it is safe.
+#[cfg(test)]
+pub fn assert_made_safe(cases: &[(&str, &str, &str)]) {
+    for (generator, written, expected) in cases {
+        let dialect = super::syntax::Dialect {
+            syntax: crate::site::generators::named(generator).unwrap(),
+            raw_html: true,
+        };
+        assert_eq!(make_safe(written, dialect), *expected, "{generator}");
+    }
+}

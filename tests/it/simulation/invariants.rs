@@ -83,39 +83,17 @@ fn is_neither_lost_nor_doubled(git: &Git, note: &str, set_aside: &str) -> Verdic
 /// A new post's text is one approved text, whole. A revision adds only lines that its preview showed.
 fn holds_only_what_was_approved(git: &Git, commit: &Commit, approved: &[String]) -> Verdict {
     let parent = &git.commits[commit.parent.as_ref().unwrap()];
-    let body = |commit: &Commit, path: &str| {
-        let file = String::from_utf8_lossy(&git.blobs[git.trees[&commit.tree].get(path)?]);
-        Some(
-            file.split_once("\n# 같은")
-                .or(file.rsplit_once("\n# "))?
-                .1
-                .split_once("\n\n")?
-                .1
-                .to_owned(),
-        )
-    };
-    for path in git.trees[&commit.tree]
-        .keys()
-        .filter(|path| path.trim_start_matches("en/").starts_with(POSTS))
-    {
-        let text = body(commit, path).unwrap();
-        let is_approved = match body(parent, path) {
-            Some(old) => {
-                let mut added = text
-                    .lines()
-                    .filter(|line| !old.lines().any(|old| old == *line));
-                added.all(|line| {
-                    approved
-                        .iter()
-                        .any(|preview| preview.contains(&format!("\n+ {line}")))
-                })
-            }
-            None if path.starts_with("en/") => {
-                text == translate(&body(commit, &path["en/".len()..]).unwrap(), "en")
-            }
-            None => approved
-                .iter()
-                .any(|shown| *shown == text || shown.contains(&format!("\n\n{}", text.trim_end()))),
+    for path in git.trees[&commit.tree].keys() {
+        if !path.trim_start_matches("en/").starts_with(POSTS) {
+            continue;
+        }
+        let text = body(git, commit, path).unwrap();
+        let is_approved = if let Some(old) = body(git, parent, path) {
+            adds_only_previewed_lines(&old, &text, approved)
+        } else if let Some(source_path) = path.strip_prefix("en/") {
+            text == translate(&body(git, commit, source_path).unwrap(), "en")
+        } else {
+            was_shown_whole(&text, approved)
         };
         require(
             is_approved,
@@ -123,6 +101,37 @@ fn holds_only_what_was_approved(git: &Git, commit: &Commit, approved: &[String])
         )?;
     }
     Ok(())
+}
+
+/// What follows a post's heading.
+fn body(git: &Git, commit: &Commit, path: &str) -> Option<String> {
+    let blob = git.trees[&commit.tree].get(path)?;
+    let file = String::from_utf8_lossy(&git.blobs[blob]);
+    let (_, from_heading) = file.split_once("\n# 같은").or(file.rsplit_once("\n# "))?;
+    let (_, body) = from_heading.split_once("\n\n")?;
+    Some(body.to_owned())
+}
+
+fn adds_only_previewed_lines(old: &str, new: &str, previews: &[String]) -> bool {
+    for line in new.lines() {
+        let is_added = old.lines().all(|old_line| old_line != line);
+        let as_previewed = format!("\n+ {line}");
+        if is_added
+            && !previews
+                .iter()
+                .any(|preview| preview.contains(&as_previewed))
+        {
+            return false;
+        }
+    }
+    true
+}
+
+fn was_shown_whole(text: &str, approved: &[String]) -> bool {
+    let under_a_heading = format!("\n\n{}", text.trim_end());
+    approved
+        .iter()
+        .any(|shown| shown == text || shown.contains(&under_a_heading))
 }
 
 fn the_index_is_right(git: &Git, edits: &[String]) -> Verdict {

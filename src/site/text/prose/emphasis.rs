@@ -100,3 +100,23 @@ impl Prose<'_> {
         letters
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::site::text::safe::assert_made_safe;
+
+    #[test]
+    fn emphasis_is_kept_only_where_it_was_meant() {
+        assert_made_safe(&[
+            ("vitepress", "Run __main__ now", "Run \\_\\_main\\_\\_ now"),
+            ("vitepress", "It is 2*3*4.", "It is 2\\*3\\*4."),
+            (
+                "vitepress",
+                "It is *very* **big**.",
+                "It is *very* **big**.",
+            ),
+            ("hugo", "1~2 or 3~4", "1&#126;2 or 3&#126;4"),
+            ("hugo", "About ~5.", "About ~5."),
+        ]);
+    }
+}

@@ -89,3 +89,18 @@ impl Prose<'_> {
         is_a_network_path || regex!(r"\\[A-Za-z]").is_match(seen)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::site::text::safe::assert_made_safe;
+
+    #[test]
+    fn punctuation_that_would_be_taken_for_syntax_is_escaped() {
+        assert_made_safe(&[
+            ("vitepress", "Open /posts/{slug}", "Open /posts/&#123;slug}"),
+            ("vitepress", "## Setup {#setup}", "## Setup {#setup}"),
+            ("vitepress", "When 1 < 2.", "When 1 < 2."),
+            ("hugo", "Pass --quiet to it.", "Pass -&#45;quiet to it."),
+        ]);
+    }
+}

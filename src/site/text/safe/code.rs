@@ -163,3 +163,18 @@ fn continuation(lead: &str) -> String {
         })
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::site::text::safe::assert_made_safe;
+
+    #[test]
+    fn code_is_protected_only_from_a_generator_that_would_expand_it() {
+        assert_made_safe(&[
+            ("vitepress", "`{{ n }}`", "<span v-pre>`{{ n }}`</span>"),
+            ("astro", "`{{ n }}`", "`{{ n }}`"),
+            ("vitepress", "```\n{{ n }}\n```", "```\n{{ n }}\n```"),
+            ("hugo", "`{{< ref a >}}`", "`{{</* ref a */>}}`"),
+        ]);
+    }
+}

@@ -247,3 +247,30 @@ fn ask_for_markdown_between(text: &str, blocks: &[Span], pairing: &Pairing, edit
 fn escape_bracket(at: usize, edits: &mut Edits) {
     edits.replace(at..at + 1, escapes::entity('<'));
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::site::text::safe::assert_made_safe;
+
+    #[test]
+    fn only_plain_and_balanced_tags_stay() {
+        assert_made_safe(&[
+            (
+                "vitepress",
+                "Press <kbd>Tab</kbd>.",
+                "Press <kbd>Tab</kbd>.",
+            ),
+            ("vitepress", "Press <kbd>Tab.", "Press &lt;kbd>Tab."),
+            (
+                "vitepress",
+                "A <b onclick=\"go()\">word</b>.",
+                "A &lt;b onclick=\"go()\">word&lt;/b>.",
+            ),
+            (
+                "astro",
+                "A <script>go()</script> tag.",
+                "A &lt;script>go()&lt;/script> tag.",
+            ),
+        ]);
+    }
+}
