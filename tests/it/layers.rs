@@ -76,9 +76,8 @@ fn sources() -> BTreeMap<Module, String> {
             continue;
         }
         let text = std::fs::read_to_string(&path).unwrap();
-        let code =
-            regex!(r"(?ms)^#\[cfg\(test\)\]\nmod \w+ \{.*?^\}|^\s*//[^\n]*|pub\(in [\w:]+\)")
-                .replace_all(&text, "");
+        let code = regex!(r"(?ms)^#\[cfg\(test\)\]\n[^\n]*\{$.*?^\}|^\s*//[^\n]*|pub\(in [\w:]+\)")
+            .replace_all(&text, "");
         sources.insert(module, code.into_owned());
     }
     sources
