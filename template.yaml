@@ -27,8 +27,8 @@ Parameters:
     Description: A Gemini key, the key for ModelApiUrl, or the word none
   BlogLanguages:
     Type: String
-    Default: ko,en,ja
-    Description: The first is the language that articles are written in
+    Default: ""
+    Description: Such as ko,en,ja, where articles are written in the first. Empty uses the site's own languages
   BlogTimezone:
     Type: String
     Default: UTC

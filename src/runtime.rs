@@ -7,6 +7,7 @@ mod doctor;
 mod init;
 mod jobs_command;
 pub mod lambda;
+mod layout_report;
 mod logging;
 mod output;
 mod pause;

@@ -2,6 +2,7 @@
 
 mod check;
 mod document;
+mod fitter;
 mod follower;
 mod language_check;
 pub mod markers;
@@ -16,8 +17,9 @@ mod track;
 mod translator;
 mod writer;
 
+pub use fitter::Fitter;
 pub use prompts::{Brief, chat_prompt, writer_prompt};
 pub use reviser::{Revised, Reviser};
 pub use source::Source;
 pub use translator::{TranslatedPiece, Translator};
-pub use writer::write;
+pub use writer::{Written, write};

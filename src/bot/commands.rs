@@ -1,6 +1,7 @@
 //! A file for each family of commands and buttons.
 
 mod after_draft;
+pub mod answers;
 pub mod builds;
 pub mod chatting;
 pub mod draft_buttons;

@@ -4,6 +4,7 @@ pub mod attachments;
 pub mod authoring;
 pub mod draft_lookup;
 pub mod draft_view;
+pub mod fitting;
 pub mod hold;
 pub mod landing;
 pub mod leak_guard;

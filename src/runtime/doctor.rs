@@ -1,14 +1,13 @@
 //! `oncepress doctor`: one check for each thing that can be set up wrongly, each failure with its cure.
 
-use super::assemble;
 use super::output::explain;
 use super::settings::{RepoSettings, Settings};
+use super::{assemble, layout_report};
 use crate::bot::{self, Locale};
 use crate::chat::Chat;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Prompt, Role, Turn};
-use crate::repo::GitHub;
-use crate::site::content::posts;
+use crate::repo::{GitHub, Repo};
 use crate::site::content::site::Site;
 use crate::store::Store;
 use anyhow::{anyhow, bail};
@@ -168,7 +167,8 @@ pub async fn repository(settings: &Settings) -> Vec<Check> {
 
 async fn repository_state(settings: &Settings) -> anyhow::Result<Vec<Check>> {
     let repo = settings.repo()?;
-    let (head, site) = bot::open_site(&*assemble::repo(&repo), &settings.blog()?).await?;
+    let repository = assemble::repo(&repo);
+    let (head, site) = bot::open_site(&*repository, &settings.blog()?).await?;
     let (may_push, rules) = match &repo {
         RepoSettings::GitHub(github) => GitHub::new(github).write_access(&head.branch).await?,
         RepoSettings::Local { .. } => (true, Vec::new()),
@@ -177,15 +177,30 @@ async fn repository_state(settings: &Settings) -> anyhow::Result<Vec<Check>> {
         bail!(Service::GitHub.failed(Cause::NoAccess, "read only"));
     }
     let position = format!("{} is at {}", head.branch, head.commit.short());
-    let layout = match site {
-        Ok(site) => Ok(describe(&site)),
-        Err(problem) => Err(anyhow!(Locale::English.problem(&problem))),
-    };
-    Ok(vec![
-        Check::of("repository", Ok(position)),
-        branch_rules(rules),
-        Check::of("layout", layout),
-    ])
+    let mut checks = vec![Check::of("repository", Ok(position)), branch_rules(rules)];
+    match site {
+        Ok(site) => checks.extend(layout_checks(&*repository, site).await?),
+        Err(problem) => checks.push(Check::of(
+            "layout",
+            Err(anyhow!(Locale::English.problem(&problem))),
+        )),
+    }
+    Ok(checks)
+}
+
+async fn layout_checks(repo: &dyn Repo, mut site: Site) -> anyhow::Result<Vec<Check>> {
+    let ids = layout_report::files(&site);
+    let texts = repo.texts(&ids).await?;
+    site.add_texts(ids, texts);
+    let report = layout_report::of(&site);
+    let mut checks = vec![Check::of(
+        "layout",
+        report.map_err(|problem| anyhow!(Locale::English.problem(&problem))),
+    )];
+    for doubt in layout_report::doubts(&site) {
+        checks.push(Check::warning("layout", doubt));
+    }
+    Ok(checks)
 }
 
 fn branch_rules(mut rules: Vec<String>) -> Check {
@@ -195,25 +210,6 @@ fn branch_rules(mut rules: Vec<String>) -> Check {
     }
     let failure = Service::GitHub.failed(Cause::ProtectedBranch, rules.join(", "));
     Check::warning("branch rules", Locale::English.failure(&failure))
-}
-
-fn describe(site: &Site) -> String {
-    let layout = &site.layout;
-    let mut sections = Vec::new();
-    for section in &layout.sections {
-        let mut places = Vec::new();
-        for folder in layout.folders_of(&section.name) {
-            places.push(format!("{}/*{}.md", folder.path, folder.suffix));
-        }
-        sections.push(format!("/{} writes {}", section.command, places.join(", ")));
-    }
-    format!(
-        "{} with {} posts; {}; images go in {}/",
-        layout.generator.name(),
-        posts::all(site).len(),
-        sections.join("; "),
-        layout.images
-    )
 }
 
 /// Costs no quota.

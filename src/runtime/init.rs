@@ -65,8 +65,8 @@ fn ask_blog(settings: &mut Settings) -> anyhow::Result<()> {
     let questions = [
         (
             "BLOG_LANGUAGES",
-            "The blog's languages, the one you write in first",
-            "ko,en,ja",
+            "The blog's languages, the one you write in first (empty for the site's own)",
+            "",
         ),
         (
             "BLOG_TIMEZONE",

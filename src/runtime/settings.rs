@@ -5,7 +5,7 @@ use crate::limits;
 use crate::model::ModelSettings;
 use crate::repo::GitHubSettings;
 use crate::secrets::Secrets;
-use crate::site::content::layout::Blog;
+use crate::site::content::layout::BlogSettings;
 use crate::site::text::language::Language;
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
@@ -156,7 +156,7 @@ impl Settings {
         }))
     }
 
-    pub fn blog(&self) -> Result<Blog, SettingError> {
+    pub fn blog(&self) -> Result<BlogSettings, SettingError> {
         let languages = self.optional(
             "BLOG_LANGUAGES",
             "Give one to ten different BCP 47 tags, the source first, such as ko,en,ja.",
@@ -167,10 +167,8 @@ impl Settings {
             "Give an IANA zone such as Asia/Seoul.",
             |name| jiff::tz::TimeZone::get(name).ok(),
         )?;
-        Ok(Blog {
-            languages: languages
-                .or_else(|| parse_languages("ko,en,ja"))
-                .unwrap_or_default(),
+        Ok(BlogSettings {
+            languages: languages.unwrap_or_default(),
             zone: zone.unwrap_or(jiff::tz::TimeZone::UTC),
             url: self.optional(
                 "BLOG_URL",

@@ -24,6 +24,9 @@ const PLACE: Place = Place {
     topic: None,
 };
 
+/// The starter declares them, and the bot then reads them from it as from any blog.
+const STARTER_LANGUAGES: &str = "ko,en,ja";
+
 pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let zone = jiff::tz::TimeZone::system();
     let defaults = [
@@ -34,7 +37,10 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let blog = dir.join("blog");
     let has_model = settings.model()?.is_some();
     if !blog.join(".git").exists() {
-        starter::create(&blog, &settings.blog()?.languages).await?;
+        let with_languages = settings
+            .clone()
+            .or(Settings::from_iter([("BLOG_LANGUAGES", STARTER_LANGUAGES)]));
+        starter::create(&blog, &with_languages.blog()?.languages).await?;
         say(format!("Made a starter blog in {}.", blog.display()))?;
     }
     let terminal = Arc::new(Terminal::new(dir.join("files")));

@@ -3,13 +3,13 @@
 pub mod addresses;
 pub mod article;
 pub mod convention;
-mod detect;
+pub mod discovery;
 pub mod facts;
-mod folders;
 pub mod image_names;
 pub mod layout;
 pub mod loading;
 pub mod names;
+pub mod neighbours;
 pub mod page;
 pub mod photos;
 pub mod posts;

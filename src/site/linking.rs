@@ -2,6 +2,7 @@
 
 mod anchors;
 pub mod index;
+pub mod photo_place;
 pub mod prune;
 pub mod relink;
 pub mod routes;

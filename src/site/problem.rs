@@ -3,6 +3,18 @@
 #[derive(Debug, Clone, PartialEq)]
 pub enum Problem {
     UnknownGenerator,
+    UnsupportedGenerator(&'static str),
+    UnreadableSettings {
+        path: String,
+        why: String,
+    },
+    /// The repository allows more than one reading, and the owner has not chosen.
+    Undecided(Question),
+    /// The site makes no page of a new post in this folder.
+    NotBuilt(String),
+    LanguageNotBuilt(String),
+    /// The theme finds a photo only by its full address, and the site's own is not known.
+    UnknownOrigin,
     BadConfig(String),
     UnclosedFrontMatter,
     BadFrontMatter(String),
@@ -13,8 +25,7 @@ pub enum Problem {
     FutureDate(String),
     EmptyPost,
     PostTooLarge,
-    /// The site's schema requires a front-matter key for which there is no value.
-    RequiredKey(String),
+    Unfit(Unfit),
     NoSuchPost,
     NoSuchLanguage(String),
     AmbiguousPost,
@@ -25,4 +36,50 @@ pub enum Problem {
     TangledFrontMatter(String),
     /// Changed in the repository in a way that the plan would overwrite.
     Clash(Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Question {
+    pub topic: Topic,
+    pub options: Vec<String>,
+}
+
+/// Stored with its answer, and part of a button's data.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Topic {
+    /// Which of the repository's sites is the blog.
+    Site,
+    /// Where `/post` writes.
+    Section,
+    /// What the blog is written in.
+    Language,
+    /// Whether posts appear at an address that no route was found for.
+    Address,
+}
+
+/// A front-matter key that lacks a value, or has one that the site's schema refuses.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Unfit {
+    pub key: String,
+    pub demand: Demand,
+    /// Values that would do.
+    pub choices: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Demand {
+    Text,
+    Number,
+    Date,
+    Image,
+    OneOf(Vec<String>),
+    /// A table with these keys.
+    Keys(Vec<String>),
+    /// `allowed` is a range such as `1–60`.
+    Length {
+        allowed: String,
+        length: usize,
+    },
+    Items(String),
 }

@@ -2,7 +2,9 @@
 
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
+use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos::Image;
+use crate::site::generators::schema::Bounds;
 use crate::site::text::language::Language;
 use regex::regex;
 
@@ -22,6 +24,8 @@ pub struct Brief<'a> {
     pub title: Option<&'a str>,
     /// The headings of the section's index.
     pub headings: &'a [String],
+    /// `None` until the section has been read once.
+    pub expectations: Option<&'a Expectations>,
 }
 
 /// The source text around a piece, which the translator reads but does not translate.
@@ -41,7 +45,16 @@ pub fn chat_prompt(turns: Vec<Turn>) -> Prompt {
 
 pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -> Prompt {
     let glossary = glossary(brief.config, brief.language, None);
+    let lengths = brief
+        .expectations
+        .map(|own| own.lengths)
+        .unwrap_or_default();
     let guidance = guidance(&[
+        ("The title's length", &length_rule(lengths.title)),
+        (
+            "The description's length",
+            &length_rule(lengths.description),
+        ),
         ("Style", &brief.config.style),
         ("Style of this section", section_style(brief.section)),
         ("Spell these terms so", &glossary),
@@ -55,6 +68,7 @@ pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -
         &[
             ("language", &brief.language.described()),
             ("heading", &heading_field(brief.headings)),
+            ("categories", &categories_field(brief.expectations)),
             ("guidance", &guidance),
         ],
     );
@@ -81,6 +95,18 @@ pub(super) fn reviser_prompt(
             &[("guidance", &guidance)],
         ),
         turns: vec![user_turn(text, images)],
+        expected_tokens: ANSWER_TOKENS,
+    }
+}
+
+pub(super) fn fitter_prompt(role: Role, line: &str, bounds: Bounds) -> Prompt {
+    Prompt {
+        role,
+        system: fill(
+            include_str!("prompts/fitter.md"),
+            &[("length", &length_rule(bounds))],
+        ),
+        turns: vec![user_turn(line.to_owned(), Vec::new())],
         expected_tokens: ANSWER_TOKENS,
     }
 }
@@ -158,6 +184,26 @@ fn heading_field(headings: &[String]) -> String {
     }
     let choices = headings.join(" | ");
     format!("\nheading: the one of these that fits best: {choices}")
+}
+
+fn categories_field(expectations: Option<&Expectations>) -> String {
+    match expectations.map(|own| own.categories.join(" | ")) {
+        None => "\ncategories: [one broad subject]".into(),
+        Some(choices) if choices.is_empty() => String::new(),
+        Some(choices) => {
+            format!("\ncategories: [one or two of these, or none if none fits: {choices}]")
+        }
+    }
+}
+
+/// Empty where any length will do.
+fn length_rule(bounds: Bounds) -> String {
+    match (bounds.least, bounds.most) {
+        (0 | 1, None) => String::new(),
+        (0 | 1, Some(most)) => format!("at most {most} characters"),
+        (least, None) => format!("at least {least} characters"),
+        (least, Some(most)) => format!("{least} to {most} characters"),
+    }
 }
 
 fn section_style(section: &Section) -> &str {

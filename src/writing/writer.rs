@@ -6,8 +6,19 @@ use super::source::Source;
 use crate::failure::Failure;
 use crate::model::{Meter, Model, Prompt};
 use crate::site::content::article::{Article, leading_heading};
+use crate::site::generators::schema::as_typed;
+use crate::site::text::front_matter::CATEGORY_KEYS;
+use serde_json::Value;
 
-/// Returns the article, and the index heading that the writer chose. `title` overrides the writer's.
+pub struct Written {
+    pub article: Article,
+    /// Of the section's index.
+    pub heading: Option<String>,
+    /// Code keeps only those that the blog has.
+    pub categories: Vec<String>,
+}
+
+/// `title` overrides the writer's.
 ///
 /// The model proposes text only: its other front-matter keys and its date are dropped.
 pub async fn write(
@@ -16,7 +27,7 @@ pub async fn write(
     meter: &Meter,
     title: Option<&str>,
     mut finished: impl FnMut(Source) + Send,
-) -> Result<(Article, Option<String>), Failure> {
+) -> Result<Written, Failure> {
     let mut follower = Follower::new(title);
     let mut listener = |text: &str| {
         if let Some(source) = follower.newly_finished(text) {
@@ -26,12 +37,28 @@ pub async fn write(
     let reply = model.complete(prompt, meter, &mut listener).await?;
     let mut article = parse_article(&document(&reply.whole()?))?;
     let heading = take_index_heading(&mut article);
+    let categories = take_categories(&mut article);
     if let Some(title) = title {
         replace_title(&mut article, title);
     }
     article.date = None;
     article.extra = Default::default();
-    Ok((article, heading))
+    Ok(Written {
+        article,
+        heading,
+        categories,
+    })
+}
+
+fn take_categories(article: &mut Article) -> Vec<String> {
+    match CATEGORY_KEYS.iter().find_map(|key| article.take_extra(key)) {
+        Some(Value::Array(items)) => items.iter().map(as_typed).collect(),
+        Some(Value::String(names)) => names
+            .split(',')
+            .map(|name| name.trim().to_owned())
+            .collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn take_index_heading(article: &mut Article) -> Option<String> {

@@ -17,7 +17,7 @@ async fn a_draft_is_private_whole_and_never_expires() {
         world
             .take_calls("github")
             .iter()
-            .all(|call| call == "github POST graphql")
+            .all(|call| call == "github POST graphql" || call.starts_with("github GET"))
     );
     world.wait(DAY * 400).await;
 
@@ -293,7 +293,7 @@ async fn a_scheduled_draft_is_published_once_and_dated_then() {
     assert_eq!(world.commits(), 0);
 
     assert_has(world.crash_during(world.wait(MINUTE * 60)).await, &["✅"]);
-    assert_has(world.file(NEW_POST), &["date: 2027-03-11T09:00"]);
+    assert_has(world.file(NEW_POST), &["date: 2027-03-11\n"]);
 }
 
 #[tokio::test]

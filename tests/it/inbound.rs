@@ -266,7 +266,7 @@ async fn a_file_as_people_save_it_gives_the_clean_files_result() {
     assert_has(
         &clean,
         &[
-            "title: \"회고: 첫 달 #1\"\ndate: 2026-02-03T00:00:00+09:00\ntags: [\"일\", \"생각\"]",
+            "title: \"회고: 첫 달 #1\"\ndate: 2026-02-03\ntags: [\"일\", \"생각\"]",
             "series: \"기록\"",
         ],
     );

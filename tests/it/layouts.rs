@@ -1,7 +1,8 @@
 //! Recognising each generator, and following its paths, front matter and way of hiding a post.
 
 use crate::fakes::blog::{self, Files, files};
-use crate::world::{World, assert_has, assert_lacks};
+use crate::small_blogs;
+use crate::world::{World, assert_has};
 
 const POST: &str = "/write ---\ntitle: 새 글\ndescription: 짧은 설명\n---\n본문이다.";
 
@@ -17,8 +18,6 @@ async fn each_layout_gets_its_own_paths_and_addresses() {
     let by_folder = "defaultContentLanguage: en\nlanguages:\n  en: {contentDir: content/english}\n  ko: {contentDir: content/korean}";
     let vitepress =
         "export default { themeConfig: { sidebar: { a: { base: '/no/' } } }, base: '/site/' }";
-    let astro_paper =
-        "const blog = defineCollection({ loader: glob({ base: './src/data/blog' }) })";
     let cases = [
         (
             files([("docs/.vitepress/config.ts", vitepress)]),
@@ -61,22 +60,6 @@ async fn each_layout_gets_its_own_paths_and_addresses() {
             ["/posts/새-글-2/", "/en/posts/새-글-2/"],
         ),
         (
-            files([("astro.config.mjs", ""), ("src/content/blog/ko/a.md", "")]),
-            [
-                "src/content/blog/en/새-글.md",
-                "src/content/blog/ko/새-글.md",
-            ],
-            ["/blog/ko/새-글/", "/blog/en/새-글/"],
-        ),
-        (
-            files([
-                ("astro.config.ts", ""),
-                ("src/content.config.ts", astro_paper),
-            ]),
-            ["src/data/blog/새-글.md", "src/data/en/blog/새-글.md"],
-            ["/blog/새-글/", "/en/blog/새-글/"],
-        ),
-        (
             files([(
                 "oncepress.toml",
                 "generator = 'astro'\ncontent = 'w'\n[sections.blog]\nurl = '/p/:slug'\n[languages.en]\nfolder = 'x/{section}-en'",
@@ -100,35 +83,7 @@ async fn each_layout_gets_its_own_paths_and_addresses() {
 }
 
 #[tokio::test]
-async fn front_matter_follows_the_sections_other_posts() {
-    let old = |number| {
-        format!(
-            "---\ntitle: t{number}\nsummary: s{number}\npubDate: 2020-01-0{number}\nlayout: ../Post.astro\ncover: /{number}.png\ntoc: true\n---\n"
-        )
-    };
-    let (world, _) = published(files([
-        ("astro.config.mjs", String::new()),
-        ("src/content/blog/a.md", old(1)),
-        ("src/content/blog/b.md", old(2)),
-    ]))
-    .await;
-
-    let page = world.file("src/content/en/blog/새-글.md");
-    assert_has(
-        &page,
-        &[
-            "\nsummary: \"",
-            "\npubDate: 2027-03-10T12:00",
-            "layout: \"../Post.astro\"",
-            "toc: true",
-        ],
-    );
-    assert_lacks(&page, &["cover", "\ndate:"]);
-}
-
-#[tokio::test]
 async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
-    let schema = "schema: z.object({ title: z.string(), hero: z.string(), tags: z.array(z.string()).optional() })";
     let configured = |toml: &str| {
         blog::vitepress()
             .into_iter()
@@ -145,8 +100,25 @@ async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
         ),
         (configured("[sections.delete]"), "/delete is the bot's own"),
         (
-            files([("astro.config.mjs", ""), ("src/content.config.ts", schema)]),
-            "requires hero",
+            files([("config.toml", "base_url = '/'"), ("content/a/b.md", "")]),
+            "built with Zola",
+        ),
+        (
+            files([("_config.yml", ""), ("package.json", r#"{"hexo": {}}"#)]),
+            "built with Hexo",
+        ),
+        (files([("site/next.config.mjs", "")]), "built with Next.js"),
+        (
+            files([("_config.yml", "title: [")]),
+            "configuration in _config.yml",
+        ),
+        (
+            files([("hugo.toml", "[languages.en]\n[languages.fr]")]),
+            "does not build pages in ko",
+        ),
+        (
+            small_blogs::astro("pattern: '*.mdx'", "", [("src/content/blog/a.mdx", "")]),
+            "would not make a page",
         ),
     ];
     for (site, advice) in cases {
@@ -155,7 +127,7 @@ async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
         assert_has(result, &[advice]);
         assert_eq!(world.commits(), 0);
     }
-    let hugo = World::with(files([("hugo.toml", "")]), &[]).await;
+    let hugo = World::with(files([("hugo.toml", "languageCode = 'ko'")]), &[]).await;
     assert_has(
         hugo.say("/write ---\ntitle: 내일\ndate: 2099-01-01\n---\n본문이다.")
             .await,

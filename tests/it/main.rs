@@ -1,9 +1,11 @@
 //! The one integration-test binary.
 
 mod fakes;
+mod small_blogs;
 mod watch;
 mod world;
 
+mod blogs;
 mod cli;
 mod deploy;
 mod drafts;
@@ -11,6 +13,7 @@ mod edits;
 mod existing_files;
 mod fault_matrix;
 mod format;
+mod front_matter;
 mod harness;
 mod inbound;
 mod jobs;

@@ -22,13 +22,13 @@ async fn a_conversation_becomes_one_commit_in_three_languages() {
     assert_eq!(world.buttons(), ["Delete", "Unpublish", "Undo"]);
     assert_eq!(world.commits(), 1);
     let head = format!(
-        "---\ntitle: \"{TITLE}\"\ndescription: \"열 번에 한 번 멈추던 배포의 원인과 해결\"\ndate: 2027-03-10T12:00:"
+        "---\ntitle: \"{TITLE}\"\ndescription: \"열 번에 한 번 멈추던 배포의 원인과 해결\"\ndate: 2027-03-10\n"
     );
     assert_has(
         world.file(NEW_POST),
         &[
             &head,
-            "+09:00\ntags: [\"Deploy\", \"Debugging\"]\nauthor: \"주인\"\n---\n\n# 가끔 멈추는 배포\n\n",
+            "\ntags: [\"Deploy\", \"Debugging\"]\nauthor: \"주인\"\n---\n\n# 가끔 멈추는 배포\n\n",
         ],
     );
     assert!(

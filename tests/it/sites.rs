@@ -1,6 +1,7 @@
 //! Hazards published through the bot and built by the real generators. `.ci/sites` installs those and runs this.
 
 mod hand_written;
+mod layouts;
 
 use crate::fakes::blog::{self, Files, files};
 use crate::world::{World, assert_has, assert_lacks};

@@ -305,7 +305,7 @@ async fn a_quoted_error_may_stay_in_english() {
     world.say("/write # Builds\n\nIt broke again on us today.\n\n> error: could not compile the crate due to previous error").await;
 
     assert_has(
-        world.file("ko/blog/builds.md"),
+        world.file("blog/builds.md"),
         &["오늘 또 깨졌다.\n\n> error: could not compile"],
     );
 }

@@ -87,7 +87,8 @@ async fn draft_from(
     job.status.stage(job.locale.drafting());
     let fetching = async { Ok(job.bot.web.article(&url).await?) };
     let (page, head) = tokio::try_join!(fetching, authoring::read_head(job, BLOG_SECTION))?;
-    let credit = credit_line(job.bot.blog.source_language(), &page.title, &url);
+    let languages = job.bot.sites().languages(Some(&head)).await?;
+    let credit = credit_line(&languages[0], &page.title, &url);
     turn.fetched = Some((url.clone(), format!("{}\n\n{}", page.title, page.text)));
     let material = Material {
         id,

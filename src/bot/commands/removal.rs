@@ -96,7 +96,7 @@ pub async fn republish(job: &RunningJob<'_>, token: &PostToken) -> Result<Outcom
     }
     let hidden_by = hidden_by.as_ref();
     let plan = |site| async move {
-        let post = posts::find(&site, token)?;
+        let (site, post) = sites.find_post(site, token).await?;
         let mut hiding = None;
         if let Some(commit) = hidden_by
             && let Some((reversal, _)) = undo::reversal(sites.repo, commit).await?

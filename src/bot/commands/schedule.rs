@@ -112,8 +112,9 @@ async fn set(job: &RunningJob<'_>, mut draft: Draft, at: Timestamp) -> Result<Ou
     {
         writes.extend(timers::unschedule_draft(job, &draft));
     }
-    draft.scheduled = Some(at);
     draft.article.date = None;
+    publishing::rehearse(job, &draft).await?;
+    draft.scheduled = Some(at);
     // A draft in format 1 left its conversation open.
     let mut conversation = Conversation::load(job.records).await?;
     conversation.close(&draft.turns);

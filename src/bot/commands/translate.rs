@@ -4,10 +4,10 @@ use crate::bot::context::outcome::{Next, Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::site_reader::SiteReader;
 use crate::bot::context::viewer::Viewer;
-use crate::bot::pipeline::landing;
 use crate::bot::pipeline::leak_guard::{LeakGuard, Screened};
 use crate::bot::pipeline::results::{self, ResultView};
 use crate::bot::pipeline::translating::{Assignment, SavedTranslations};
+use crate::bot::pipeline::{fitting, landing};
 use crate::bot::request::action::Action;
 use crate::bot::request::ids::Consent;
 use crate::bot::request::phrases::{self, Locale};
@@ -200,6 +200,7 @@ async fn load_batch(
     post: Option<&PostToken>,
     consent: Option<&Consent>,
 ) -> Result<Batch, Stop> {
+    site.layout.require_answers()?;
     let surveyed = sites.load(site, Survey(post)).await?;
     let backlog = Backlog::of(&surveyed);
     let may_replace = consent.is_some_and(|consent| consent.as_str() == backlog.fingerprint());
@@ -223,6 +224,8 @@ async fn translate_each(
     let mut done = 0;
     for OwedTexts {
         title,
+        description,
+        section,
         texts,
         from,
         into,
@@ -237,6 +240,8 @@ async fn translate_each(
             assignment.calls_per_minute = 0;
         }
         saved.translate_all(job, assignment, &title, texts).await?;
+        fitting::fit_translations(job, saved, pages.site(), &section, [&title, &description])
+            .await?;
         let used = job.take_usage().await?;
         if !used.is_empty() {
             // A job that is getting somewhere has not failed, however often it has been stopped.

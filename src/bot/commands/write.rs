@@ -14,9 +14,9 @@ use crate::chat::{AttachmentKind, Message};
 use crate::digest::digest;
 use crate::site::config::{Config, Section};
 use crate::site::content::article::Article;
-use crate::site::content::layout::Blog;
 use crate::site::content::photos;
 use crate::site::text::dates;
+use crate::site::text::language::Language;
 use jiff::Timestamp;
 
 /// The text comes from the message or from a file that it carries or replies to.
@@ -76,7 +76,8 @@ pub async fn publish_as_written(
             .collect();
         return Ok(Outcome::say(locale.unknown_section(names.join(", "))));
     };
-    let draft = draft_of(article, &section, message, &job.bot.blog, job.now());
+    let languages = job.bot.sites().languages(Some(&head)).await?;
+    let draft = draft_of(article, &section, message, &languages, job.now());
     sent.draft.clone_from(&draft.id);
     job.save(vec![sent.write(job.records, &job.position, job.now())])
         .await?;
@@ -110,7 +111,7 @@ fn draft_of(
     mut article: Article,
     section: &Section,
     message: &Message,
-    blog: &Blog,
+    languages: &[Language],
     now: Timestamp,
 ) -> Draft {
     let attached: Vec<_> = message.attached(AttachmentKind::Photo).cloned().collect();
@@ -123,7 +124,7 @@ fn draft_of(
     photos::describe(&mut article);
     let mut content = vec![article.to_markdown(), section.name.clone()];
     content.extend(attached.iter().map(|photo| photo.size.to_string()));
-    let language = article.language(&blog.languages).clone();
+    let language = article.language(languages).clone();
     Draft {
         photos: attached,
         ..Draft::new(

@@ -9,7 +9,7 @@ use crate::chat::Chat;
 use crate::failure::Failure;
 use crate::model::Model;
 use crate::repo::Repo;
-use crate::site::content::layout::Blog;
+use crate::site::content::layout::BlogSettings;
 use crate::web::Web;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub struct Bot {
     pub repo: Arc<dyn Repo>,
     pub model: Option<Model>,
     pub web: Web,
-    pub blog: Blog,
+    pub blog: BlogSettings,
     pub allowance: Allowance,
     pub known_facts: KnownFacts,
 }

@@ -9,25 +9,30 @@ use crate::repo::{Head, Repo};
 use crate::site::change::plan::Report;
 use crate::site::change::revise::WholePost;
 use crate::site::config::{CONFIG_FILE, Config, Section};
-use crate::site::content::layout::Blog;
+use crate::site::content::convention::expectations::Expectations;
+use crate::site::content::discovery::Given;
+use crate::site::content::discovery::inquiry::Answers;
+use crate::site::content::layout::BlogSettings;
 use crate::site::content::loading::{Catalogue, EveryPage, Loaded, Missing, Needs, Readiness};
-use crate::site::content::posts;
-use crate::site::content::site::Site;
-use crate::site::generators;
+use crate::site::content::posts::{self, Post};
+use crate::site::content::site::{Opening, Site};
 use crate::site::ids::{BlobId, PostToken};
-use crate::site::problem::Problem;
+use crate::site::problem::{Problem, Topic};
+use crate::site::text::language::Language;
 use crate::site::tree::Tree;
 use crate::store::{Key, Record, Scope, Write};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 const LEFT_BEHIND_PREFIX: &str = "behind#";
+const ANSWER_PREFIX: &str = "answer#";
 
 #[derive(Clone, Copy)]
 pub struct SiteReader<'a> {
     pub core: &'a Core,
     pub repo: &'a dyn Repo,
-    pub blog: &'a Blog,
+    pub blog: &'a BlogSettings,
     pub known_facts: &'a KnownFacts,
 }
 
@@ -69,19 +74,57 @@ impl SiteReader<'_> {
         HeadAndConfig { head, config }: HeadAndConfig,
     ) -> Result<Snapshot, Stop> {
         let key = self.site_key("settings".into());
-        let (tree, known) =
-            tokio::try_join!(self.repo.tree(&head.tree), self.core.store.value(&key))?;
-        let mut texts: HashMap<BlobId, String> = known.unwrap_or_default();
-        let wanted = setting_ids(&tree);
-        if wanted.iter().any(|id| !texts.contains_key(id)) {
-            texts = self.repo.texts(&wanted).await?;
+        let (tree, known, answers) = tokio::try_join!(
+            self.repo.tree(&head.tree),
+            self.core.store.value(&key),
+            self.answers()
+        )?;
+        let mut texts = known.unwrap_or_default();
+        let given = Given {
+            blog: self.blog,
+            config: &config,
+            answers: &answers,
+            now: self.core.clock.now(),
+        };
+        let opened = open(self.repo, &tree, &mut texts, given).await?;
+        if opened.has_read_more {
             known_facts::write_to_cache(&*self.core.store, Record::new(key, &texts)).await?;
         }
-        let setting_files = settings_by_path(&tree, &texts);
         Ok(Snapshot {
-            site: Site::new(self.blog.clone(), tree, config, setting_files)?,
+            site: opened.site?,
             head,
         })
+    }
+
+    /// Those that the bot writes, the source first. The repository is read only if the owner has named none.
+    pub async fn languages(self, head: Option<&HeadAndConfig>) -> Result<Vec<Language>, Stop> {
+        if !self.blog.languages.is_empty() {
+            return Ok(self.blog.languages.clone());
+        }
+        let Snapshot { site, .. } = match head {
+            Some(head) => self.snapshot_at(head.clone()).await?,
+            None => self.snapshot().await?,
+        };
+        site.layout.require_answers()?;
+        Ok(site.blog.languages)
+    }
+
+    /// As they were when the section was last read.
+    pub async fn expectations(self, section: &str) -> Result<Option<Expectations>, Failure> {
+        self.core.store.value(&self.expectations_key(section)).await
+    }
+
+    pub async fn remember_expectations(
+        self,
+        section: &str,
+        expectations: &Expectations,
+    ) -> Result<(), Failure> {
+        let record = Record::new(self.expectations_key(section), expectations);
+        known_facts::write_to_cache(&*self.core.store, record).await
+    }
+
+    pub fn remember_answer(self, topic: Topic, answer: &str) -> Write {
+        Record::new(self.site_key(format!("{ANSWER_PREFIX}{topic}")), &answer).put()
     }
 
     /// The site at the head, with the facts of every page.
@@ -112,8 +155,15 @@ impl SiteReader<'_> {
         site: Site,
         token: &PostToken,
     ) -> Result<Loaded<WholePost>, Stop> {
-        let post = posts::find(&site, token)?;
+        let (site, post) = self.find_post(site, token).await?;
         Ok(self.load(site, WholePost(post)).await?)
+    }
+
+    /// With the facts, since only a key may show that a file is one of the post's translations.
+    pub async fn find_post(self, site: Site, token: &PostToken) -> Result<(Site, Post), Stop> {
+        let site = self.load(site, EveryPage).await?.into_site();
+        let post = posts::find(&site, token)?;
+        Ok((site, post))
     }
 
     pub fn remember_left_behind(self, report: &Report) -> Vec<Write> {
@@ -162,6 +212,24 @@ impl SiteReader<'_> {
         Ok(sources)
     }
 
+    async fn answers(self) -> Result<Answers, Failure> {
+        let mut answers = Answers::new();
+        let store = &self.core.store;
+        for record in store
+            .load_all(&self.partition(), ANSWER_PREFIX, Scope::All)
+            .await?
+        {
+            if let Ok(topic) = record.key.sort[ANSWER_PREFIX.len()..].parse() {
+                answers.insert(topic, record.value);
+            }
+        }
+        Ok(answers)
+    }
+
+    fn expectations_key(self, section: &str) -> Key {
+        self.site_key(format!("expects#{section}"))
+    }
+
     fn partition(self) -> String {
         self.core.shared_partition("site")
     }
@@ -178,14 +246,58 @@ pub async fn read_config(repo: &dyn Repo, patience: Duration) -> Config {
 /// The site without any help from the store.
 pub async fn open_site(
     repo: &dyn Repo,
-    blog: &Blog,
+    blog: &BlogSettings,
 ) -> Result<(Head, Result<Site, Problem>), Failure> {
     let head = repo.head(&[CONFIG_FILE.to_owned()]).await?;
     let tree = repo.tree(&head.tree).await?;
-    let setting_files = settings_by_path(&tree, &repo.texts(&setting_ids(&tree)).await?);
-    let site =
-        config_at(&head).and_then(|config| Site::new(blog.clone(), tree, config, setting_files));
-    Ok((head, site))
+    let config = match config_at(&head) {
+        Ok(config) => config,
+        Err(problem) => return Ok((head, Err(problem))),
+    };
+    let given = Given {
+        blog,
+        config: &config,
+        answers: &Answers::new(),
+        now: jiff::Timestamp::now(),
+    };
+    let opened = open(repo, &tree, &mut HashMap::new(), given).await?;
+    Ok((head, opened.site))
+}
+
+struct Opened {
+    site: Result<Site, Problem>,
+    has_read_more: bool,
+}
+
+/// One file can lead to others, so this reads until none is lacking. `texts` is left with those that were needed.
+async fn open(
+    repo: &dyn Repo,
+    tree: &Arc<Tree>,
+    texts: &mut HashMap<BlobId, String>,
+    given: Given<'_>,
+) -> Result<Opened, Failure> {
+    let mut has_read_more = false;
+    loop {
+        match Site::open(tree, texts, given) {
+            Opening::Lacking(mut ids) => {
+                ids.sort();
+                ids.dedup();
+                let mut found = repo.texts(&ids).await?;
+                for id in ids {
+                    let text = found.remove(&id).unwrap_or_default();
+                    texts.insert(id, text);
+                }
+                has_read_more = true;
+            }
+            Opening::Done { site, read } => {
+                texts.retain(|id, _| read.contains(id));
+                return Ok(Opened {
+                    site: *site,
+                    has_read_more,
+                });
+            }
+        }
+    }
 }
 
 fn config_at(head: &Head) -> Result<Config, Problem> {
@@ -201,23 +313,4 @@ fn config_at(head: &Head) -> Result<Config, Problem> {
         }
     }
     Ok(config)
-}
-
-fn setting_ids(tree: &Tree) -> Vec<BlobId> {
-    tree.ids(
-        tree.paths()
-            .filter(|path| generators::is_site_setting(path)),
-    )
-}
-
-fn settings_by_path(tree: &Tree, texts: &HashMap<BlobId, String>) -> BTreeMap<String, String> {
-    let mut settings = BTreeMap::new();
-    for (path, file) in tree.files() {
-        if let Some(text) = texts.get(&file.id)
-            && generators::is_site_setting(path)
-        {
-            settings.insert(path.to_owned(), text.clone());
-        }
-    }
-    settings
 }

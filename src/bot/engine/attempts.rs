@@ -15,7 +15,8 @@ use crate::bot::request::phrases::Locale;
 use crate::chat::{Button, Outgoing, Styled};
 use crate::failure::{Cause, Failure, Service};
 use crate::jobs::{self, JobId, WriteError};
-use crate::site::problem::Problem;
+use crate::site::content::discovery::inquiry::answer_for;
+use crate::site::problem::{Problem, Question};
 use crate::store::Saved;
 use futures::FutureExt;
 use std::panic::AssertUnwindSafe;
@@ -148,11 +149,30 @@ fn refused(job: &RunningJob, problem: &Problem) -> Outcome {
     let why = job.locale.problem(problem);
     match problem {
         // The same request will do once the repository is mended, so it is kept for Retry.
-        Problem::UnknownGenerator | Problem::BadConfig(_) | Problem::RequiredKey(_) => {
-            stopped(job, why)
-        }
+        Problem::UnknownGenerator
+        | Problem::UnsupportedGenerator(_)
+        | Problem::UnreadableSettings { .. }
+        | Problem::BadConfig(_)
+        | Problem::NotBuilt(_)
+        | Problem::LanguageNotBuilt(_)
+        | Problem::UnknownOrigin => stopped(job, why),
+        Problem::Undecided(question) => asking(job, why, question),
         _ => Outcome::say(why),
     }
+}
+
+/// The job waits as a failed one does, and the answer retries it.
+fn asking(job: &RunningJob, words: String, question: &Question) -> Outcome {
+    let mut message = Outgoing::new(Styled::from(words).paragraph(job.locale.asked_once()));
+    for option in &question.options {
+        let answer = Action::Answer {
+            job: job.id.clone(),
+            topic: question.topic,
+            answer: answer_for(option),
+        };
+        message = message.row([answer.button(option)]);
+    }
+    Outcome::reply(message.row(retry_or_cancel(job.locale, &job.id))).then(Next::Failed)
 }
 
 fn stopped(job: &RunningJob, why: String) -> Outcome {

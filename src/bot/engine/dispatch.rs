@@ -1,7 +1,7 @@
 //! The one place where requests, commands and buttons are matched to what they do.
 
 use crate::bot::commands::{
-    builds, chatting, draft_buttons, draft_list, edits, feeds, help, jobs_list, mask,
+    answers, builds, chatting, draft_buttons, draft_list, edits, feeds, help, jobs_list, mask,
     new_conversation, post, post_list, read, removal, revision, schedule, translate, undo, usage,
     write,
 };
@@ -49,6 +49,9 @@ async fn message(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Outcome,
         return command(job, &invocation.command, parts, &message).await;
     }
     if let Some(subject) = Subject::replied_to(&message) {
+        if let Some(outcome) = answers::typed_value(job, &subject, &message.text).await? {
+            return Ok(outcome);
+        }
         return revision::request(job, subject, parts).boxed().await;
     }
     if let Some(url) = message
@@ -135,6 +138,12 @@ fn tap<'a>(job: &'a RunningJob<'a>, action: &'a Action) -> Performing<'a> {
         Action::NewPost(question) => post::as_new_post(job, question).boxed(),
         Action::BringBackNotes(notes) => new_conversation::bring_back(job, notes).boxed(),
         Action::ReadLink(turn) => read::from_turn(job, turn).boxed(),
+        Action::GiveValue(shown, choice) => answers::choose_value(job, shown, choice).boxed(),
+        Action::Answer {
+            job: asking,
+            topic,
+            answer,
+        } => answers::settle(job, asking, *topic, answer).boxed(),
         Action::Retry(id) => jobs_list::steer(job, Control::Retry, id.as_str()).boxed(),
         Action::Cancel(id) => jobs_list::steer(job, Control::Cancel, id.as_str()).boxed(),
         Action::Resend(id) => jobs_list::steer(job, Control::Resend, id.as_str()).boxed(),

@@ -3,10 +3,10 @@
 use super::leak_guard::LeakGuard;
 use super::publishing::{self, Prefetched};
 use super::translating::{Assignment, SavedTranslations};
-use super::{attachments, draft_view, timers};
+use super::{attachments, draft_view, fitting, timers};
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::context::site_reader::HeadAndConfig;
+use crate::bot::context::site_reader::{HeadAndConfig, SiteReader, Snapshot};
 use crate::bot::context::timing::timed;
 use crate::bot::records::draft::Draft;
 use crate::bot::records::post_request::PostRequest;
@@ -17,11 +17,12 @@ use crate::model::Model;
 use crate::repo::Head;
 use crate::site::config::Section;
 use crate::site::content::article::Article;
+use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos;
 use crate::site::linking::index;
 use crate::site::paths;
 use crate::site::text::language::Language;
-use crate::writing::{self, Brief, Source};
+use crate::writing::{self, Brief, Source, Written};
 use jiff::Timestamp;
 use tokio::sync::mpsc::unbounded_channel;
 
@@ -38,13 +39,15 @@ struct Writing<'a> {
     material: Material,
     section: &'a Section,
     title: Option<&'a str>,
+    /// The source first.
+    languages: Vec<Language>,
     /// Otherwise it waits as a draft, which may yet be revised or discarded, and is not translated.
     publishes: bool,
 }
 
 /// The head and settings, with the section's index if it is in a usual place.
 pub async fn read_head(job: &RunningJob<'_>, folder: &str) -> Result<HeadAndConfig, Stop> {
-    let source = job.bot.blog.source_language().tag();
+    let source = job.bot.blog.languages.first().map_or("", Language::tag);
     let mut indexes = ["", "docs", "src", source]
         .map(|parent| paths::join(&[parent, folder, "index.md"]))
         .to_vec();
@@ -73,6 +76,7 @@ pub async fn write_post(
         material,
         section,
         title: request.title.as_deref(),
+        languages: job.bot.sites().languages(Some(&head)).await?,
         publishes: !waits,
     };
     let (draft, prefetched) = match job.budget.metered_model().await? {
@@ -92,18 +96,20 @@ async fn with_model(
     task: &Writing<'_>,
     head: HeadAndConfig,
 ) -> Result<(Draft, Prefetched), Stop> {
-    let language = job.bot.blog.source_language();
-    let others = job.bot.blog.languages_other_than(language);
+    let language = &task.languages[0];
+    let others = &task.languages[1..];
+    let sites = job.bot.sites();
     job.status.stage(if task.publishes {
         job.locale.stage_writing()
     } else {
         job.locale.drafting()
     });
     let sent_photos = turn::all_photos(&task.material.turns);
-    let (images, guard, mut saved) = tokio::try_join!(
+    let (images, guard, mut saved, expected) = tokio::try_join!(
         async { Ok(attachments::load_images(&*job.bot.chat, &sent_photos).await?) },
         LeakGuard::load(&job.bot.core),
-        SavedTranslations::load(job.records, task.material.id.as_str())
+        SavedTranslations::load(job.records, task.material.id.as_str()),
+        async { Ok(sites.expectations(&task.section.name).await?) }
     )?;
     let headings = index_headings(&head.head);
     let brief = Brief {
@@ -112,6 +118,7 @@ async fn with_model(
         language,
         title: task.title,
         headings: &headings,
+        expectations: expected.as_ref(),
     };
     let prompt = writing::writer_prompt(
         &brief,
@@ -123,13 +130,18 @@ async fn with_model(
         feed.send(without_findings(source, &guard)).ok();
     };
     let writing = async {
-        let (article, heading) = timed(
+        let Written {
+            article,
+            heading,
+            categories,
+        } = timed(
             "write",
             writing::write(model, &prompt, &job.budget.meter, task.title, &pass_on),
         )
         .await?;
         let draft = Draft {
             heading,
+            categories,
             ..task.draft_of(article, language, job.now())
         };
         pass_on(Source {
@@ -143,21 +155,32 @@ async fn with_model(
         publishing::store_draft(job, &draft, task.publishes).await?;
         Ok::<_, Stop>(draft)
     };
-    if !task.publishes {
-        return Ok((writing.await?, Prefetched::default()));
-    }
     // Only the writer's failure may stop the other two, and theirs must not stop the writer.
-    let assignment = Assignment::new(&job.bot.allowance, &head.config, language, &others);
-    let translating = async { Ok(saved.translate(job, assignment, source).await) };
+    let assignment = Assignment::new(&job.bot.allowance, &head.config, language, others);
+    let translating = async {
+        if !task.publishes {
+            return Ok(Ok(()));
+        }
+        Ok(saved.translate(job, assignment, source).await)
+    };
     let reading = async {
         Ok(
-            publishing::prefetch(job.bot.sites(), head.clone(), &task.section.name)
+            read_section(sites, head.clone(), task.section, expected.as_ref())
                 .await
                 .ok(),
         )
     };
-    let (draft, translated, snapshot) = tokio::try_join!(writing, translating, reading)?;
+    let (mut draft, translated, read) = tokio::try_join!(writing, translating, reading)?;
     translated?;
+    let (snapshot, expectations) = read.unzip();
+    let lengths = expectations.unwrap_or_default().lengths;
+    let fitted = fitting::fitted(job, &draft.article, lengths, task.title.is_some()).await?;
+    let mut translated = Some(saved);
+    if fitted != draft.article {
+        draft.article = fitted;
+        publishing::store_draft(job, &draft, task.publishes).await?;
+        translated = None;
+    }
     let shown = photos::shown(&draft.article.body);
     let images = images
         .into_iter()
@@ -169,10 +192,27 @@ async fn with_model(
         Prefetched {
             head: Some(head),
             snapshot,
-            translated: Some(saved),
+            translated,
             images: Some(images),
         },
     ))
+}
+
+/// Also keeps what the next writer should know of the section.
+async fn read_section(
+    sites: SiteReader<'_>,
+    head: HeadAndConfig,
+    section: &Section,
+    remembered: Option<&Expectations>,
+) -> Result<(Snapshot, Expectations), Stop> {
+    let snapshot = publishing::prefetch(sites, head, &section.name).await?;
+    let expectations = Expectations::of(&snapshot.site, &section.name);
+    if remembered != Some(&expectations) {
+        sites
+            .remember_expectations(&section.name, &expectations)
+            .await?;
+    }
+    Ok((snapshot, expectations))
 }
 
 /// With no model, the notes are the article.
@@ -183,7 +223,7 @@ async fn as_written(job: &RunningJob<'_>, task: &Writing<'_>) -> Result<Draft, S
         ..Article::default()
     };
     let article = Article::parse(&notes.to_markdown())?;
-    let language = article.language(&job.bot.blog.languages);
+    let language = article.language(&task.languages);
     let draft = task.draft_of(article, language, job.now());
     publishing::store_draft(job, &draft, task.publishes).await?;
     Ok(draft)

@@ -15,6 +15,7 @@ pub struct LeakGuard {
 }
 
 /// Translations that hold nothing private of their own.
+#[derive(Default)]
 pub struct Screened {
     pub translations: TranslationsByLanguage,
     /// The languages in which something had to be masked.

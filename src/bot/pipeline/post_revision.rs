@@ -21,7 +21,6 @@ use crate::site::change::revise::{
 use crate::site::content::article::Article;
 use crate::site::content::loading::Loaded;
 use crate::site::content::photos::Images;
-use crate::site::content::posts;
 use crate::site::content::site::Site;
 use crate::site::problem::Problem;
 use crate::site::text::language::Language;
@@ -297,9 +296,9 @@ async fn load<'a>(
     article: &'a Article,
 ) -> Result<Loaded<Revision<'a>>, Stop> {
     let revision = revision_of(draft)?;
-    let post = WholePost(posts::find(&site, &revision.token)?);
+    let (site, post) = sites.find_post(site, &revision.token).await?;
     let change = Revision {
-        post,
+        post: WholePost(post),
         language: &draft.language,
         based_on: &revision.based_on,
         article,

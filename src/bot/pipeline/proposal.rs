@@ -104,7 +104,10 @@ impl Proposal {
         Self::stop_if_made(job).await?;
         let article = Article::parse(text)?;
         let mut proposal = Self::start(job, &subject).await?;
-        let languages = &job.bot.blog.languages;
+        let languages = &match &proposal.site {
+            Some(site) => site.blog.languages.clone(),
+            None => job.bot.sites().languages(None).await?,
+        };
         let language = article.language(languages);
         if *language != proposal.draft.language
             && language != proposal.draft.article.language(languages)

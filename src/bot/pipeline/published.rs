@@ -156,11 +156,9 @@ async fn record_new_post(
 /// From the repository, which is the truth. `None` if the post has been deleted there.
 async fn as_it_stands(job: &RunningJob<'_>, landed: &Landed) -> Result<Option<Outgoing>, Stop> {
     let Snapshot { head, site } = job.bot.sites().snapshot().await?;
+    let site = job.bot.sites().load(site, EveryPage).await?.into_site();
     let problem = match posts::find(&site, &landed.report.token.clone().unwrap_or_default()) {
-        Ok(post) => {
-            let catalogue = job.bot.sites().load(site, EveryPage).await?;
-            return Ok(Some(described(job, catalogue.site(), &post, landed)));
-        }
+        Ok(post) => return Ok(Some(described(job, &site, &post, landed))),
         Err(problem) => problem,
     };
     // A head that lags behind the post's own commit lacks the post too, and proves nothing.

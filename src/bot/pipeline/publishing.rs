@@ -2,7 +2,7 @@
 
 use super::leak_guard::{LeakGuard, Screened};
 use super::translating::{Assignment, SavedTranslations};
-use super::{attachments, draft_lookup, draft_view, hold, landing, published};
+use super::{attachments, draft_lookup, draft_view, fitting, hold, landing, published};
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::site_reader::{HeadAndConfig, SiteReader, Snapshot};
@@ -14,6 +14,7 @@ use crate::site::change::plan::Plan;
 use crate::site::change::publish::{self, AnyPostIn, NewPost};
 use crate::site::content::photos::Images;
 use crate::site::content::site::Site;
+use crate::site::problem::Problem;
 use crate::site::text::units::Translations;
 
 /// Work that was done while the article was being written.
@@ -94,10 +95,14 @@ pub async fn publish_draft(
         Some(head) => head,
         None => job.bot.sites().head().await?,
     };
-    let (saved, snapshot) = match prefetched.translated {
+    let (mut saved, snapshot) = match prefetched.translated {
         Some(saved) => (saved, prefetched.snapshot),
         None => translate(job, &draft, &head).await?,
     };
+    if let Some(Snapshot { site, .. }) = &snapshot {
+        let lines = [draft.article.title.as_str(), &draft.article.description];
+        fitting::fit_translations(job, &mut saved, site, &draft.section, lines).await?;
+    }
     let suspects = guard.suspects(&draft, &saved.by_language);
     if !suspects.is_empty() {
         draft.suspects.extend(suspects);
@@ -112,19 +117,35 @@ pub async fn publish_draft(
     let screened = guard.screen(&in_use, &draft.cleared, &draft.article.to_markdown());
     let publication = Publication::load(job.records, &draft.id).await?;
     let planned = |site| plan(job, site, &draft, &screened, &images);
-    match landing::land(
-        job,
-        &publication.event(job.records),
-        "Publish",
-        snapshot,
-        planned,
-    )
-    .await?
-    {
-        Some(landed) => {
+    let event = publication.event(job.records);
+    match landing::land(job, &event, "Publish", snapshot, planned).await {
+        Ok(Some(landed)) => {
             published::record(job, publication, Some(&draft), landed, saved, &head.config).await
         }
-        None => Ok(Outcome::say(job.locale.nothing_to_change())),
+        Ok(None) => Ok(Outcome::say(job.locale.nothing_to_change())),
+        Err(Stop::Refused(Problem::Unfit(unfit))) => Ok(fitting::ask_owner(job, draft, unfit)),
+        Err(stop) => Err(stop),
+    }
+}
+
+/// Asks now whatever its commit would ask, for a draft that is to be published with nobody there.
+pub async fn rehearse(job: &RunningJob<'_>, draft: &Draft) -> Result<(), Stop> {
+    let planning = async {
+        let sites = job.bot.sites();
+        let (snapshot, images) = tokio::try_join!(sites.snapshot(), async {
+            Ok(attachments::load_shown(&*job.bot.chat, draft).await?)
+        })?;
+        plan(job, snapshot.site, draft, &Screened::default(), &images).await
+    };
+    match planning.await {
+        Err(Stop::Refused(Problem::Unfit(unfit))) => {
+            Err(fitting::ask_owner(job, draft.clone(), unfit)
+                .led_by(job.locale.not_scheduled())
+                .into())
+        }
+        // An outage now says nothing about then.
+        Ok(_) | Err(Stop::Failed(_)) => Ok(()),
+        Err(stop) => Err(stop),
     }
 }
 
@@ -139,7 +160,8 @@ async fn translate(
     draft: &Draft,
     head: &HeadAndConfig,
 ) -> Result<(SavedTranslations, Option<Snapshot>), Stop> {
-    let others = job.bot.blog.languages_other_than(&draft.language);
+    let mut others = job.bot.sites().languages(Some(head)).await?;
+    others.retain(|language| *language != draft.language);
     if job.bot.model.is_some() && !others.is_empty() {
         job.status.stage(job.locale.stage_translating());
     }
@@ -178,6 +200,7 @@ async fn plan(
         section: &draft.section,
         articles: &articles,
         heading: draft.heading.as_deref(),
+        categories: &draft.categories,
         images,
         now: job.local_now(),
     };

@@ -91,6 +91,12 @@ impl<'a> ResultView<'a> {
         if !report.dropped_keys.is_empty() {
             notes.push(locale.dropped_keys(phrases::some_of(&report.dropped_keys)));
         }
+        if !report.dropped_tags.is_empty() {
+            notes.push(locale.dropped_tags(phrases::some_of(&report.dropped_tags)));
+        }
+        if !report.unbuilt.is_empty() {
+            notes.push(locale.languages_unbuilt(tags(&report.unbuilt)));
+        }
         notes
     }
 

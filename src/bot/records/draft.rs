@@ -33,6 +33,12 @@ pub struct Draft {
     pub article: Article,
     /// The index heading that the writer chose.
     pub heading: Option<String>,
+    /// Those that the writer proposed.
+    #[serde(default)]
+    pub categories: Vec<String>,
+    /// The front-matter key that the owner was last asked about.
+    #[serde(default)]
+    pub asked: Option<AskedKey>,
     /// All that were sent. The text names them by position, and need not show each.
     pub photos: Vec<Attachment>,
     /// Those that it was written from.
@@ -52,6 +58,13 @@ pub struct Draft {
     /// Buttons in format 1 name the text alone, and keep working until the draft changes.
     #[serde(default = "is_format_1")]
     pub has_text_only_version: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct AskedKey {
+    pub key: String,
+    /// Those that have a button.
+    pub choices: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -102,6 +115,8 @@ impl Draft {
             language,
             article,
             heading: None,
+            categories: Vec::new(),
+            asked: None,
             photos: Vec::new(),
             turns: TurnSet::new(),
             cleared: Vec::new(),
@@ -128,6 +143,7 @@ impl Draft {
                 .to_string(),
             );
         }
+        parts.extend_from_slice(&self.categories);
         Version::new(&digest(parts)[..VERSION_DIGITS])
     }
 

@@ -5,6 +5,7 @@ use super::policy::Policy;
 use crate::jobs::{JobId, NoticeId, Position};
 use crate::site::change::remove::Removal;
 use crate::site::ids::{CommitId, PostToken};
+use crate::site::problem::Topic;
 use crate::site::text::language::Language;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +35,8 @@ pub enum Action {
     TranslateAfresh(DraftAtVersion, Language),
     LeaveTranslation(DraftAtVersion, Language),
     Discard(DraftAtVersion),
+    /// For the front-matter key that the owner was asked about. The text stands for one of the choices.
+    GiveValue(DraftAtVersion, String),
     Unschedule(DraftId),
     AddNotes {
         draft: DraftId,
@@ -50,6 +53,12 @@ pub enum Action {
     /// Drafts a post from the link in this turn.
     ReadLink(Position),
 
+    /// Settles a question about the blog, and resumes the job that asked it.
+    Answer {
+        job: JobId,
+        topic: Topic,
+        answer: String,
+    },
     Retry(JobId),
     Cancel(JobId),
     Resend(NoticeId),
@@ -90,6 +99,8 @@ impl Action {
         match self {
             Self::OpenPost(_) | Self::FetchPost(_) | Self::Preview(_) => Policy::QUICK,
             Self::Retry(_) | Self::Cancel(_) | Self::Resend(_) | Self::MarkSeen(_) => Policy::QUICK,
+            Self::Answer { .. } => Policy::QUICK,
+            Self::GiveValue(..) => Policy::MAIN.replacing(),
             Self::PostsPage { .. } | Self::DraftsPage(_) | Self::Dismiss => {
                 Policy::QUICK.replacing()
             }

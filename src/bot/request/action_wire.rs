@@ -51,6 +51,8 @@ enum Verb {
     PostsPage,
     DraftsPage,
     Dismiss,
+    Value,
+    Answer,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,6 +153,10 @@ fn encode(action: &Action) -> Wire {
             words,
         } => wire(Verb::PostsPage, format!("{purpose}{page}"), words),
         Action::DraftsPage(page) => wire(Verb::DraftsPage, page, ""),
+        Action::GiveValue(shown, choice) => versioned(Verb::Value, shown, choice),
+        Action::Answer { job, topic, answer } => {
+            wire(Verb::Answer, job, format!("{topic}.{answer}"))
+        }
         Action::Dismiss => wire(Verb::Dismiss, "", ""),
     }
 }
@@ -227,6 +233,15 @@ fn decode(verb: Verb, subject: &str, detail: &str) -> Option<Action> {
         }
         Verb::DraftsPage => Action::DraftsPage(subject.parse().ok()?),
         Verb::Dismiss => Action::Dismiss,
+        Verb::Value => Action::GiveValue(shown, after_version.to_owned()),
+        Verb::Answer => {
+            let (topic, answer) = detail.split_once('.')?;
+            Action::Answer {
+                job: JobId::new(subject),
+                topic: topic.parse().ok()?,
+                answer: answer.to_owned(),
+            }
+        }
     })
 }
 

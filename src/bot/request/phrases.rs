@@ -21,6 +21,7 @@ mod commands;
 mod drafts;
 mod failures;
 mod jobs;
+mod layout;
 mod leaks;
 mod posts;
 mod problems;

@@ -6,6 +6,7 @@ use super::plan::Plan;
 use super::rows::{self, Listing};
 use super::{orphans, uploads};
 use crate::limits;
+use crate::site::content::convention::translation;
 use crate::site::content::layout::PostId;
 use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::page::Page;
@@ -15,7 +16,6 @@ use crate::site::ids::BlobId;
 use crate::site::linking::relink::{self, PageText};
 use crate::site::linking::routes::Routes;
 use crate::site::text::dates;
-use crate::site::text::front_matter::DATE_KEYS;
 use crate::site::text::language::Language;
 use crate::site::text::units::{Translations, TranslationsByLanguage};
 use crate::site::tree::{Change, Changes};
@@ -29,6 +29,8 @@ pub struct CatchUp(pub Vec<OwedPage>);
 /// What the pages that are made from one source need translated.
 pub struct OwedTexts {
     pub title: String,
+    pub description: String,
+    pub section: String,
     pub texts: Vec<String>,
     pub from: Language,
     /// One for each page.
@@ -39,6 +41,14 @@ impl Needs for CatchUp {
     fn files(&self, site: &Site) -> Vec<BlobId> {
         let routes = Routes::current(site);
         let mut files: Vec<_> = self.0.iter().flat_map(|page| page.files(site)).collect();
+        for folder in site
+            .layout
+            .folders
+            .iter()
+            .filter(|folder| folder.is_written)
+        {
+            files.extend(translation::files(site, folder));
+        }
         for path in self
             .0
             .iter()
@@ -64,6 +74,8 @@ pub fn owed_texts(loaded: &Loaded<CatchUp>) -> impl Iterator<Item = OwedTexts> {
         .filter_map(|pages| {
             let update = pages[0].update(loaded.site())?;
             Some(OwedTexts {
+                description: update.source.description(),
+                section: pages[0].section.clone(),
                 title: update.source.title,
                 texts: update.patch.translatable(),
                 from: pages[0].source_language.clone(),
@@ -182,7 +194,7 @@ fn add_row(plan: &mut Plan, post: &PostId, to: &Destination, page: &Page, date: 
 fn date_of(source: &Page, now: &ZonedDateTime) -> Date {
     let stated = source
         .front
-        .text_among(DATE_KEYS)
+        .date()
         .and_then(|date| dates::parse(&date, now.time_zone()).ok());
     stated.as_ref().unwrap_or(now).date()
 }

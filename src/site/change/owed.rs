@@ -2,17 +2,13 @@
 
 use super::patch::Patch;
 use super::rows;
-use crate::site::content::addresses;
-use crate::site::content::layout::{Layout, PostId, SectionFolder};
+use crate::site::content::convention::translation::Translating;
+use crate::site::content::layout::{PostId, SectionFolder};
 use crate::site::content::page::Page;
 use crate::site::content::posts::{self, Post};
 use crate::site::content::site::Site;
-use crate::site::content::stamp::Stamp;
 use crate::site::ids::BlobId;
 use crate::site::text::language::Language;
-
-/// Two pages cannot share an address.
-const ADDRESS_KEYS: [&str; 4] = ["url", "permalink", "aliases", "redirect_from"];
 
 /// One page to write.
 #[derive(Debug, Clone)]
@@ -48,6 +44,7 @@ pub(super) fn pages(site: &Site) -> Vec<OwedPage> {
         site.layout
             .folders
             .iter()
+            .filter(|folder| folder.is_written)
             .filter_map(|folder| index_of_new(site, folder)),
     );
     owed
@@ -70,7 +67,7 @@ impl OwedPage {
                 Page::parse(site.blob_text(blob)?, dialect),
                 Page::parse(site.text(&self.path)?, dialect),
             ),
-            None => (Page::default(), self.blank_page(&site.layout, &source)),
+            None => (Page::default(), self.blank_page(site, &source)?),
         };
         Some(Update {
             patch: Patch::between(&old_source, &source, dialect),
@@ -79,25 +76,20 @@ impl OwedPage {
         })
     }
 
-    fn blank_page(&self, layout: &Layout, source: &Page) -> Page {
-        let mut page = Page {
+    fn blank_page(&self, site: &Site, source: &Page) -> Option<Page> {
+        let translating = Translating {
+            site,
+            source_path: &self.source,
+            path: &self.path,
+            folder: site.layout.folder(&self.section, &self.language)?,
+            post: self.post.as_ref(),
+        };
+        Some(Page {
+            front: translating.front_matter(&source.front, |file| site.tree.has(file)),
             body: String::new(),
             margins: None,
             ..source.clone()
-        };
-        for key in ADDRESS_KEYS {
-            page.front.remove(key);
-        }
-        if page.front.text("lang").is_some() {
-            page.front.set("lang", &self.language.tag().into());
-        }
-        Stamp::remove(&mut page.front);
-        if let (Some(post), Some(folder)) =
-            (&self.post, layout.folder(&self.section, &self.language))
-        {
-            addresses::pin(layout, &mut page.front, post, folder);
-        }
-        page
+        })
     }
 }
 
@@ -110,9 +102,13 @@ fn translations_of(site: &Site, post: &Post) -> Vec<OwedPage> {
     for folder in site
         .layout
         .folders_of(&post.id.section)
-        .filter(|folder| folder.language != origin.language)
+        .filter(|folder| folder.is_written && folder.language != origin.language)
     {
-        let stale_since = match post.file_in(&folder.language) {
+        let existing = post.file_in(&folder.language);
+        let path = existing.map_or_else(|| folder.path_of(&post.id), |file| file.path.clone());
+        let stale_since = match existing {
+            // Its place is taken, by the post itself where a key states another language than its folder's.
+            None if site.tree.has(&path) => continue,
             None => None,
             Some(file) => match site.translated_from(&file.path) {
                 Some(blob) if !file.is_hidden(site) && site.tree.id(&origin.path) != Some(blob) => {
@@ -126,7 +122,7 @@ fn translations_of(site: &Site, post: &Post) -> Vec<OwedPage> {
             post: Some(post.id.clone()),
             source: origin.path.clone(),
             source_language: origin.language.clone(),
-            path: folder.path_of(&post.id),
+            path,
             language: folder.language.clone(),
             stale_since,
         });

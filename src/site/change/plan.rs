@@ -1,6 +1,7 @@
 //! The changes for one commit, and what the owner should hear about them.
 
 use crate::site::content::addresses;
+use crate::site::content::convention::demands;
 use crate::site::content::facts::Facts;
 use crate::site::content::page::Page;
 use crate::site::content::posts::Post;
@@ -33,6 +34,10 @@ pub struct Report {
     pub urls: Vec<(Language, String)>,
     pub dead_links: BTreeSet<String>,
     pub dropped_keys: BTreeSet<String>,
+    /// The site's schema does not allow them.
+    pub dropped_tags: BTreeSet<String>,
+    /// Languages that were asked for, and that the site does not build.
+    pub unbuilt: Vec<Language>,
     /// Pages whose links were turned into text.
     pub unlinked: BTreeSet<String>,
     /// Languages that the post is left without, or left out of date in.
@@ -111,6 +116,13 @@ impl Plan {
             return Err(Problem::TangledFrontMatter(path.to_owned()));
         }
         let original = site.text(path).unwrap_or_default();
+        if let Some((_, folder)) = site.layout.post_at(path) {
+            let before = site
+                .text(path)
+                .map(|text| FrontMatter::split_leniently(text).0);
+            demands::check(&folder.rules.schema, &page.front, before.as_ref())
+                .map_err(Problem::Unfit)?;
+        }
         let text = merge::with_line_endings_of(original, page.render(site.layout.dialect));
         self.write_page(site, language, path, text);
         Ok(())

@@ -5,12 +5,14 @@ use super::rows::{self, Listing};
 use super::uploads::Uploads;
 use crate::site::config::Section;
 use crate::site::content::article::Article;
-use crate::site::content::convention::{self, Convention};
+use crate::site::content::convention::translation::{self, Translating};
+use crate::site::content::convention::{self, NewPage, demands};
 use crate::site::content::layout::{Layout, PostId, SectionFolder};
 use crate::site::content::loading::{Loaded, Needs};
+use crate::site::content::page::Page;
 use crate::site::content::photos::{self, Images};
 use crate::site::content::site::Site;
-use crate::site::content::{addresses, names};
+use crate::site::content::{addresses, names, neighbours};
 use crate::site::ids::BlobId;
 use crate::site::linking::prune::{NO_TARGETS, Pruner};
 use crate::site::linking::relink::{self, PageText, Relinker};
@@ -18,6 +20,7 @@ use crate::site::linking::routes::Routes;
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::dates;
+use crate::site::text::front_matter::{CATEGORY_KEYS, DESCRIPTION_KEYS, FrontMatter};
 use crate::site::text::language::Language;
 use crate::site::tree::Change;
 use jiff::ZonedDateTime;
@@ -29,6 +32,8 @@ pub struct NewPost<'a> {
     pub articles: &'a [(Language, Article)],
     /// The index heading that the writer chose.
     pub heading: Option<&'a str>,
+    /// Those that the writer proposed.
+    pub categories: &'a [String],
     pub images: &'a Images,
     pub now: ZonedDateTime,
 }
@@ -46,15 +51,36 @@ struct Naming<'a> {
 }
 
 impl Needs for AnyPostIn<'_> {
-    /// Where an address depends on front matter, a free address and a live link need every page's.
+    /// Where an address depends on front matter, a free address and a live link need every page's. So does the list
+    /// of categories, once a neighbour has shown that there are any.
     fn needs_facts(&self, site: &Site) -> bool {
-        !site.layout.generator.links_to_source_files()
+        let has_categories = |path: &str| {
+            let text = site.text_if_loaded(path).unwrap_or_default();
+            FrontMatter::split_leniently(text)
+                .0
+                .key_among(CATEGORY_KEYS)
+                .is_some()
+        };
+        let mut neighbours = site
+            .layout
+            .folders_of(self.0)
+            .take(1)
+            .flat_map(|folder| neighbours::posts_in(site, folder));
+        !site.layout.generator.links_to_source_files() || neighbours.any(has_categories)
     }
 
     fn files(&self, site: &Site) -> Vec<BlobId> {
         let mut files = rows::index_files(site, self.0);
-        for folder in site.layout.folders_of(self.0) {
-            files.extend(site.tree.ids(convention::sample_paths(site, folder)));
+        for folder in site
+            .layout
+            .folders_of(self.0)
+            .filter(|folder| folder.is_written)
+        {
+            files.extend(site.tree.ids(neighbours::sample(
+                site,
+                neighbours::model_for(site, folder),
+            )));
+            files.extend(translation::files(site, folder));
         }
         files
     }
@@ -86,44 +112,45 @@ pub fn plan(loaded: &Loaded<NewPost>) -> Result<Plan, Problem> {
     let naming = name(site, new)?;
     let mut pages = Vec::new();
     for (language, article) in new.articles {
-        pages.extend(
-            site.layout
-                .folder(new.section, language)
-                .map(|folder| (folder, article)),
-        );
+        if let Ok(folder) = site.layout.folder_to_write(new.section, language) {
+            pages.push((folder, article));
+        }
     }
     let mut plan = Plan::default();
     write_pages(site, new, &naming, &pages, &mut plan)?;
+    pages.retain(|(folder, _)| plan.changes.contains_key(&folder.path_of(&naming.post)));
     add_rows(site, new, &naming, &pages, &mut plan);
-    plan.report.title = new.articles[0].1.title.clone();
-    plan.report.token = Some(site.layout.token(&naming.post));
-    plan.report.missing = site.blog.languages.clone();
-    plan.report
-        .missing
-        .retain(|language| new.articles.iter().all(|(own, _)| own != language));
+    let report = &mut plan.report;
+    report.title = new.articles[0].1.title.clone();
+    report.token = Some(site.layout.token(&naming.post));
+    report.unbuilt.clone_from(&site.blog.unbuilt_languages);
+    for language in &site.blog.languages {
+        if site.layout.folder_to_write(new.section, language).is_err() {
+            report.unbuilt.push(language.clone());
+        } else if pages.iter().all(|(folder, _)| folder.language != *language) {
+            report.missing.push(language.clone());
+        }
+    }
     Ok(plan)
 }
 
 fn name<'a>(site: &'a Site, new: &NewPost) -> Result<Naming<'a>, Problem> {
     let layout = &site.layout;
     let (language, original) = &new.articles[0];
-    let (Some(section), Some(folder)) = (
-        layout.section(new.section),
-        layout.folder(new.section, language),
-    ) else {
-        let mistake = format!(
-            "[sections.{}] is gone, or {language} is not in BLOG_LANGUAGES",
+    let Some(section) = layout.section(new.section) else {
+        return Err(Problem::BadConfig(format!(
+            "[sections.{}] is gone",
             new.section
-        );
-        return Err(Problem::BadConfig(mistake));
+        )));
     };
+    let folder = layout.folder_to_write(new.section, language)?;
     let date = date_of(layout, original, &new.now)?;
     let own_slug = original.clone().take_extra("slug");
     let words = own_slug
         .as_ref()
         .and_then(Value::as_str)
         .unwrap_or(&original.title);
-    let post = names::unused(site, new.section, words, &date);
+    let post = names::unused(site, folder, words, &date);
     Ok(Naming {
         origin: folder.path_of(&post),
         post,
@@ -132,6 +159,7 @@ fn name<'a>(site: &'a Site, new: &NewPost) -> Result<Naming<'a>, Problem> {
     })
 }
 
+/// The original is the first of `pages`. A translation that the site's schema would refuse is left out.
 fn write_pages(
     site: &Site,
     new: &NewPost,
@@ -140,14 +168,16 @@ fn write_pages(
     plan: &mut Plan,
 ) -> Result<(), Problem> {
     let layout = &site.layout;
-    let uploads = Uploads::new(layout, new.images, naming.date.date());
+    let uploads = Uploads::new(site, &naming.origin, new.images, naming.date.date())?;
     let mut afterwards = uploads.changes();
     for (folder, _) in pages {
         afterwards.insert(folder.path_of(&naming.post), Change::Text(String::new()));
     }
     let routes = Routes::new(site, &afterwards);
     let photo_targets = uploads.targets(&routes, &naming.origin);
-    let (origin_language, original) = &new.articles[0];
+    let (origin_folder, original) = pages[0];
+    let first_photo = photo_targets.values().next().map(String::as_str);
+    let source = source_page(site, new, naming, origin_folder, first_photo, plan)?;
     let origin = PageText {
         path: &naming.origin,
         body: &original.body,
@@ -155,17 +185,21 @@ fn write_pages(
     let mut source_blob = None;
     for &(folder, article) in pages {
         let path = folder.path_of(&naming.post);
-        let mut article = article.clone();
-        article.take_extra("slug");
-        let convention = Convention::of(site, folder);
-        let mut page = convention.new_page(
-            &article,
-            naming.section,
-            &naming.date,
-            &mut plan.report.dropped_keys,
-        )?;
-        addresses::pin(layout, &mut page.front, &naming.post, folder);
-
+        let mut page = source.clone();
+        if path != naming.origin {
+            let translating = Translating {
+                site,
+                source_path: &naming.origin,
+                path: &path,
+                folder,
+                post: Some(&naming.post),
+            };
+            page.front = translating.front_matter(&source.front, |file| routes.exists(file));
+            set_words(&mut page, article, layout);
+            if demands::check(&folder.rules.schema, &page.front, None).is_err() {
+                continue;
+            }
+        }
         let body = photos::with_targets(&article.body, &photo_targets);
         let relinker = Relinker::new(
             &routes,
@@ -184,7 +218,7 @@ fn write_pages(
         page.body =
             pruner.prune_and_make_safe(&relinker.carry_over(&body), &mut plan.report.dead_links);
         if let Some(source_blob) = &source_blob {
-            page.stamp(origin_language, source_blob, true);
+            page.stamp(&origin_folder.language, source_blob, true);
         }
         let text = page.render(layout.dialect);
         source_blob.get_or_insert_with(|| BlobId::of(&text));
@@ -192,6 +226,46 @@ fn write_pages(
     }
     uploads.add_those_shown(&mut plan.changes);
     Ok(())
+}
+
+/// Its front matter, and no body yet.
+fn source_page(
+    site: &Site,
+    new: &NewPost,
+    naming: &Naming,
+    folder: &SectionFolder,
+    photo: Option<&str>,
+    plan: &mut Plan,
+) -> Result<Page, Problem> {
+    let mut article = new.articles[0].1.clone();
+    article.take_extra("slug");
+    let new_page = NewPage {
+        article: &article,
+        section: naming.section,
+        post: &naming.post,
+        categories: new.categories,
+        photo,
+        date: &naming.date,
+        now: &new.now,
+    };
+    let (mut page, left_out) = convention::new_page(site, folder, &new_page)?;
+    addresses::pin(&site.layout, &mut page.front, &naming.post, folder);
+    plan.report.dropped_keys = left_out.keys;
+    plan.report.dropped_tags = left_out.tags;
+    Ok(page)
+}
+
+/// The title stands in for a description, as it does in the source.
+fn set_words(page: &mut Page, translated: &Article, layout: &Layout) {
+    page.set_title(&translated.title, layout.dialect);
+    if page.front.key_among(DESCRIPTION_KEYS).is_none() {
+        return;
+    }
+    let description = match translated.description.as_str() {
+        "" => &translated.title,
+        own => own,
+    };
+    page.set_description(description, layout.dialect);
 }
 
 fn add_rows(

@@ -168,7 +168,7 @@ impl Loaded<Revision<'_>> {
     pub fn plan(&self, parts: &RevisionParts) -> Result<Plan, Problem> {
         let site = self.site();
         let revised = self.revised_file()?;
-        let uploads = Uploads::new(&site.layout, parts.images, parts.date);
+        let uploads = Uploads::new(site, &revised.path, parts.images, parts.date)?;
         let with_photos = uploads.changes();
         let routes = Routes::new(site, &with_photos);
         let to_revised = Destination {
@@ -340,6 +340,7 @@ impl Loaded<Revision<'_>> {
             .files
             .iter()
             .filter(|file| file.language != revised.language)
+            .filter(|file| self.site().blog.languages.contains(&file.language))
             .collect())
     }
 

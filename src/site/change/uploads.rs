@@ -1,10 +1,12 @@
 //! The files that photos become. Each is named by its content, so it replaces nothing and says nothing about the post.
 
-use crate::site::content::layout::Layout;
 use crate::site::content::photos::{Image, Images, PhotoTargets};
+use crate::site::content::site::Site;
 use crate::site::ids::BlobId;
+use crate::site::linking::photo_place::PhotoPlace;
 use crate::site::linking::routes::Routes;
 use crate::site::paths;
+use crate::site::problem::Problem;
 use crate::site::tree::{Change, Changes, Tree};
 use jiff::civil::Date;
 use regex::regex;
@@ -13,12 +15,21 @@ use std::collections::BTreeMap;
 /// Of the content's blob id, in a photo's file name.
 const NAME_DIGITS: usize = 12;
 
-/// Each photo with its path, by its position.
-pub struct Uploads(BTreeMap<usize, (String, Image)>);
+pub struct Uploads {
+    /// `None` where there are no photos.
+    place: Option<PhotoPlace>,
+    /// Each photo with its path, by its position.
+    files: BTreeMap<usize, (String, Image)>,
+}
 
 impl Uploads {
-    pub fn new(layout: &Layout, images: &Images, date: Date) -> Self {
+    /// For the post at `page`.
+    pub fn new(site: &Site, page: &str, images: &Images, date: Date) -> Result<Self, Problem> {
         let mut files = BTreeMap::new();
+        if images.is_empty() {
+            return Ok(Self { place: None, files });
+        }
+        let place = PhotoPlace::of(site, page)?;
         for (position, image) in images {
             let name = format!(
                 "{date}-{}.{}",
@@ -27,24 +38,30 @@ impl Uploads {
             );
             files.insert(
                 *position,
-                (paths::join(&[&layout.images, &name]), image.clone()),
+                (paths::join(&[&place.folder, &name]), image.clone()),
             );
         }
-        Self(files)
+        Ok(Self {
+            place: Some(place),
+            files,
+        })
     }
 
     pub fn changes(&self) -> Changes {
-        self.0
+        self.files
             .values()
             .map(|(path, image)| (path.clone(), Change::Bytes(image.bytes.clone())))
             .collect()
     }
 
     pub fn targets(&self, routes: &Routes, page: &str) -> PhotoTargets {
-        self.0
-            .iter()
-            .map(|(position, (path, _))| (*position, routes.spell(page, path)))
-            .collect()
+        let mut targets = PhotoTargets::new();
+        if let Some(place) = &self.place {
+            for (position, (path, _)) in &self.files {
+                targets.insert(*position, place.link(routes, page, path));
+            }
+        }
+        targets
     }
 
     /// Adds the files that a page among `changes` names, as it will be committed.

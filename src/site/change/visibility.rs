@@ -7,7 +7,7 @@ use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::page::Page;
 use crate::site::content::posts::Post;
 use crate::site::content::site::Site;
-use crate::site::generators::generator::Hiding;
+use crate::site::generators::place::{EXPIRY_KEY, Hiding};
 use crate::site::ids::BlobId;
 use crate::site::linking::prune::Pruner;
 use crate::site::linking::routes::Routes;
@@ -87,13 +87,14 @@ pub fn republish(loaded: &Loaded<Republication>) -> Result<Plan, Problem> {
 }
 
 pub(super) fn hide(site: &Site, plan: &mut Plan, path: &str) -> Result<(), Problem> {
-    match site.layout.generator.hiding() {
-        Hiding::Flag { key, value } => {
-            let text = with_front_matter(site, path, |front| front.set(key, &value.into()))?;
+    match site.layout.hiding(path) {
+        Hiding::Flag(flag) => {
+            let text =
+                with_front_matter(site, path, |front| front.set(flag.key, &flag.hides.into()))?;
             plan.write(site, path, text);
             Ok(())
         }
-        Hiding::Rename => {
+        Hiding::Rename | Hiding::RenameDespite(_) => {
             let blob = site.tree.id(path).ok_or(Problem::NoSuchPost)?;
             rename(
                 site,
@@ -113,10 +114,25 @@ fn show(site: &Site, plan: &mut Plan, hidden: &str) -> Result<String, Problem> {
         rename(site, plan, hidden, path, Change::Text(text.clone()))?;
         return Ok(text);
     }
-    let text = match site.layout.generator.hiding() {
-        Hiding::Flag { key, .. } => with_front_matter(site, hidden, |front| front.remove(key))?,
-        Hiding::Rename => site.editable_text(hidden)?.to_owned(),
+    let layout = &site.layout;
+    let has_expired = site
+        .facts(hidden)
+        .is_some_and(|facts| layout.has_expired(hidden, facts));
+    let post = layout.post_at(hidden);
+    let is_required = |key| {
+        post.as_ref()
+            .is_some_and(|(_, folder)| folder.rules.schema.requires(key))
     };
+    let text = with_front_matter(site, hidden, |front| {
+        match layout.hiding(hidden).flag() {
+            Some(flag) if is_required(flag.key) => front.set(flag.key, &(!flag.hides).into()),
+            Some(flag) => front.remove(flag.key),
+            None => {}
+        }
+        if has_expired {
+            front.remove(EXPIRY_KEY);
+        }
+    })?;
     plan.write(site, hidden, text.clone());
     Ok(text)
 }

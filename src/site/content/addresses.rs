@@ -3,111 +3,211 @@
 use super::facts::Facts;
 use super::layout::{Layout, PostId, SectionFolder};
 use crate::site::generators::generator::{NewAddress, PostNames};
+use crate::site::generators::place::Rules;
 use crate::site::paths;
 use crate::site::text::front_matter::FrontMatter;
 use crate::site::text::{dates, percent};
+use jiff::ZonedDateTime;
 use regex::{Captures, regex};
+
+/// Each with its format.
+const DATE_PLACEHOLDERS: [(&str, &str); 16] = [
+    ("year", "%Y"),
+    ("short_year", "%y"),
+    ("month", "%m"),
+    ("i_month", "%-m"),
+    ("short_month", "%b"),
+    ("long_month", "%B"),
+    ("monthname", "%B"),
+    ("day", "%d"),
+    ("i_day", "%-d"),
+    ("y_day", "%j"),
+    ("yearday", "%-j"),
+    ("weekdayname", "%A"),
+    ("week", "%V"),
+    ("hour", "%H"),
+    ("minute", "%M"),
+    ("second", "%S"),
+];
 
 /// The full address when the site's origin is known, and otherwise its path.
 pub fn url(layout: &Layout, path: &str, facts: Option<&Facts>) -> String {
-    let origin = layout.origin.as_deref().unwrap_or_default();
-    format!(
-        "{origin}{}{}",
-        layout.base,
-        percent::encode(&route(layout, path, facts))
-    )
+    let own_site = layout
+        .post_at(path)
+        .and_then(|(_, folder)| folder.rules.own_site.as_deref());
+    let root = match own_site {
+        Some(url) => url.trim_end_matches('/').to_owned(),
+        None => format!(
+            "{}{}",
+            layout.origin.as_deref().unwrap_or_default(),
+            layout.base
+        ),
+    };
+    root + &percent::encode(&route(layout, path, facts))
 }
 
 /// The page's address below the site's base, not encoded.
 pub fn route(layout: &Layout, path: &str, facts: Option<&Facts>) -> String {
     let unknown = Facts::default();
     let facts = facts.unwrap_or(&unknown);
-    let route = match (&facts.url, layout.post_at(path)) {
-        (Some(stated), _) if layout.generator.obeys_stated_address() => format!("/{stated}"),
-        (_, Some((post, folder))) => post_route(layout, &post, folder, facts),
-        (_, None) => page_route(layout, path),
+    let post = layout
+        .post_at(path)
+        .map(|(post, folder)| (post, in_stated_language(layout, folder, facts)));
+    let no_rules = Rules::default();
+    let rules = post.as_ref().map_or(&no_rules, |(_, folder)| &folder.rules);
+    let stated = facts
+        .url
+        .as_ref()
+        .and_then(|url| layout.generator.stated_address(url, rules));
+    let route = match (stated, post) {
+        (Some(stated), _) => stated,
+        (None, Some((post, folder))) if !layout.outline.moved.contains_key(path) => {
+            post_route(layout, &post, folder, &folder.rules.address_pattern, facts)
+        }
+        (None, _) => page_route(layout, path),
     };
-    regex!("/{2,}").replace_all(&route, "/").into_owned()
+    tidied(&route)
+}
+
+fn tidied(route: &str) -> String {
+    regex!("/{2,}").replace_all(route, "/").into_owned()
 }
 
 /// Where an address would come from the title, or be shared between languages, this ties it to the file's name.
 pub fn pin(layout: &Layout, front: &mut FrontMatter, post: &PostId, folder: &SectionFolder) {
-    let file = paths::file_name(post.name_without_index());
+    let mut file = paths::file_name(post.name_without_index());
+    if folder.rules.has_dated_names {
+        file = dates::split_dated_name(file).1;
+    }
     let facts = Facts {
         title: file.to_owned(),
         ..Facts::of(&front.render(), None)
     };
+    let pattern = folder
+        .rules
+        .stated_pattern
+        .as_ref()
+        .unwrap_or(&folder.rules.address_pattern);
     let new = NewAddress {
-        pattern: &folder.address_pattern,
-        is_shared: folder.shares_addresses,
+        rules: &folder.rules,
         file,
         has_slug: facts.slug.is_some(),
-        address: &route(layout, &folder.path_of(post), Some(&facts)),
+        address: &tidied(&post_route(layout, post, folder, pattern, &facts)),
     };
     if let Some((key, value)) = layout.generator.address_key(&new) {
         front.set(key, &value.into());
     }
 }
 
-fn post_route(layout: &Layout, post: &PostId, folder: &SectionFolder, facts: &Facts) -> String {
+/// The folder whose rules hold for a file, which is another language's where the generator goes by a key.
+fn in_stated_language<'a>(
+    layout: &'a Layout,
+    folder: &'a SectionFolder,
+    facts: &Facts,
+) -> &'a SectionFolder {
+    if folder.rules.language_key.is_none() {
+        return folder;
+    }
+    let is_stated = |other: &SectionFolder| facts.language.as_ref() == Some(&other.language_name);
+    if is_stated(folder) {
+        return folder;
+    }
+    layout
+        .folders_of(&folder.section)
+        .find(|other| is_stated(other))
+        .unwrap_or(folder)
+}
+
+fn post_route(
+    layout: &Layout,
+    post: &PostId,
+    folder: &SectionFolder,
+    pattern: &str,
+    facts: &Facts,
+) -> String {
     let generator = layout.generator;
     let name = post.name_without_index();
-    let (day_in_name, file) = generator.split_file_stem(paths::file_name(name));
+    let (day_in_name, undated) = dates::split_dated_name(paths::file_name(name));
     let names = PostNames {
         folder: paths::parent(name),
-        file,
+        file: if folder.rules.has_dated_names {
+            undated
+        } else {
+            paths::file_name(name)
+        },
+        whole_file: paths::file_name(name),
         title: &facts.title,
         slug: facts.slug.as_deref(),
+        categories: &facts.categories(layout.dialect.syntax),
+        rules: &folder.rules,
     };
     // Most patterns have no date, and reading one for each page would be slow.
     let date = std::cell::LazyCell::new(|| {
-        let written = facts.date.as_deref().or(day_in_name)?;
-        dates::parse(written, &layout.address_zone).ok()
+        date_in_address(layout, facts.date.as_deref().or(day_in_name)?)
     });
-    let dated = |format| match &*date {
-        Some(date) => date.strftime(format).to_string(),
-        None => String::new(),
-    };
-    let route =
-        regex!(r":([a-z_]+)").replace_all(&folder.address_pattern, |found: &Captures| match &found
-            [1]
-        {
-            "year" => dated("%Y"),
-            "month" => dated("%m"),
-            "day" => dated("%d"),
-            "y_day" => dated("%j"),
-            "categories" => facts.categories.join("/").to_lowercase(),
-            "output_ext" => ".html".into(),
-            "filename" | "contentbasename" => generator.spell_in_address(file),
-            placeholder => {
-                generator.spell_in_address(&generator.placeholder_value(placeholder, &names))
+    let fill = |found: &Captures| match DATE_PLACEHOLDERS
+        .iter()
+        .find(|(name, _)| *name == &found[1])
+    {
+        Some((_, format)) => match &*date {
+            Some(date) if found[1].ends_with("name") => {
+                date.strftime(format).to_string().to_lowercase()
             }
-        });
-    format!("{route}{}", layout.post_ending)
+            Some(date) => date.strftime(format).to_string(),
+            None => String::new(),
+        },
+        None => generator.placeholder_value(&found[1], &names),
+    };
+    // Braces end a placeholder that a letter follows.
+    let route = regex!(r":([a-z]+(?:_[a-z]+)*)(?:\{\})?").replace_all(pattern, fill);
+    let has_an_ending = route.ends_with('/') || route.ends_with(".html");
+    if has_an_ending || folder.has_given_address && !generator.links_to_source_files() {
+        return route.into_owned();
+    }
+    let is_an_index = post.is_bundle() && generator.links_to_source_files();
+    format!(
+        "{route}{}",
+        if is_an_index {
+            "/"
+        } else {
+            layout.outline.post_ending
+        }
+    )
+}
+
+fn date_in_address(layout: &Layout, written: &str) -> Option<ZonedDateTime> {
+    if !layout.generator.converts_dates() {
+        return dates::as_written(written);
+    }
+    dates::parse(written, &layout.outline.builders_zone()).ok()
 }
 
 fn page_route(layout: &Layout, path: &str) -> String {
-    let in_pages = layout
+    let outline = &layout.outline;
+    let in_pages = outline
         .pages
         .as_ref()
         .and_then(|pages| paths::inside(path, pages));
-    let inside = in_pages
-        .or(paths::inside(path, &layout.content))
+    let moved = outline.moved.get(path).map(String::as_str);
+    let inside = moved
+        .or(in_pages)
+        .or(paths::inside(path, &outline.content))
         .unwrap_or(path);
     let stem = with_suffix_as_folder(layout, paths::stem(inside));
     match paths::file_name(&stem) {
         "index" | "_index" => format!("/{}/", paths::parent(&stem)),
-        _ => format!("/{stem}{}", layout.page_ending),
+        _ => format!("/{stem}{}", outline.page_ending),
     }
 }
 
 /// `about.en` is served as `en/about`.
 fn with_suffix_as_folder(layout: &Layout, stem: &str) -> String {
     for folder in &layout.folders {
-        if let Some(language) = folder.suffix.get(1..)
+        if let Some(language) = folder.suffix.strip_prefix('.')
+            && !layout.generator.links_to_source_files()
             && let Some(name) = stem.strip_suffix(&folder.suffix)
         {
-            return format!("{language}/{name}");
+            return format!("{}/{name}", language.to_lowercase());
         }
     }
     stem.to_owned()

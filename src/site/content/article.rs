@@ -3,9 +3,7 @@
 use crate::limits;
 use crate::site::problem::Problem;
 use crate::site::text::fence::Fence;
-use crate::site::text::front_matter::{
-    DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS, TITLE_KEYS,
-};
+use crate::site::text::front_matter::{DESCRIPTION_KEYS, FrontMatter, TAG_KEYS, TITLE_KEYS};
 use crate::site::text::language::Language;
 use crate::site::text::units::{self, Translations};
 use crate::site::text::{markdown, merge, plain};
@@ -57,8 +55,12 @@ impl Article {
     }
 
     pub fn from_parts(front: &FrontMatter, body: &str) -> Self {
-        let known =
-            [TITLE_KEYS, DESCRIPTION_KEYS, TAG_KEYS, DATE_KEYS].map(|names| front.key_among(names));
+        let known = [
+            front.key_among(TITLE_KEYS),
+            front.key_among(DESCRIPTION_KEYS),
+            front.key_among(TAG_KEYS),
+            front.date_key(),
+        ];
         let mut extra = Map::new();
         for key in front.keys().filter(|key| !known.contains(&Some(key))) {
             if let Some(value) = front.value(key) {
@@ -72,7 +74,7 @@ impl Article {
                 .key_among(TAG_KEYS)
                 .map(|key| front.list(key))
                 .unwrap_or_default(),
-            date: front.text_among(DATE_KEYS),
+            date: front.date(),
             extra,
             body: plain::trim_blank_lines(body),
         }
@@ -112,6 +114,27 @@ impl Article {
                 merge::carry_over(&as_read.body, &revised.body, &self.body).unwrap_or(revised.body);
         }
         reworded
+    }
+
+    /// With the values that `front` has, in place of its own.
+    pub fn with_front_matter(&self, front: &FrontMatter) -> Self {
+        let given = Self::from_parts(front, "");
+        let mut article = self.clone();
+        if !given.title.is_empty() {
+            article.title = given.title;
+        }
+        if !given.description.is_empty() {
+            article.description = given.description;
+        }
+        if !given.tags.is_empty() {
+            article.tags = given.tags;
+        }
+        article.date = given.date.or(article.date);
+        for (key, value) in given.extra {
+            article.take_extra(&key);
+            article.extra.insert(key, value);
+        }
+        article
     }
 
     /// Removes one of the author's keys, whatever its letter case.

@@ -1,49 +1,37 @@
-//! Front matter for a new post, following the section's other posts so that the theme's lists and feeds work.
+//! Front matter for a new post, like its neighbours' and within the site's schema, with nothing that is theirs alone.
+
+mod categories;
+mod dating;
+pub mod demands;
+pub mod expectations;
+mod keys;
+mod samples;
+pub mod translation;
 
 use super::article::{self, Article};
-use super::layout::{Layout, SectionFolder};
+use super::layout::{Layout, PostId, SectionFolder};
+use super::neighbours::most_common;
 use super::page::Page;
 use super::site::Site;
 use crate::site::config::Section;
-use crate::site::problem::Problem;
+use crate::site::generators::place::FLAGS;
+use crate::site::generators::schema::{self, Schema, Shape};
+use crate::site::paths;
+use crate::site::problem::{Demand, Problem, Unfit};
 use crate::site::text::dates;
-use crate::site::text::front_matter::{DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS};
+use crate::site::text::front_matter::{
+    CATEGORY_KEYS, DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS,
+};
+use crate::site::text::language::Language;
+use categories::Categories;
+use dating::Dating;
 use jiff::ZonedDateTime;
-use jiff::tz::TimeZone;
+use keys::Kind;
 use regex::regex;
-use serde_json::Value;
-use std::cmp::Reverse;
+use samples::Samples;
+use serde_json::{Map, Value};
 use std::collections::BTreeSet;
 
-/// Enough for a majority to mean something, and few enough to come in one request with the indexes.
-const SAMPLE_SIZE: usize = 6;
-/// Two posts in a row may share a cover by chance. This many share it because it is the site's.
-const POSTS_TO_SHARE_AN_IMAGE: usize = 3;
-/// Keys that differ from post to post but have a sensible usual value.
-const USUAL_VALUE_KEYS: &[&str] = &[
-    "layout",
-    "author",
-    "authors",
-    "category",
-    "categories",
-    "lang",
-    "type",
-];
-/// Keys that are about one post, and are never copied to another.
-const OWN_KEYS: &[&str] = &[
-    "title",
-    "slug",
-    "url",
-    "permalink",
-    "aliases",
-    "id",
-    "translationkey",
-    "ref",
-    "published",
-    "redirect_from",
-];
-/// Keys that are about one section or language, and are not borrowed from another.
-const FOLDER_KEYS: &[&str] = &["lang", "category", "categories"];
 /// Keys that run code, choose a template or move the page, whatever the generator.
 const UNSAFE_KEYS: &[&str] = &[
     "head",
@@ -56,186 +44,253 @@ const UNSAFE_KEYS: &[&str] = &[
     "aliases",
 ];
 
-pub struct Convention<'a> {
+/// All that a new post's front matter is made from.
+pub struct NewPage<'a> {
+    pub article: &'a Article,
+    pub section: &'a Section,
+    pub post: &'a PostId,
+    /// Those that the writer proposed.
+    pub categories: &'a [String],
+    /// The link to its first photo.
+    pub photo: Option<&'a str>,
+    pub date: &'a ZonedDateTime,
+    pub now: &'a ZonedDateTime,
+}
+
+/// What the article had, and the page does not.
+#[derive(Default)]
+pub struct LeftOut {
+    /// They could run code, or the schema has no place for them.
+    pub keys: BTreeSet<String>,
+    /// The schema does not allow them.
+    pub tags: BTreeSet<String>,
+}
+
+struct Convention<'a> {
     layout: &'a Layout,
-    samples: Vec<Page>,
-    required_keys: Vec<String>,
+    folder: &'a SectionFolder,
+    schema: &'a Schema,
+    samples: Samples,
+    categories: Categories,
+    new: &'a NewPage<'a>,
 }
 
-/// The posts that a new one in `folder` follows. An empty folder follows the section's other languages, and an empty
-/// section the rest of the blog.
-pub fn sample_paths<'a>(site: &'a Site, folder: &SectionFolder) -> Vec<&'a str> {
-    let layout = &site.layout;
-    for candidate in [folder]
-        .into_iter()
-        .chain(layout.folders_of(&folder.section))
-        .chain(&layout.folders)
-    {
-        let samples = last_posts_in(site, candidate);
-        if !samples.is_empty() {
-            return samples;
-        }
+/// A page with its front matter, and no body yet.
+pub fn new_page(
+    site: &Site,
+    folder: &SectionFolder,
+    new: &NewPage,
+) -> Result<(Page, LeftOut), Problem> {
+    let convention = Convention {
+        layout: &site.layout,
+        folder,
+        schema: &folder.rules.schema,
+        samples: Samples::of(site, folder, &folder.path_of(new.post)),
+        categories: Categories::of(site, folder),
+        new,
+    };
+    let mut left_out = LeftOut::default();
+    let mut page = convention.titled_page();
+    let front = &mut page.front;
+    convention.set_description(front);
+    convention.set_date(front);
+    convention.set_tags(front, &mut left_out);
+    convention.set_categories(
+        front,
+        &convention
+            .categories
+            .choose(new.categories, &new.article.tags),
+    );
+    convention.set_usual_keys(front);
+    for (key, value) in &new.section.front_matter {
+        front.set(key, value);
     }
-    Vec::new()
+    for (key, value) in &new.article.extra {
+        convention.set_authors_value(front, key, value, &mut left_out)?;
+    }
+    convention.set_required_keys(front);
+    let checked = demands::check(convention.schema, front, None);
+    checked.map_err(|unfit| Problem::Unfit(convention.with_choices(unfit)))?;
+    Ok((page, left_out))
 }
 
-impl<'a> Convention<'a> {
-    pub fn of(site: &'a Site, folder: &SectionFolder) -> Self {
-        let layout = &site.layout;
-        let mut samples = Vec::new();
-        for path in sample_paths(site, folder) {
-            let Some(text) = site.text(path) else {
-                continue;
-            };
-            let mut page = Page::parse(text, layout.dialect);
-            if !is_post_in(layout, path, folder) {
-                for key in FOLDER_KEYS {
-                    page.front.remove(key);
-                }
-            }
-            samples.push(page);
-        }
-        Self {
-            layout,
-            samples,
-            required_keys: layout.generator.required_keys(&site.setting_files),
-        }
-    }
-
-    /// A page with its front matter and no body yet. Keys that could run code go into `dropped`.
-    pub fn new_page(
-        &self,
-        article: &Article,
-        section: &Section,
-        date: &ZonedDateTime,
-        dropped: &mut BTreeSet<String>,
-    ) -> Result<Page, Problem> {
-        let shows_title = self.repeats_title() && article::leading_heading(&article.body).is_none();
+impl Convention<'_> {
+    fn titled_page(&self) -> Page {
+        let article = self.new.article;
+        let pages = &self.samples.pages;
+        let with_heading = pages.iter().filter(|page| page.shows_title).count();
+        let repeats_title = self
+            .layout
+            .generator
+            .repeats_title(with_heading, pages.len());
+        let in_toml = pages.iter().filter(|page| page.front.is_toml()).count();
         let mut page = Page {
-            shows_title,
+            front: if in_toml * 2 > pages.len() {
+                FrontMatter::in_toml()
+            } else {
+                FrontMatter::default()
+            },
+            shows_title: repeats_title && article::leading_heading(&article.body).is_none(),
             ..Page::default()
         };
         page.set_title(&article.title, self.layout.dialect);
-        let front = &mut page.front;
-        self.set_description(front, article);
-        let written_date = Value::from(dates::written(date));
-        front.set(self.key_among(DATE_KEYS).unwrap_or("date"), &written_date);
-        self.set_tags(front, article, section);
-        self.set_shared_values(front, &written_date);
-        for (key, value) in &section.front_matter {
-            front.set(key, value);
-        }
-        for (key, value) in &article.extra {
-            if self.is_unsafe(key, value) {
-                dropped.insert(key.clone());
-            } else {
-                self.set_authors_value(front, key, value, date.time_zone())?;
-            }
-        }
-        self.check_required_keys(front)?;
-        Ok(page)
-    }
-
-    fn repeats_title(&self) -> bool {
-        let with_heading = self.samples.iter().filter(|page| page.shows_title).count();
-        self.layout
-            .generator
-            .repeats_title(with_heading, self.samples.len())
+        page
     }
 
     /// Where the other posts have one, the theme may need it, and the title stands in.
-    fn set_description(&self, front: &mut FrontMatter, article: &Article) {
+    fn set_description(&self, front: &mut FrontMatter) {
+        let article = self.new.article;
         let usual_key = self.key_among(DESCRIPTION_KEYS);
-        if usual_key.is_none() && article.description.is_empty() {
-            return;
-        }
-        let description = if article.description.is_empty() {
-            &article.title
-        } else {
-            &article.description
+        let key = usual_key.unwrap_or("description");
+        let is_expected =
+            self.samples.key_among(DESCRIPTION_KEYS).is_some() || self.schema.requires(key);
+        let description = match article.description.as_str() {
+            "" if is_expected => &article.title,
+            "" => return,
+            own => own,
         };
-        front.set(
-            usual_key.unwrap_or("description"),
-            &self.layout.dialect.safe_value(description).into(),
-        );
+        if self.schema.allows(key) {
+            front.set(key, &self.layout.dialect.safe_value(description).into());
+        }
     }
 
-    fn set_tags(&self, front: &mut FrontMatter, article: &Article, section: &Section) {
-        let mut tags = section.tags.clone();
-        for tag in &article.tags {
-            if !section.tags.iter().any(|own| own.eq_ignore_ascii_case(tag)) {
-                tags.push(tag.clone());
+    fn set_date(&self, front: &mut FrontMatter) {
+        let used: Vec<_> = self
+            .samples
+            .pages
+            .iter()
+            .filter_map(|page| page.front.date_key())
+            .collect();
+        let in_schema = self.schema.fields.iter().find(|field| {
+            keys::kind_of(&field.key) == Kind::Published && field.shape != Shape::Flag
+        });
+        let usual = most_common(&used)
+            .copied()
+            .or(in_schema.map(|field| field.key.as_str()));
+        let key = usual.unwrap_or(DATE_KEYS[0]);
+        if self.schema.allows(key) {
+            self.write_date(front, key, self.new.date);
+        }
+    }
+
+    fn write_date(&self, front: &mut FrontMatter, key: &str, moment: &ZonedDateTime) {
+        let dating = Dating {
+            layout: self.layout,
+            samples: &self.samples,
+            now: self.new.now,
+        };
+        dating.set(front, key, self.schema.shape(key), moment);
+    }
+
+    fn set_tags(&self, front: &mut FrontMatter, left_out: &mut LeftOut) {
+        let usual_key = self.key_among(TAG_KEYS);
+        let key = usual_key.unwrap_or("tags");
+        let shape = self.schema.shape(key);
+        let is_a_list = matches!(shape.alternatives().first(), Some(Shape::List(..)));
+        let room = shape
+            .bounds()
+            .most
+            .filter(|_| is_a_list)
+            .unwrap_or(usize::MAX);
+        let mut tags: Vec<String> = Vec::new();
+        for tag in self.new.section.tags.iter().chain(&self.new.article.tags) {
+            match allowed_spelling(shape.item(), &self.layout.dialect.safe_value(tag)) {
+                Some(own)
+                    if tags
+                        .iter()
+                        .any(|earlier| earlier.eq_ignore_ascii_case(&own)) => {}
+                Some(own) if tags.len() < room && self.schema.allows(key) => tags.push(own),
+                _ => {
+                    left_out.tags.insert(tag.clone());
+                }
             }
         }
-        let usual_key = self.key_among(TAG_KEYS);
-        if usual_key.is_some() || !tags.is_empty() {
-            let safe_tags = tags
-                .iter()
-                .map(|tag| self.layout.dialect.safe_value(tag))
-                .collect();
-            front.set(usual_key.unwrap_or("tags"), &safe_tags);
+        if !tags.is_empty()
+            || self.samples.key_among(TAG_KEYS).is_some() && shape.bounds().least == 0
+        {
+            front.set(key, &shape.recast(tags.into()));
         }
     }
 
-    fn set_shared_values(&self, front: &mut FrontMatter, date: &Value) {
-        let mut keys: BTreeSet<_> = self
+    fn set_categories(&self, front: &mut FrontMatter, categories: &[String]) {
+        let key = self.key_among(CATEGORY_KEYS).unwrap_or(CATEGORY_KEYS[0]);
+        let Some(first) = categories.first() else {
+            return;
+        };
+        let shape = self.schema.shape(key);
+        let are_lists: Vec<_> = self
             .samples
+            .values(key)
             .iter()
-            .flat_map(|page| page.front.keys())
+            .map(Value::is_array)
             .collect();
-        keys.retain(|key| front.key_among(&[key]).is_none());
-        for key in keys {
-            if let Some(value) = self.shared_value(key, date) {
+        let is_a_list = match shape.alternatives().first() {
+            Some(Shape::List(..)) => true,
+            Some(Shape::Anything) | None => {
+                let is_plural = key.eq_ignore_ascii_case(CATEGORY_KEYS[0]);
+                let would_be_split = is_plural && (categories.len() > 1 || first.contains(' '));
+                would_be_split || *most_common(&are_lists).unwrap_or(&is_plural)
+            }
+            Some(_) => false,
+        };
+        let room = shape.bounds().most.unwrap_or(usize::MAX);
+        let value = if is_a_list {
+            categories[..categories.len().min(room)].into()
+        } else {
+            first.as_str().into()
+        };
+        front.set(key, &value);
+    }
+
+    fn set_usual_keys(&self, front: &mut FrontMatter) {
+        if let Some(key) = self.folder.rules.language_key
+            && !self.folder.rules.prefix.is_empty()
+        {
+            front.set(key, &self.folder.language_name.as_str().into());
+        }
+        for key in self.samples.usual_keys() {
+            if front.key_among(&[key]).is_some() {
+                continue;
+            }
+            let is_a_date = matches!(keys::kind_of(key), Kind::Published | Kind::Modified);
+            if is_a_date && self.samples.are_all_dated_by(key) {
+                self.write_date(front, key, self.new.date);
+            } else if let Some(value) = self
+                .own_value(key)
+                .or_else(|| self.samples.value_of_the_blog(key))
+            {
                 front.set(key, &value);
             }
         }
     }
 
-    /// `None` unless most posts have the key, and it has a value that suits a new one.
-    fn shared_value(&self, key: &str, date: &Value) -> Option<Value> {
-        let name = key.to_lowercase();
-        let values: Vec<_> = self
-            .samples
-            .iter()
-            .filter_map(|page| page.front.value(key))
-            .collect();
-        let most_have_it = values.len() * 2 > self.samples.len();
-        let is_an_image = regex!("image|cover|thumb|banner").is_match(&name);
-        if !most_have_it
-            || OWN_KEYS.contains(&name.as_str())
-            || is_an_image && values.len() < POSTS_TO_SHARE_AN_IMAGE
+    /// For a key whose value follows from the post itself.
+    fn own_value(&self, key: &str) -> Option<Value> {
+        let values = self.samples.values(key);
+        if let Some(flag) = FLAGS.iter().find(|flag| flag.key == key)
+            && values.iter().all(Value::is_boolean)
         {
-            return None;
+            return Some((!flag.hides).into());
         }
-        if name == "draft" {
-            return Some(false.into());
+        let texts = || values.iter().filter_map(Value::as_str);
+        let file = paths::file_name(self.new.post.name_without_index());
+        let name = dates::split_dated_name(file).1;
+        match keys::kind_of(key) {
+            Kind::Identity if texts().all(|text| !text.contains("://")) => Some(name.into()),
+            Kind::Slug => {
+                let folder = self.folder.rules.slug_folder.as_deref().unwrap_or_default();
+                let has_folder = texts().any(|own| own.starts_with(&format!("{folder}/")));
+                Some(paths::join(&[if has_folder { folder } else { "" }, name]).into())
+            }
+            Kind::Language if texts().all(|text| Language::parse(text).is_some()) => {
+                let is_this_language = |text: &&str| {
+                    Language::parse(text).is_some_and(|own| own.is_like(&self.folder.language))
+                };
+                let spelling = texts().find(is_this_language);
+                Some(spelling.unwrap_or(&self.folder.language_name).into())
+            }
+            _ => None,
         }
-        if is_date_key(&name) {
-            return Some(date.clone());
-        }
-        if USUAL_VALUE_KEYS.contains(&name.as_str()) {
-            return most_common(&values).cloned();
-        }
-        let all_agree = values.iter().all(|value| *value == values[0]);
-        // One post's value may be about that post, unless it is a switch.
-        let is_a_habit = values.len() > 1 || values[0].is_boolean();
-        if all_agree && is_a_habit {
-            Some(values[0].clone())
-        } else {
-            None
-        }
-    }
-
-    /// A value that another post already has adds no risk.
-    fn is_unsafe(&self, key: &str, value: &Value) -> bool {
-        let name = key.to_lowercase();
-        let is_risky = UNSAFE_KEYS.contains(&name.as_str())
-            || self.layout.generator.unsafe_keys().contains(&name.as_str());
-        is_risky
-            && !self
-                .samples
-                .iter()
-                .any(|sample| sample.front.value(key).as_ref() == Some(value))
     }
 
     fn set_authors_value(
@@ -243,81 +298,174 @@ impl<'a> Convention<'a> {
         front: &mut FrontMatter,
         key: &str,
         value: &Value,
-        zone: &TimeZone,
+        left_out: &mut LeftOut,
     ) -> Result<(), Problem> {
-        let safe = match value {
-            Value::Null => return Ok(()),
-            Value::String(typed) if is_date_key(key) => {
-                dates::written(&dates::parse(typed, zone)?).into()
+        let key = self.spelling(key);
+        let kind = keys::kind_of(key);
+        if value.is_null() {
+            return Ok(());
+        }
+        if self.is_unsafe(key, value) || !self.schema.allows(key) && kind != Kind::Category {
+            left_out.keys.insert(key.to_owned());
+            return Ok(());
+        }
+        let safe = article::map_strings(value, &mut |text| self.layout.dialect.safe_value(text));
+        match (&safe, kind) {
+            (Value::String(typed), _) if self.is_for_a_date(key) => {
+                self.write_date(front, key, &dates::parse(typed, self.new.now.time_zone())?);
             }
-            _ => article::map_strings(value, &mut |text| self.layout.dialect.safe_value(text)),
-        };
-        front.set(self.spelling(key), &safe);
-        Ok(())
-    }
-
-    /// A key that some neighbour lacks belongs to another collection's schema.
-    fn check_required_keys(&self, front: &FrontMatter) -> Result<(), Problem> {
-        for key in &self.required_keys {
-            let all_have_it = self
-                .samples
-                .iter()
-                .all(|page| page.front.key_among(&[key]).is_some());
-            if all_have_it && front.key_among(&[key]).is_none() {
-                return Err(Problem::RequiredKey(key.clone()));
+            (Value::String(one), Kind::Category) if self.key_among(CATEGORY_KEYS).is_some() => {
+                self.set_categories(front, std::slice::from_ref(one));
             }
+            (Value::Array(items), Kind::Category) if self.key_among(CATEGORY_KEYS).is_some() => {
+                self.set_categories(
+                    front,
+                    &items.iter().map(schema::as_typed).collect::<Vec<_>>(),
+                );
+            }
+            _ => front.set(key, &self.schema.shape(key).recast(safe)),
         }
         Ok(())
     }
 
-    /// The one of `names` that the other posts use, or else that the schema requires.
+    fn is_for_a_date(&self, key: &str) -> bool {
+        let by_schema = matches!(
+            self.schema.shape(key),
+            Shape::Date | Shape::Day | Shape::Timestamp { .. }
+        );
+        by_schema || regex!(r"(Date|_date)(time)?$|^(lastmod|updated|modified)$|_at$").is_match(key)
+    }
+
+    fn set_required_keys(&self, front: &mut FrontMatter) {
+        for field in self.schema.fields.iter().filter(|field| field.is_required) {
+            let key = field.key.as_str();
+            if front.key_among(&[key]).is_some() {
+                continue;
+            }
+            if matches!(keys::kind_of(key), Kind::Published | Kind::Modified)
+                && field.shape != Shape::Flag
+            {
+                self.write_date(front, key, self.new.date);
+            } else if let Some(value) = self
+                .own_value(key)
+                .or_else(|| self.harmless_value(key, &field.shape))
+            {
+                front.set(key, &value);
+            }
+        }
+    }
+
+    /// One that claims nothing which the owner has not said.
+    fn harmless_value(&self, key: &str, shape: &Shape) -> Option<Value> {
+        match shape.alternatives().first()? {
+            Shape::Flag => Some(false.into()),
+            Shape::List(_, bounds) if bounds.least == 0 => Some(Value::Array(Vec::new())),
+            Shape::OneOf(choices) if choices.len() == 1 => choices.first().cloned(),
+            // The build cannot import a file that is served as it is.
+            Shape::Image => self
+                .new
+                .photo
+                .filter(|link| !link.starts_with('/'))
+                .map(Value::from),
+            Shape::Text(_) if key.to_lowercase().ends_with("alt") => Some(
+                self.layout
+                    .dialect
+                    .safe_value(&self.new.article.title)
+                    .into(),
+            ),
+            Shape::Text(_) if keys::kind_of(key) == Kind::Image || key == "src" => {
+                self.new.photo.map(Value::from)
+            }
+            Shape::Table(inner) => {
+                let mut table = Map::new();
+                for field in inner.fields.iter().filter(|field| field.is_required) {
+                    table.insert(
+                        field.key.clone(),
+                        self.harmless_value(&field.key, &field.shape)?,
+                    );
+                }
+                Some(table.into())
+            }
+            _ => None,
+        }
+    }
+
+    /// Where the schema lists none, the neighbours' values are offered, but never taken unasked.
+    fn with_choices(&self, mut unfit: Unfit) -> Unfit {
+        if !matches!(unfit.demand, Demand::Text | Demand::Image | Demand::Number) {
+            return unfit;
+        }
+        if keys::kind_of(&unfit.key) == Kind::Category {
+            unfit.choices.clone_from(&self.categories.in_use);
+            return unfit;
+        }
+        for page in &self.samples.pages {
+            let is_a_list = page
+                .front
+                .value(&unfit.key)
+                .is_some_and(|value| value.is_array());
+            let values = if is_a_list {
+                page.front.list(&unfit.key)
+            } else {
+                Vec::from_iter(page.front.text(&unfit.key))
+            };
+            for value in values {
+                if !unfit.choices.contains(&value) {
+                    unfit.choices.push(value);
+                }
+            }
+        }
+        unfit
+    }
+
+    /// A value that another post already has adds no risk.
+    fn is_unsafe(&self, key: &str, value: &Value) -> bool {
+        let name = key.to_lowercase();
+        let is_risky = UNSAFE_KEYS.contains(&name.as_str())
+            || self.layout.generator.unsafe_keys().contains(&name.as_str());
+        is_risky && !self.samples.values(key).contains(value)
+    }
+
+    /// The one of `names` that the schema requires, or else that the other posts use, or else that the schema knows.
     fn key_among(&self, names: &[&str]) -> Option<&str> {
-        let in_samples: Vec<_> = self
-            .samples
-            .iter()
-            .filter_map(|page| page.front.key_among(names))
-            .collect();
-        if let Some(key) = most_common(&in_samples) {
-            return Some(key);
+        let mut known = self.schema.fields.iter().filter(|field| {
+            names
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(&field.key))
+        });
+        if let Some(required) = known.clone().find(|field| field.is_required) {
+            return Some(&required.key);
         }
-        let is_named = |key: &&String| names.iter().any(|name| name.eq_ignore_ascii_case(key));
-        self.required_keys.iter().find(is_named).map(String::as_str)
+        self.samples
+            .key_among(names)
+            .or(known.next().map(|field| field.key.as_str()))
     }
 
     /// `Author` is typed, but the theme reads `author`.
     fn spelling<'k>(&'k self, key: &'k str) -> &'k str {
-        let usual = USUAL_VALUE_KEYS
-            .iter()
-            .copied()
+        let usual = [
+            "layout",
+            "author",
+            "authors",
+            "category",
+            "categories",
+            "lang",
+            "type",
+        ];
+        let lower_case = usual
+            .into_iter()
             .find(|name| name.eq_ignore_ascii_case(key));
-        self.key_among(&[key]).or(usual).unwrap_or(key)
+        self.key_among(&[key]).or(lower_case).unwrap_or(key)
     }
 }
 
-/// From the end of the folder, where dated names put the newest.
-fn last_posts_in<'a>(site: &'a Site, folder: &SectionFolder) -> Vec<&'a str> {
-    let layout = &site.layout;
-    let paths: Vec<_> = site.tree.under(&folder.path).collect();
-    let posts = paths
-        .into_iter()
-        .rev()
-        .filter(|path| layout.is_page(path) && is_post_in(layout, path, folder));
-    posts.take(SAMPLE_SIZE).collect()
-}
-
-fn is_post_in(layout: &Layout, path: &str, folder: &SectionFolder) -> bool {
-    layout
-        .post_at(path)
-        .is_some_and(|(_, own)| own.is_same_place(folder))
-}
-
-fn is_date_key(name: &str) -> bool {
-    regex!(r"(?i)date(time)?$|^(lastmod|updated|modified)$|_at$").is_match(name)
-}
-
-/// Of those that tie, the first.
-fn most_common<T: PartialEq>(items: &[T]) -> Option<&T> {
-    items
+/// `None` for a tag that the schema does not list.
+fn allowed_spelling(shape: &Shape, tag: &str) -> Option<String> {
+    let Shape::OneOf(allowed) = shape else {
+        return Some(tag.to_owned());
+    };
+    allowed
         .iter()
-        .min_by_key(|item| Reverse(items.iter().filter(|other| other == item).count()))
+        .map(schema::as_typed)
+        .find(|own| own.eq_ignore_ascii_case(tag))
 }

@@ -2,27 +2,27 @@
 
 use super::stamp::Stamp;
 use super::{article, image_names};
-use crate::site::generators::generator::Hiding;
+use crate::site::generators::place::{EXPIRY_KEY, FLAGS, Hiding};
 use crate::site::ids::BlobId;
 use crate::site::paths;
-use crate::site::text::front_matter::{DATE_KEYS, FrontMatter, TITLE_KEYS};
+use crate::site::text::front_matter::{
+    CATEGORY_KEYS, FrontMatter, IDENTITY_KEYS, LANGUAGE_KEYS, TITLE_KEYS,
+};
 use crate::site::text::links::{self, Form};
 use crate::site::text::spans;
+use crate::site::text::syntax::Syntax;
 use crate::site::tree::Tree;
 use regex::regex;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use std::collections::{BTreeSet, HashMap};
 
 /// Raised whenever [`Facts::of`] learns something new, so that stored facts are taken again.
-pub const EDITION: u32 = 2;
+pub const EDITION: u32 = 3;
 /// Marks a template tag's argument among the links.
 pub const TEMPLATE_MARK: &str = "template:";
 
 /// Larger files are generated, not written.
 const SOURCE_FILE_BYTES: u64 = 300_000;
-/// Each with the value that hides a page on some generator.
-const HIDING_KEYS: [(&str, bool); 2] = [("draft", true), ("published", false)];
 
 /// Depends only on the file's content and the site's origin, so it can be kept by blob id.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,18 @@ pub struct Facts {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub categories: Vec<String>,
-    /// Which of `draft: true` and `published: false` it has.
+    /// Whether the categories are one text under `categories`, which Jekyll splits at its spaces.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_unsplit_categories: bool,
+    /// As its front matter states it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// What it shares with its translations, whatever their files are called.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires: Option<String>,
+    /// Which flags it has that hide a page on some site.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hiding_keys: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,10 +78,21 @@ impl Facts {
                 .text_among(TITLE_KEYS)
                 .or_else(heading)
                 .unwrap_or_default(),
-            date: front.text_among(DATE_KEYS),
+            date: front.date(),
             slug: front.text("slug"),
             url: front.text_among(&["url", "permalink"]),
-            categories: categories(&front),
+            categories: front
+                .key_among(CATEGORY_KEYS)
+                .map(|key| front.list(key))
+                .unwrap_or_default(),
+            has_unsplit_categories: front
+                .value("categories")
+                .is_some_and(|value| value.is_string()),
+            language: front.text_among(LANGUAGE_KEYS),
+            identity: front
+                .text_among(IDENTITY_KEYS)
+                .filter(|text| !text.contains("://")),
+            expires: front.text(EXPIRY_KEY),
             hiding_keys: hiding_keys(&front),
             stamp: Stamp::read(&front),
             links: own_links(body, origin),
@@ -81,10 +103,20 @@ impl Facts {
     }
 
     pub fn is_hidden_by(&self, hiding: Hiding) -> bool {
-        match hiding {
-            Hiding::Flag { key, .. } => self.hiding_keys.iter().any(|own| own == key),
-            Hiding::Rename => false,
+        hiding
+            .flag()
+            .is_some_and(|flag| self.hiding_keys.iter().any(|own| own == flag.key))
+    }
+
+    pub fn categories(&self, syntax: &dyn Syntax) -> Vec<String> {
+        if !self.has_unsplit_categories || !syntax.splits_tags_at_spaces() {
+            return self.categories.clone();
         }
+        let words = self
+            .categories
+            .iter()
+            .flat_map(|text| text.split_whitespace());
+        words.map(str::to_owned).collect()
     }
 }
 
@@ -113,21 +145,13 @@ fn is_source(path: &str, size: u64) -> bool {
     size <= SOURCE_FILE_BYTES && source.is_match(path) && !is_lock_file && !is_built
 }
 
-fn categories(front: &FrontMatter) -> Vec<String> {
-    if let Some(Value::String(words)) = front.value("categories") {
-        return words.split_whitespace().map(str::to_owned).collect();
-    }
-    front
-        .key_among(&["categories", "category"])
-        .map(|key| front.list(key))
-        .unwrap_or_default()
-}
-
 fn hiding_keys(front: &FrontMatter) -> Vec<String> {
     let mut keys = Vec::new();
-    for (key, hides) in HIDING_KEYS {
-        if front.value(key) == Some(hides.into()) {
-            keys.push(key.to_owned());
+    for flag in FLAGS {
+        let value = front.value(flag.key);
+        // Hugo takes the word in quotes too.
+        if value == Some(flag.hides.into()) || value == Some("true".into()) && flag.hides {
+            keys.push(flag.key.to_owned());
         }
     }
     keys

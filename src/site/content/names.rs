@@ -1,50 +1,106 @@
 //! File names for new posts.
 
-use super::addresses;
 use super::facts::Facts;
 use super::layout::{PostId, SectionFolder};
 use super::site::Site;
+use super::{addresses, neighbours};
 use crate::site::paths;
 use crate::site::text::{dates, plain};
 use jiff::ZonedDateTime;
-use regex::regex;
+use jiff::civil::Date;
+use regex::{Regex, regex};
 use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 /// Far below the 228 bytes at which a generator's own file names can overflow.
 const STEM_BYTES: usize = 120;
 
+/// How most of a section's posts are filed.
+struct Habits {
+    are_bundles: bool,
+    have_dated_names: bool,
+    /// Such as `%Y/%m`, where posts are in a folder for each year or month.
+    dated_folders: &'static str,
+}
+
+impl Habits {
+    fn of(site: &Site, folder: &SectionFolder) -> Self {
+        let model = neighbours::model_for(site, folder);
+        let paths = neighbours::posts_in(site, model);
+        let posts: Vec<_> = paths
+            .filter_map(|path| site.layout.post_at(path))
+            .map(|(post, _)| post)
+            .collect();
+        let most_match = |pattern: &Regex| {
+            posts
+                .iter()
+                .filter(|post| pattern.is_match(&post.name))
+                .count()
+                * 2
+                > posts.len()
+        };
+        let dated_folders = if most_match(regex!(r"^\d{4}/\d\d/\d\d/")) {
+            "%Y/%m/%d"
+        } else if most_match(regex!(r"^\d{4}/\d\d/")) {
+            "%Y/%m"
+        } else if most_match(regex!(r"^\d{4}/")) {
+            "%Y"
+        } else {
+            ""
+        };
+        Self {
+            are_bundles: most_match(regex!(r"/index$")),
+            have_dated_names: folder.rules.has_dated_names
+                || most_match(regex!(r"(^|/)\d{4}-\d\d-\d\d-")),
+            dated_folders,
+        }
+    }
+
+    fn stem(&self, slug: &str, date: Date) -> String {
+        let folders = date.strftime(self.dated_folders).to_string();
+        if self.have_dated_names {
+            return paths::join(&[&folders, &format!("{date}-{slug}")]);
+        }
+        paths::join(&[&folders, slug])
+    }
+}
+
 /// A name and an address that no language of any post has, ignoring case, whether published or hidden.
-pub fn unused(site: &Site, section: &str, title: &str, date: &ZonedDateTime) -> PostId {
+pub fn unused(site: &Site, folder: &SectionFolder, title: &str, date: &ZonedDateTime) -> PostId {
     let layout = &site.layout;
-    let stem = layout.generator.new_file_stem(&slug(title), date.date());
+    let section = &folder.section;
+    let habits = Habits::of(site, folder);
+    let stem = habits.stem(&slug(title), date.date());
+    let ending = if habits.are_bundles { "/index" } else { "" };
     let taken_files: HashSet<_> = site.tree.paths().map(identity).collect();
     let taken_addresses = addresses_in_use(site);
     let mut post = PostId {
         section: section.to_owned(),
-        name: stem.clone(),
+        name: format!("{stem}{ending}"),
         extension: ".md".into(),
     };
     let mut number = 1;
     loop {
+        let name = paths::file_name(post.name_without_index());
         let facts = Facts {
-            title: post.name.clone(),
+            title: name.to_owned(),
             date: Some(dates::written(date)),
             ..Facts::default()
         };
-        let last_word = post.name.rsplit('-').next().unwrap_or_default();
+        let last_word = name.rsplit('-').next().unwrap_or_default();
         let is_taken = |folder: &SectionFolder| {
             let path = folder.path_of(&post);
             let address = addresses::route(layout, &path, Some(&facts));
             // A pattern without the name in it gives every candidate the same address, and must not be waited on.
             taken_files.contains(&identity(&path))
+                || post.is_bundle() && site.tree.has_folder(paths::parent(&path))
                 || taken_addresses.contains(&address) && address.contains(last_word)
         };
         if !layout.folders_of(section).any(is_taken) {
             return post;
         }
         number += 1;
-        post.name = format!("{stem}-{number}");
+        post.name = format!("{stem}-{number}{ending}");
     }
 }
 

@@ -35,7 +35,8 @@ impl Page {
     /// Line endings become `\n`. A plan puts the file's own back.
     pub fn parse(text: &str, dialect: Dialect) -> Self {
         let text = text.replace("\r\n", "\n");
-        let (front, rest) = FrontMatter::split_leniently(&text);
+        let (mut front, rest) = FrontMatter::split_leniently(&text);
+        front.splits_tags_at_spaces = dialect.syntax.splits_tags_at_spaces();
         let stated = front
             .text("title")
             .map(|title| dialect.syntax.restore_title(&title));

@@ -1,6 +1,7 @@
 //! The posts that a repository holds, whoever wrote them.
 
-use super::layout::PostId;
+use super::addresses;
+use super::layout::{self, PostId};
 use super::loading::Catalogue;
 use super::site::Site;
 use crate::site::ids::PostToken;
@@ -10,9 +11,7 @@ use crate::site::text::language::Language;
 use crate::site::text::{dates, plain};
 use jiff::ZonedDateTime;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-const DATE_IN_NAME_BYTES: usize = "2027-01-02".len();
+use std::collections::{BTreeMap, HashMap};
 
 #[derive(Debug, Clone)]
 pub struct Post {
@@ -28,12 +27,15 @@ pub struct PostFile {
     pub path: String,
 }
 
+/// Those that are in a language which the bot writes.
 pub fn all(site: &Site) -> Vec<Post> {
     let mut files_by_post = BTreeMap::<PostId, Vec<PostFile>>::new();
     for path in site.tree.paths() {
         if let Some((id, folder)) = site.layout.post_at(path) {
             let file = PostFile {
-                language: folder.language.clone(),
+                language: stated_language(site, path)
+                    .unwrap_or(&folder.language)
+                    .clone(),
                 path: path.to_owned(),
             };
             files_by_post.entry(id).or_default().push(file);
@@ -44,17 +46,77 @@ pub fn all(site: &Site) -> Vec<Post> {
         files.sort_by_key(|file| site.blog.rank(&file.language));
         posts.push(Post { id, files });
     }
+    let posts = joined(site, posts, |post| {
+        Some(post.id.name_without_index().to_owned())
+    });
+    let mut posts = joined(site, posts, |post| post.identity(site));
+    posts.retain(|post| site.blog.languages.contains(&post.files[0].language));
     posts
 }
 
 /// The one post that a button's token stands for.
 pub fn find(site: &Site, token: &PostToken) -> Result<Post, Problem> {
-    let mut matching = all(site);
-    matching.retain(|post| site.layout.token(&post.id) == *token);
+    let (mut matching, others): (Vec<_>, Vec<_>) = all(site)
+        .into_iter()
+        .partition(|post| site.layout.token(&post.id) == *token);
+    // The source language may have changed since the button was made.
+    if matching.is_empty() {
+        matching = others;
+        matching.retain(|post| {
+            post.paths()
+                .any(|path| layout::token_of(paths::shown(path)) == *token)
+        });
+    }
     if matching.len() > 1 {
         return Err(Problem::AmbiguousPost);
     }
     matching.pop().ok_or(Problem::NoSuchPost)
+}
+
+/// One of the site's languages that the front matter names. It counts for more than the file's folder.
+fn stated_language<'a>(site: &'a Site, path: &str) -> Option<&'a Language> {
+    let stated = site.facts(path)?.language.as_ref()?;
+    let folders = &site.layout.folders;
+    let named = folders
+        .iter()
+        .find(|folder| folder.language_name.eq_ignore_ascii_case(stated));
+    named.map(|folder| &folder.language)
+}
+
+/// A translation's file may have another extension than its source's, or another name and a key that they share.
+fn joined(
+    site: &Site,
+    mut posts: Vec<Post>,
+    identity_of: impl Fn(&Post) -> Option<String>,
+) -> Vec<Post> {
+    posts.sort_by_key(|post| site.blog.rank(&post.files[0].language));
+    let mut joined: Vec<Post> = Vec::new();
+    let mut positions = HashMap::<(String, String), usize>::new();
+    for post in posts {
+        let Some(identity) = identity_of(&post) else {
+            joined.push(post);
+            continue;
+        };
+        let position = *positions
+            .entry((post.id.section.clone(), identity))
+            .or_insert(joined.len());
+        match joined.get_mut(position) {
+            Some(source)
+                if post
+                    .files
+                    .iter()
+                    .all(|file| source.file_in(&file.language).is_none()) =>
+            {
+                source.files.extend(post.files);
+                source
+                    .files
+                    .sort_by_key(|file| site.blog.rank(&file.language));
+            }
+            _ => joined.push(post),
+        }
+    }
+    joined.sort_by(|a, b| a.id.cmp(&b.id));
+    joined
 }
 
 /// Newest first: the posts whose titles, in any language, or file name hold every word.
@@ -81,6 +143,7 @@ impl Post {
             .find_map(|file| site.facts(&file.path)?.stamp.as_ref());
         stamp
             .and_then(|stamp| self.file_in(&stamp.language))
+            .filter(|file| site.blog.languages.contains(&file.language))
             .unwrap_or(&self.files[0])
     }
 
@@ -109,12 +172,30 @@ impl Post {
         let stated = site
             .facts(&self.files[0].path)
             .and_then(|facts| facts.date.as_deref());
-        let in_name = paths::file_name(&self.id.name).get(..DATE_IN_NAME_BYTES);
+        let in_name = dates::split_dated_name(paths::file_name(self.id.name_without_index())).0;
         dates::parse(stated.or(in_name)?, &site.blog.zone).ok()
     }
 
     pub fn is_hidden(&self, site: &Site) -> bool {
         self.files.iter().all(|file| file.is_hidden(site))
+    }
+
+    /// Where the generator adds the language to every address, the rest of the address is the post's identity.
+    fn identity(&self, site: &Site) -> Option<String> {
+        let path = &self.files[0].path;
+        let facts = site.facts(path)?;
+        if facts.identity.is_some() {
+            return facts.identity.clone();
+        }
+        let rules = &site
+            .layout
+            .folder(&self.id.section, &self.files[0].language)?
+            .rules;
+        if !rules.adds_prefix {
+            return None;
+        }
+        let route = addresses::route(&site.layout, path, Some(facts));
+        paths::inside(route.trim_matches('/'), &rules.prefix).map(str::to_owned)
     }
 
     fn searchable_names(&self, site: &Site) -> String {
@@ -128,10 +209,10 @@ impl Post {
 
 impl PostFile {
     pub fn is_hidden(&self, site: &Site) -> bool {
-        let hiding = site.layout.generator.hiding();
         self.path.ends_with(HIDDEN_SUFFIX)
+            || site.layout.is_never_built(&self.path)
             || site
                 .facts(&self.path)
-                .is_some_and(|facts| facts.is_hidden_by(hiding))
+                .is_some_and(|facts| site.layout.hides(&self.path, facts))
     }
 }

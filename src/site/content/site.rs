@@ -1,9 +1,11 @@
 //! The repository at one commit, and as much of its content as has been loaded.
 
+use super::addresses;
+use super::discovery::{self, Given};
 use super::facts::{Facts, FactsByBlob};
 use super::layout::{Blog, Layout};
-use super::{addresses, detect};
 use crate::site::config::Config;
+use crate::site::generators::project::Files;
 use crate::site::ids::BlobId;
 use crate::site::problem::Problem;
 use crate::site::tree::Tree;
@@ -25,24 +27,39 @@ pub struct Site {
     pub(super) left_behind: Option<HashMap<String, BlobId>>,
 }
 
+/// One attempt to work out a site from the texts that are at hand.
+pub enum Opening {
+    /// The caller loads these, and tries again.
+    Lacking(Vec<BlobId>),
+    Done {
+        site: Box<Result<Site, Problem>>,
+        /// With these texts, the next attempt is the only one.
+        read: Vec<BlobId>,
+    },
+}
+
 impl Site {
-    pub fn new(
-        blog: Blog,
-        tree: Arc<Tree>,
-        config: Config,
-        setting_files: BTreeMap<String, String>,
-    ) -> Result<Self, Problem> {
-        let layout = detect::layout(&blog, &tree, &config, &setting_files)?;
-        Ok(Self {
-            blog,
-            tree,
-            config,
-            layout,
-            setting_files,
+    pub fn open(tree: &Arc<Tree>, texts: &HashMap<BlobId, String>, given: Given) -> Opening {
+        let files = Files::new(tree, texts);
+        let discovered = discovery::discover(&files, given);
+        let lacking = files.lacking();
+        if !lacking.is_empty() {
+            return Opening::Lacking(lacking);
+        }
+        let site = discovered.map(|found| Self {
+            blog: found.blog,
+            tree: tree.clone(),
+            config: given.config.clone(),
+            layout: found.layout,
+            setting_files: found.setting_files,
             texts: Arc::default(),
             facts: None,
             left_behind: None,
-        })
+        });
+        Opening::Done {
+            site: Box::new(site),
+            read: files.asked_for(),
+        }
     }
 
     /// `found` may lack some of `asked`.

@@ -1,27 +1,13 @@
 //! Everything that the bot needs to know of a generator. Each default is what most of them do.
 
-use super::project::{Place, PlaceSearch, Project};
-use super::settings::Settings;
-use crate::site::paths;
+use super::outline::Reading;
+use super::place::Rules;
+use super::project::Project;
 use crate::site::problem::Problem;
 use crate::site::text::links::{Form, Link};
 use crate::site::text::syntax::Syntax;
 use crate::site::tree::Tree;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use regex::Regex;
-use std::collections::BTreeMap;
-
-/// How a post is taken off the site.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Hiding {
-    /// The file's name gains a suffix.
-    Rename,
-    Flag {
-        key: &'static str,
-        value: bool,
-    },
-}
 
 /// What a post's address can be made from.
 pub struct PostNames<'a> {
@@ -29,15 +15,17 @@ pub struct PostNames<'a> {
     pub folder: &'a str,
     /// Without its date and extension.
     pub file: &'a str,
+    /// With its date.
+    pub whole_file: &'a str,
     pub title: &'a str,
     pub slug: Option<&'a str>,
+    pub categories: &'a [String],
+    pub rules: &'a Rules,
 }
 
 /// A new page, before its address is settled.
 pub struct NewAddress<'a> {
-    pub pattern: &'a str,
-    /// The pattern gives every language of the post the same address.
-    pub is_shared: bool,
+    pub rules: &'a Rules,
     pub file: &'a str,
     pub has_slug: bool,
     /// The one that it is to have.
@@ -66,51 +54,18 @@ pub trait Generator: Syntax {
     /// The site's folder, if this one of its setting files is proof of a site.
     fn root_shown_by<'p>(&self, setting_file: &'p str, tree: &Tree) -> Option<&'p str>;
 
-    /// Whether its settings often lie beside a site that something else builds.
-    fn is_last_resort(&self) -> bool {
+    /// Whether other generators have setting files of the same names.
+    fn has_common_settings(&self) -> bool {
         false
     }
 
-    /// `files` are its own setting files, by their paths inside the site's folder.
-    fn read_settings(&self, files: &[(&str, &str)]) -> Settings {
-        Settings::from_data_files(files)
-    }
-
-    /// The settings that may hold the site's full address.
-    fn url_settings(&self) -> &'static [&'static str];
-
-    /// The setting that may hold the path that the site is served under.
-    fn base_setting(&self) -> &'static str;
-
-    fn keeps_raw_html(&self, _settings: &Settings) -> bool {
-        true
-    }
+    fn read<'a>(&self, project: Project<'a>) -> Result<Box<dyn Reading + 'a>, Problem>;
 
     // Where posts and files are.
-
-    /// The folder that holds the sections.
-    fn content_folder(&self, project: &Project) -> Result<String, Problem>;
-
-    /// The folders whose files are served from the site's root. New files go in the first.
-    fn served_folders(&self, root: &str, content: &str) -> Vec<String>;
-
-    /// A folder outside the content whose files are pages too.
-    fn pages_folder(&self, _root: &str) -> Option<String> {
-        None
-    }
 
     /// The folder inside a section that holds its posts.
     fn posts_folder(&self) -> &'static str {
         ""
-    }
-
-    /// What else the folder of a blog's main section is often called.
-    fn other_blog_folders(&self) -> &'static [&'static str] {
-        &["posts", "post"]
-    }
-
-    fn place(&self, search: &PlaceSearch) -> Place {
-        search.by_language_folders(self.posts_folder())
     }
 
     fn index_file(&self) -> &'static str {
@@ -119,58 +74,32 @@ pub trait Generator: Syntax {
 
     /// Whether `name/index.md` is a post.
     fn has_bundles(&self) -> bool {
+        true
+    }
+
+    /// Whether a page finds the files of its bundle by their names alone, in whichever language's folder they are.
+    fn shares_bundles(&self) -> bool {
         false
     }
 
-    fn new_file_stem(&self, slug: &str, _date: Date) -> String {
-        slug.to_owned()
-    }
-
-    /// The date that a file's name starts with, if that has a meaning, and the rest of the name.
-    fn split_file_stem<'n>(&self, stem: &'n str) -> (Option<&'n str>, &'n str) {
-        (None, stem)
+    /// Whether the build finds an image by its path from the page's file, wherever that is.
+    fn imports_images(&self) -> bool {
+        false
     }
 
     // Addresses.
 
-    /// A post's address below the base, with placeholders such as `:slug`.
-    fn address_pattern(&self, search: &PlaceSearch, place: &Place) -> String;
+    /// What a placeholder that is not a date stands for, as an address spells it.
+    fn placeholder_value(&self, placeholder: &str, names: &PostNames) -> String;
 
-    /// Whether the site's own pattern leaves out the language, so that each page must state its address.
-    fn shares_addresses(&self, _settings: &Settings, _place: &Place) -> bool {
+    /// Whether the date in an address is taken in the site's zone, and not as it is written.
+    fn converts_dates(&self) -> bool {
         false
     }
 
-    /// What a placeholder that is not a date stands for.
-    fn placeholder_value(&self, placeholder: &str, names: &PostNames) -> String {
-        let slug = names.slug.unwrap_or(names.file);
-        if placeholder == "path" {
-            paths::join(&[names.folder, slug])
-        } else {
-            slug.to_owned()
-        }
-    }
-
-    fn spell_in_address(&self, text: &str) -> String;
-
-    /// What follows the name of a page that is no post.
-    fn page_ending(&self, _settings: &Settings) -> &'static str {
-        "/"
-    }
-
-    /// What follows a post's pattern.
-    fn post_ending(&self, _settings: &Settings) -> &'static str {
-        ""
-    }
-
-    /// The zone that dates in addresses are taken in, where that is not the blog's.
-    fn address_zone(&self, _settings: &Settings) -> Option<TimeZone> {
+    /// The address of a page whose front matter has `url` or `permalink`. `None` if that does not move it.
+    fn stated_address(&self, _stated: &str, _rules: &Rules) -> Option<String> {
         None
-    }
-
-    /// Whether `url` or `permalink` in the front matter moves a page.
-    fn obeys_stated_address(&self) -> bool {
-        false
     }
 
     /// The front-matter key and value that tie a page to its address, where it would otherwise drift or clash.
@@ -202,18 +131,9 @@ pub trait Generator: Syntax {
         &[]
     }
 
-    /// The keys without which the build fails.
-    fn required_keys(&self, _setting_files: &BTreeMap<String, String>) -> Vec<String> {
-        Vec::new()
-    }
-
     /// Whether a new post repeats its title as a heading, given how many of its neighbours do.
     fn repeats_title(&self, with_heading: usize, neighbours: usize) -> bool {
         with_heading * 2 > neighbours
-    }
-
-    fn hiding(&self) -> Hiding {
-        Hiding::Rename
     }
 
     fn hides_future_posts(&self) -> bool {

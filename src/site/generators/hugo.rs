@@ -1,8 +1,12 @@
 //! Hugo. Shortcodes are expanded before the Markdown is parsed, and raw HTML is dropped unless a setting keeps it.
 
-use super::generator::{Generator, Hiding, Moving, NewAddress, PostNames};
-use super::project::{Place, PlaceSearch, Project};
-use super::settings::Settings;
+mod configuration;
+mod reading;
+
+use super::generator::{Generator, Moving, NewAddress, PostNames};
+use super::outline::Reading;
+use super::place::Rules;
+use super::project::Project;
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::escapes::{self, WORD_JOINER};
@@ -11,6 +15,7 @@ use crate::site::text::syntax::{CodeSpan, Syntax};
 use crate::site::tree::Tree;
 use regex::{Captures, Regex, regex};
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 /// Shortcodes whose content is not prose.
 const CODE_SHORTCODES: [&str; 7] = [
@@ -42,139 +47,80 @@ impl Generator for Hugo {
             Some((root, _)) => root,
             None => paths::parent(setting_file),
         };
-        match paths::base_name(setting_file) {
-            "hugo" => Some(root),
-            // Many programs have a file of this name.
-            "config"
-                if !setting_file.ends_with(".json")
-                    && tree.has_folder(&paths::join(&[root, "content"])) =>
-            {
-                Some(root)
-            }
-            _ => None,
-        }
-    }
-
-    fn url_settings(&self) -> &'static [&'static str] {
-        &["baseURL"]
-    }
-
-    fn base_setting(&self) -> &'static str {
-        "baseURL"
-    }
-
-    fn keeps_raw_html(&self, settings: &Settings) -> bool {
-        settings.is_on(&["markup", "goldmark", "renderer", "unsafe"])
-    }
-
-    fn content_folder(&self, project: &Project) -> Result<String, Problem> {
-        Ok(project.folder("contentDir", "content"))
-    }
-
-    fn served_folders(&self, root: &str, content: &str) -> Vec<String> {
-        vec![
-            paths::join(&[root, "static"]),
-            content.to_owned(),
-            paths::join(&[root, "assets"]),
-        ]
-    }
-
-    /// A language has a content folder of its own, or else a suffix.
-    fn place(&self, search: &PlaceSearch) -> Place {
-        let Project {
-            root,
-            tree,
-            settings,
-            ..
-        } = search.project;
-        let key = language_key(search);
-        let is_default = match settings.get(&["languages"]) {
-            Some(_) => settings
-                .text(&["defaultContentLanguage"])
-                .unwrap_or("en")
-                .eq_ignore_ascii_case(&key),
-            None => search.language == search.source_language,
-        };
-        let is_at_the_root = is_default && !settings.is_on(&["defaultContentLanguageInSubdir"]);
-        let prefix = if is_at_the_root {
-            String::new()
+        // Many programs have a file named `config`.
+        let is_hugos_own =
+            paths::base_name(setting_file) == "hugo" || setting_file.contains("config/_default/");
+        let is_beside_content =
+            !setting_file.ends_with(".json") && tree.has_folder(&paths::join(&[root, "content"]));
+        if is_hugos_own || is_beside_content {
+            Some(root)
         } else {
-            key.clone()
-        };
-        if let Some(content) = settings.text(&["languages", &key, "contentDir"]) {
-            return Place {
-                folder: paths::join(&[root, content, search.section]),
-                suffix: String::new(),
-                prefix,
-            };
+            None
         }
-        let folder = paths::join(&[search.content, search.section]);
-        let ending = format!(".{key}.md");
-        let has_suffix = !is_default || tree.under(&folder).any(|path| path.ends_with(&ending));
-        let suffix = if has_suffix {
-            format!(".{key}")
-        } else {
-            String::new()
-        };
-        Place {
-            folder,
-            suffix,
-            prefix,
-        }
+    }
+
+    fn has_common_settings(&self) -> bool {
+        true
+    }
+
+    fn read<'a>(&self, project: Project<'a>) -> Result<Box<dyn Reading + 'a>, Problem> {
+        Ok(Box::new(reading::HugoSite::read(project)?))
     }
 
     fn index_file(&self) -> &'static str {
         "_index"
     }
 
-    fn has_bundles(&self) -> bool {
+    fn shares_bundles(&self) -> bool {
         true
-    }
-
-    fn address_pattern(&self, search: &PlaceSearch, place: &Place) -> String {
-        let settings = search.project.settings;
-        let section = search.section;
-        let stated = settings.text(&["permalinks", section]).or(settings.text(&[
-            "permalinks",
-            "page",
-            section,
-        ]));
-        let pattern = stated
-            .unwrap_or("/:section/:path/")
-            .replace(":sections", section)
-            .replace(":section", section);
-        if settings.is_on(&["uglyURLs"]) {
-            return format!("/{}/{}.html", place.prefix, pattern.trim_end_matches('/'));
-        }
-        format!("/{}/{pattern}", place.prefix)
     }
 
     fn placeholder_value(&self, placeholder: &str, names: &PostNames) -> String {
-        match placeholder {
-            "title" => names.title.to_owned(),
-            "slug" => names.slug.unwrap_or(names.title).to_owned(),
+        // A plus sign in a title is read as a space.
+        let title = names.title.replace('+', " ");
+        let name = match placeholder {
+            "title" => title,
+            "slug" if !names.rules.has_dated_names => names.slug.map_or(title, str::to_owned),
             "path" => paths::join(&[names.folder, names.slug.unwrap_or(names.file)]),
+            "folders" => names.folder.to_owned(),
+            "filename" | "contentbasename" => names.whole_file.to_owned(),
             _ => names.slug.unwrap_or(names.file).to_owned(),
+        };
+        let mut spelled = in_an_address(&name);
+        if names.rules.drops_accents {
+            spelled = regex!(r"\p{Mn}")
+                .replace_all(&spelled.nfd().to_string(), "")
+                .nfc()
+                .collect();
+        }
+        if names.rules.keeps_case {
+            spelled
+        } else {
+            spelled.to_lowercase()
         }
     }
 
-    fn spell_in_address(&self, text: &str) -> String {
-        let allowed = regex!(r"[^\w\s./#+~@-]").replace_all(text.trim(), "");
-        regex!(r"-*\s[\s-]*")
-            .replace_all(&allowed, "-")
-            .to_lowercase()
-    }
-
-    fn obeys_stated_address(&self) -> bool {
-        true
+    /// Without a leading slash it is counted from the language's own root.
+    fn stated_address(&self, stated: &str, rules: &Rules) -> Option<String> {
+        let prefix = if stated.starts_with('/') {
+            ""
+        } else {
+            &rules.prefix
+        };
+        let is_a_file = paths::file_name(stated).contains('.');
+        Some(format!(
+            "/{prefix}/{stated}{}",
+            if is_a_file { "" } else { "/" }
+        ))
     }
 
     fn address_key(&self, new: &NewAddress) -> Option<(&'static str, String)> {
-        if new.pattern.contains(":slug") && !new.has_slug {
+        let pattern = &new.rules.address_pattern;
+        if pattern.contains(":slug") && !new.has_slug {
             return Some(("slug", new.file.to_owned()));
         }
         // A numbered name means that another post has this title, and so this address.
-        if new.pattern.contains(":title") && regex!(r"-\d+$").is_match(new.file) {
+        if pattern.contains(":title") && regex!(r"-\d+$").is_match(new.file) {
             return Some(("url", new.address.to_owned()));
         }
         None
@@ -204,13 +150,6 @@ impl Generator for Hugo {
             "sitemap",
             "params",
         ]
-    }
-
-    fn hiding(&self) -> Hiding {
-        Hiding::Flag {
-            key: "draft",
-            value: true,
-        }
     }
 
     fn hides_future_posts(&self) -> bool {
@@ -272,13 +211,11 @@ impl Syntax for Hugo {
     }
 }
 
-/// As the site's `languages` table spells it, in lower case.
-fn language_key(search: &PlaceSearch) -> String {
-    let is_configured = |key: &String| search.project.settings.get(&["languages", key]).is_some();
-    let key = search.spellings().into_iter().find(is_configured);
-    key.as_deref()
-        .unwrap_or(search.language.tag())
-        .to_lowercase()
+fn in_an_address(text: &str) -> String {
+    let allowed = regex!(r"[^\w\s./#+~@-]").replace_all(text.trim(), "");
+    regex!(r"-*\s[\s-]*")
+        .replace_all(&allowed, "-")
+        .into_owned()
 }
 
 /// Hugo's own escape needs a whole shortcode that does not end the comment. Any other gets a word joiner.
@@ -316,7 +253,7 @@ mod tests {
             ("첫 글", "첫-글"),
         ];
         for (written, expected) in cases {
-            assert_eq!(Hugo.spell_in_address(written), expected);
+            assert_eq!(in_an_address(written).to_lowercase(), expected);
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Jekyll. Liquid runs over the whole file first, and kramdown is not CommonMark.
 
-use super::generator::{Generator, Hiding, Moving, NewAddress};
-use super::project::{Place, PlaceSearch, Project};
-use super::settings::Settings;
+mod reading;
+
+use super::generator::{Generator, Moving, NewAddress, PostNames};
+use super::outline::Reading;
+use super::place::Rules;
+use super::project::Project;
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::escapes::{self, WORD_JOINER};
@@ -10,11 +13,7 @@ use crate::site::text::prose::Prose;
 use crate::site::text::spans;
 use crate::site::text::syntax::{CodeSpan, Syntax};
 use crate::site::tree::Tree;
-use jiff::civil::Date;
-use jiff::tz::TimeZone;
 use regex::{Regex, regex};
-
-const CATEGORIES: &str = ":categories";
 
 pub struct Jekyll;
 
@@ -35,94 +34,57 @@ impl Generator for Jekyll {
         }
     }
 
-    /// A `_config.yml` often sits beside another generator only to configure GitHub Pages.
-    fn is_last_resort(&self) -> bool {
+    fn has_common_settings(&self) -> bool {
         true
     }
 
-    fn url_settings(&self) -> &'static [&'static str] {
-        &["baseurl", "url"]
-    }
-
-    fn base_setting(&self) -> &'static str {
-        "baseurl"
-    }
-
-    fn content_folder(&self, project: &Project) -> Result<String, Problem> {
-        Ok(project.folder("source", ""))
-    }
-
-    fn served_folders(&self, _root: &str, content: &str) -> Vec<String> {
-        vec![content.to_owned()]
+    fn read<'a>(&self, project: Project<'a>) -> Result<Box<dyn Reading + 'a>, Problem> {
+        Ok(Box::new(reading::JekyllSite::read(project)?))
     }
 
     fn posts_folder(&self) -> &'static str {
-        "_posts"
+        reading::POSTS_FOLDER
     }
 
-    fn other_blog_folders(&self) -> &'static [&'static str] {
-        &["posts", ""]
+    fn has_bundles(&self) -> bool {
+        false
     }
 
-    fn new_file_stem(&self, slug: &str, date: Date) -> String {
-        format!("{date}-{slug}")
-    }
-
-    fn split_file_stem<'n>(&self, stem: &'n str) -> (Option<&'n str>, &'n str) {
-        match regex!(r"^(\d{4}-\d\d-\d\d)-(.*)").captures(stem) {
-            Some(found) => {
-                let (_, [day, rest]) = found.extract();
-                (Some(day), rest)
+    fn placeholder_value(&self, placeholder: &str, names: &PostNames) -> String {
+        let slug = names.slug.unwrap_or(names.file);
+        let categories = match names.categories {
+            [] => &names.rules.default_categories,
+            own => own,
+        };
+        match placeholder {
+            "categories" => categories.join("/").to_lowercase(),
+            "slugified_categories" => {
+                let each: Vec<_> = categories.iter().map(|name| plain_slug(name)).collect();
+                each.join("/")
             }
-            None => (None, stem),
+            "output_ext" => ".html".into(),
+            "path" => paths::join(&[names.folder, names.file]),
+            "name" => plain_slug(names.file),
+            "slug" => plain_slug(slug),
+            _ => pretty_slug(slug),
         }
     }
 
-    /// The folders above `_posts` count as categories.
-    fn address_pattern(&self, search: &PlaceSearch, place: &Place) -> String {
-        let pattern = permalink(search.project.settings);
-        if pattern.contains(CATEGORIES) {
-            return pattern.replace(
-                CATEGORIES,
-                &paths::join(&[&place.prefix, search.section, CATEGORIES]),
-            );
-        }
-        format!("/{}/{pattern}", place.prefix)
-    }
-
-    fn shares_addresses(&self, settings: &Settings, place: &Place) -> bool {
-        !place.prefix.is_empty() && !permalink(settings).contains(CATEGORIES)
-    }
-
-    fn spell_in_address(&self, text: &str) -> String {
-        regex!(r"[^\w.~!$&'()+,;=@]+")
-            .replace_all(text, "-")
-            .trim_matches('-')
-            .to_owned()
-    }
-
-    fn page_ending(&self, _: &Settings) -> &'static str {
-        ".html"
-    }
-
-    /// Without a setting it is the builder's, which is nearly always UTC.
-    fn address_zone(&self, settings: &Settings) -> Option<TimeZone> {
-        let stated = settings
-            .text(&["timezone"])
-            .and_then(|name| TimeZone::get(name).ok());
-        Some(stated.unwrap_or(TimeZone::UTC))
-    }
-
-    fn obeys_stated_address(&self) -> bool {
+    fn converts_dates(&self) -> bool {
         true
     }
 
+    fn stated_address(&self, stated: &str, rules: &Rules) -> Option<String> {
+        let prefix = if rules.adds_prefix { &rules.prefix } else { "" };
+        Some(format!("/{prefix}/{stated}"))
+    }
+
     fn address_key(&self, new: &NewAddress) -> Option<(&'static str, String)> {
-        if new.is_shared {
-            Some(("permalink", new.address.to_owned()))
-        } else {
-            None
-        }
+        let rules = new.rules;
+        rules.stated_pattern.as_ref()?;
+        let added = if rules.adds_prefix { &rules.prefix } else { "" };
+        let stated = paths::inside(new.address.trim_start_matches('/'), added)?;
+        Some(("permalink", format!("/{stated}")))
     }
 
     /// `include_relative` cannot reach outside the page's own folder.
@@ -136,13 +98,6 @@ impl Generator for Jekyll {
 
     fn unsafe_keys(&self) -> &'static [&'static str] {
         &["redirect_from", "redirect_to", "render_with_liquid"]
-    }
-
-    fn hiding(&self) -> Hiding {
-        Hiding::Flag {
-            key: "published",
-            value: false,
-        }
     }
 
     fn hides_future_posts(&self) -> bool {
@@ -193,6 +148,10 @@ impl Syntax for Jekyll {
             .into_owned()
     }
 
+    fn splits_tags_at_spaces(&self) -> bool {
+        true
+    }
+
     fn reads_markdown_between_tags(&self) -> bool {
         false
     }
@@ -230,28 +189,19 @@ impl Syntax for Jekyll {
     }
 }
 
-fn permalink(settings: &Settings) -> &str {
-    let stated = default_for_posts(settings)
-        .or(settings.text(&["collections", "posts", "permalink"]))
-        .or(settings.text(&["permalink"]));
-    match stated {
-        None | Some("date") => "/:categories/:year/:month/:day/:title.html",
-        Some("pretty") => "/:categories/:year/:month/:day/:title/",
-        Some("ordinal") => "/:categories/:year/:y_day/:title.html",
-        Some("none") => "/:categories/:title.html",
-        Some(pattern) => pattern,
-    }
+/// Keeps capitals, and the punctuation that an address may hold.
+fn pretty_slug(text: &str) -> String {
+    regex!(r"[^\w.~!$&'()+,;=@]+")
+        .replace_all(text, "-")
+        .trim_matches('-')
+        .to_owned()
 }
 
-fn default_for_posts(settings: &Settings) -> Option<&str> {
-    for default in settings.get(&["defaults"])?.as_array()? {
-        if default["scope"]["type"] == "posts"
-            && let Some(pattern) = default["values"]["permalink"].as_str()
-        {
-            return Some(pattern);
-        }
-    }
-    None
+fn plain_slug(text: &str) -> String {
+    regex!(r"[\W_]+")
+        .replace_all(text, "-")
+        .trim_matches('-')
+        .to_lowercase()
 }
 
 /// kramdown pairs stars that CommonMark leaves as text, as in `*.js and *.ts`.
@@ -287,13 +237,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_date_leads_the_file_name() {
-        let cases = [
-            ("2026-03-09-trip", (Some("2026-03-09"), "trip")),
-            ("2026-trip", (None, "2026-trip")),
-        ];
-        for (stem, expected) in cases {
-            assert_eq!(Jekyll.split_file_stem(stem), expected);
-        }
+    fn a_title_keeps_more_of_a_name_than_a_slug_does() {
+        assert_eq!(pretty_slug("-Ruby 3.1_notes"), "Ruby-3.1_notes");
+        assert_eq!(plain_slug("-Ruby 3.1_notes"), "ruby-3-1-notes");
     }
 }

@@ -1,8 +1,11 @@
 //! VitePress. Every page is compiled as a Vue template, and every link is checked.
 
+mod reading;
+mod rewrites;
+
 use super::generator::{Generator, Moving, PostNames};
-use super::project::{Place, PlaceSearch, Project};
-use super::settings::{self, Settings};
+use super::outline::Reading;
+use super::project::Project;
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::links::Link;
@@ -13,9 +16,6 @@ use crate::site::tree::Tree;
 use html_escape::decode_html_entities;
 use regex::{Captures, Regex, regex};
 use unicode_normalization::UnicodeNormalization;
-
-/// Not a key of VitePress's own: the folder that `rewrites` serves from the site's root.
-const SERVED_AT_ROOT: &str = "servedAtRoot";
 
 pub struct VitePress;
 
@@ -32,42 +32,12 @@ impl Generator for VitePress {
         Some(setting_file.split_once(".vitepress/config")?.0)
     }
 
-    fn read_settings(&self, files: &[(&str, &str)]) -> Settings {
-        let rewrite = regex!(r#"['"]([\w-]+)/:\w+\*['"]\s*:\s*['"]:\w+\*['"]"#);
-        let mut settings = Settings::default();
-        for (_, script) in files
-            .iter()
-            .filter(|(path, _)| path.starts_with(".vitepress/config"))
-        {
-            settings.add_script(script);
-            if let Some(found) = rewrite.captures(&settings::without_comments(script)) {
-                settings.set(SERVED_AT_ROOT, &found[1]);
-            }
-        }
-        settings
+    fn read<'a>(&self, project: Project<'a>) -> Result<Box<dyn Reading + 'a>, Problem> {
+        Ok(Box::new(reading::VitePressSite::read(project)))
     }
 
-    fn url_settings(&self) -> &'static [&'static str] {
-        &[]
-    }
-
-    fn base_setting(&self) -> &'static str {
-        "base"
-    }
-
-    fn content_folder(&self, project: &Project) -> Result<String, Problem> {
-        Ok(project.folder("srcDir", ""))
-    }
-
-    fn served_folders(&self, _root: &str, content: &str) -> Vec<String> {
-        vec![paths::join(&[content, "public"]), content.to_owned()]
-    }
-
-    fn address_pattern(&self, search: &PlaceSearch, place: &Place) -> String {
-        let folder = search.within_content(place);
-        let served_at_root = search.project.settings.text(&[SERVED_AT_ROOT]);
-        let rewritten = served_at_root.and_then(|parent| paths::inside(folder, parent));
-        format!("/{}/:slug", rewritten.unwrap_or(folder))
+    fn imports_images(&self) -> bool {
+        true
     }
 
     fn placeholder_value(&self, placeholder: &str, names: &PostNames) -> String {
@@ -75,22 +45,6 @@ impl Generator for VitePress {
             "path" | "slug" => paths::join(&[names.folder, names.file]),
             _ => names.file.to_owned(),
         }
-    }
-
-    fn spell_in_address(&self, text: &str) -> String {
-        text.to_owned()
-    }
-
-    fn page_ending(&self, settings: &Settings) -> &'static str {
-        if settings.text(&["cleanUrls"]) == Some("true") {
-            ""
-        } else {
-            ".html"
-        }
-    }
-
-    fn post_ending(&self, settings: &Settings) -> &'static str {
-        self.page_ending(settings)
     }
 
     fn links_to_source_files(&self) -> bool {

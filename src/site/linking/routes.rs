@@ -3,6 +3,7 @@
 use crate::site::content::addresses;
 use crate::site::content::facts::{Facts, TEMPLATE_MARK};
 use crate::site::content::site::Site;
+use crate::site::generators::outline::ImageAddresses;
 use crate::site::paths;
 use crate::site::text::links::{Form, Link};
 use crate::site::text::{percent, plain, shield};
@@ -69,11 +70,10 @@ impl<'a> Routes<'a> {
     }
 
     pub fn is_published(&self, path: &str) -> bool {
-        let hiding = self.site.layout.generator.hiding();
         self.exists(path)
             && !self
                 .facts(path)
-                .is_some_and(|facts| facts.is_hidden_by(hiding))
+                .is_some_and(|facts| self.site.layout.hides(path, &facts))
     }
 
     pub fn follow(&self, from: &str, link: &Link) -> Target {
@@ -101,8 +101,17 @@ impl<'a> Routes<'a> {
         if !paths::is_markdown(to)
             && let Some(served) = paths::inside(to, layout.static_folder())
         {
-            let base = if links_to_files { "" } else { &layout.base };
-            return format!("{base}/{}", percent::encode(served));
+            let lead = match layout.outline.image_addresses {
+                ImageAddresses::WithBase => layout.base.clone(),
+                ImageAddresses::WithoutBase => String::new(),
+                ImageAddresses::Full => layout.origin.clone().unwrap_or_default() + &layout.base,
+            };
+            return format!("{lead}/{}", percent::encode(served));
+        }
+        for bundle in self.shared_bundles(from) {
+            if let Some(name) = paths::inside(to, &bundle) {
+                return percent::encode(name);
+            }
         }
         percent::encode(&paths::relative(from, to))
     }
@@ -144,15 +153,22 @@ impl<'a> Routes<'a> {
     /// An image or a download.
     fn file(&self, from: &str, path: &str) -> Option<Target> {
         let layout = &self.site.layout;
-        let candidates = if path.starts_with('/') {
-            layout
-                .served
-                .iter()
-                .map(|folder| paths::join(&[folder, self.below_base(path)]))
-                .collect()
+        let outline = &layout.outline;
+        let mut candidates = Vec::new();
+        if path.starts_with('/') {
+            let in_folder = |folder: &String| paths::join(&[folder, self.below_base(path)]);
+            candidates.extend(outline.served.iter().map(in_folder));
         } else {
-            vec![paths::join(&[paths::parent(from), path])]
-        };
+            candidates.push(paths::join(&[paths::parent(from), path]));
+            let bundles = self.shared_bundles(from);
+            candidates.extend(bundles.iter().map(|bundle| paths::join(&[bundle, path])));
+            candidates.extend(
+                outline
+                    .aliases
+                    .iter()
+                    .filter_map(|alias| alias.expand(path)),
+            );
+        }
         let file = candidates
             .into_iter()
             .find(|file| !paths::is_markdown(file) && self.exists(file))?;
@@ -163,6 +179,20 @@ impl<'a> Routes<'a> {
         } else {
             Target::Live(file)
         })
+    }
+
+    /// The folder of a bundle in each language, where the generator treats them as one.
+    fn shared_bundles(&self, page: &str) -> Vec<String> {
+        let layout = &self.site.layout;
+        match layout.post_at(page) {
+            Some((post, _)) if post.is_bundle() && layout.generator.shares_bundles() => {
+                let folders = layout.folders_of(&post.section);
+                folders
+                    .map(|folder| paths::join(&[&folder.path, post.name_without_index()]))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn image_of_the_same_name(&self, path: &str) -> Option<Target> {
@@ -179,7 +209,7 @@ impl<'a> Routes<'a> {
         let links_to_files = layout.generator.links_to_source_files();
         let is_absolute = path.starts_with('/');
         let folder = if is_absolute {
-            layout.content.as_str()
+            layout.outline.content.as_str()
         } else {
             paths::parent(from)
         };
@@ -207,8 +237,9 @@ impl<'a> Routes<'a> {
             });
         }
         let beside = self.in_own_language(from, &paths::join(&[folder, path]));
-        let page = beside
-            .or_else(|| self.in_own_language(from, &paths::join(&[&layout.content, path])))?;
+        let page = beside.or_else(|| {
+            self.in_own_language(from, &paths::join(&[&layout.outline.content, path]))
+        })?;
         Some(Target::Misspelled(page.into()))
     }
 
@@ -252,13 +283,13 @@ impl<'a> Routes<'a> {
             .post_at(from)
             .map_or("", |(_, folder)| paths::parent(&folder.path));
         let posts = paths::join(&[
-            &layout.content,
+            &layout.outline.content,
             paths::parent(path),
             layout.generator.posts_folder(),
         ]);
         let candidates = [
             paths::join(&[paths::parent(from), path]),
-            paths::join(&[&layout.content, path]),
+            paths::join(&[&layout.outline.content, path]),
             paths::join(&[language_root, path]),
             paths::join(&[&posts, paths::file_name(path)]),
         ];
@@ -314,8 +345,12 @@ impl<'a> Routes<'a> {
     fn is_where_posts_are(&self, address: &str) -> bool {
         let address = paths::join(&[address]);
         for folder in &self.site.layout.folders {
-            let fixed_start =
-                paths::join(&[folder.address_pattern.split(':').next().unwrap_or_default()]);
+            let fixed_start = paths::join(&[folder
+                .rules
+                .address_pattern
+                .split(':')
+                .next()
+                .unwrap_or_default()]);
             if !fixed_start.is_empty()
                 && let Some(rest) = paths::inside(&address, &fixed_start)
                 && !regex!(r"^(page/|tags?/|\d+$)").is_match(rest)

@@ -35,6 +35,23 @@ pub fn parse(text: &str, zone: &TimeZone) -> Result<ZonedDateTime, Problem> {
     Ok(moment.with_time_zone(zone.clone()))
 }
 
+/// In the offset that it is written with, and otherwise in UTC.
+pub fn as_written(text: &str) -> Option<ZonedDateTime> {
+    let offset = take_apart(text)?.offset.unwrap_or(Offset::UTC);
+    parse(text, &TimeZone::fixed(offset)).ok()
+}
+
+/// The date that a file's name starts with, and the rest of the name.
+pub fn split_dated_name(name: &str) -> (Option<&str>, &str) {
+    match regex!(r"^(\d{4}-\d\d?-\d\d?)-(.+)").captures(name) {
+        Some(found) => {
+            let (_, [day, rest]) = found.extract();
+            (Some(day), rest)
+        }
+        None => (None, name),
+    }
+}
+
 /// Also reads `18:30`, `tomorrow 9:00` and `in 2h`. A time of day is required.
 pub fn parse_upcoming(text: &str, now: &ZonedDateTime) -> Result<ZonedDateTime, Problem> {
     let unreadable = || Problem::UnreadableDate(text.to_owned());
@@ -70,6 +87,38 @@ pub fn spelled_like(sample: &str, date: Date) -> Option<String> {
     jiff::fmt::strtime::format(format, date).ok()
 }
 
+/// `moment` in the form that `sample` has, with a time and an offset only where that has them.
+pub fn moment_spelled_like(sample: &str, moment: &ZonedDateTime) -> Option<String> {
+    let shape = regex!(
+        r"^(?<day>.+?)(?:(?<gap>[T ])\d\d?:\d\d(?<seconds>:\d\d)?(?<fraction>\.\d+)?(?<space> ?)(?<zone>Z|[+-]\d\d(?<colon>:?)\d\d)?)?$"
+    );
+    let found = shape.captures(sample)?;
+    let is_utc = found.name("zone").is_some_and(|zone| zone.as_str() == "Z");
+    let moment = if is_utc {
+        moment.with_time_zone(TimeZone::UTC)
+    } else {
+        moment.clone()
+    };
+    let day = spelled_like(&found["day"], moment.date())?;
+    let Some(gap) = found.name("gap") else {
+        return Some(day);
+    };
+    let seconds = if found.name("seconds").is_some() {
+        ":%S"
+    } else {
+        ""
+    };
+    let zone = match found.name("colon") {
+        _ if is_utc => "Z".to_owned(),
+        Some(colon) => format!("{}%{}z", &found["space"], colon.as_str()),
+        None => String::new(),
+    };
+    let time = moment
+        .strftime(&format!("%H:%M{seconds}{zone}"))
+        .to_string();
+    Some(format!("{day}{}{time}", gap.as_str()))
+}
+
 fn numeric_format_of(sample: &str) -> Option<String> {
     let shape = regex!(
         r"^\d{4}(?<after_year>\D{1,2})(?<month>\d\d?)(?:(?<after_month>\D{1,2})\d\d?)?(?<end>\D?)$"
@@ -90,7 +139,14 @@ fn numeric_format_of(sample: &str) -> Option<String> {
 }
 
 fn english_format_of(sample: &str) -> Option<String> {
-    let formats = ["%b %-d, %Y", "%B %-d, %Y", "%-d %b %Y", "%-d %B %Y"];
+    let formats = [
+        "%b %-d, %Y",
+        "%B %-d, %Y",
+        "%-d %b %Y",
+        "%-d %B %Y",
+        "%b %d %Y",
+        "%B %d %Y",
+    ];
     let format = formats
         .into_iter()
         .find(|format| Date::strptime(format, sample).is_ok())?;
@@ -247,6 +303,22 @@ mod tests {
                 written(&parse_upcoming(text, &now).unwrap()),
                 format!("{expected}:00+09:00")
             );
+        }
+    }
+
+    #[test]
+    fn a_moment_keeps_the_precision_and_the_zone_of_its_sample() {
+        let moment = parse("2027-03-04 08:05:09", &seoul()).unwrap();
+        let cases = [
+            ("2020-11-12", "2027-03-04"),
+            ("Jul 08 2022", "Mar 04 2027"),
+            ("2020-11-12 10:00", "2027-03-04 08:05"),
+            ("2020-11-12 10:00:00 -0500", "2027-03-04 08:05:09 +0900"),
+            ("2020-11-12T10:00:00+01:00", "2027-03-04T08:05:09+09:00"),
+            ("2020-11-12T10:00:00.123Z", "2027-03-03T23:05:09Z"),
+        ];
+        for (sample, expected) in cases {
+            assert_eq!(moment_spelled_like(sample, &moment).unwrap(), expected);
         }
     }
 

@@ -3,11 +3,13 @@
 mod editing;
 mod entry;
 mod grammar;
+mod json;
 mod typed;
 
 use super::plain::one_line;
 use crate::site::problem::Problem;
 use entry::{Entry, Format};
+pub use grammar::first_yaml_document;
 use regex::regex;
 use serde_json::Value;
 
@@ -21,7 +23,19 @@ pub const DATE_KEYS: &[&str] = &[
     "publishedAt",
     "created",
     "createdAt",
+    "createTime",
+    "published",
+    "publishedDate",
+    "publishedOn",
+    "datePublished",
+    "publish_date",
+    "published_at",
+    "created_at",
 ];
+pub const CATEGORY_KEYS: &[&str] = &["categories", "category"];
+pub const LANGUAGE_KEYS: &[&str] = &["lang", "language", "locale"];
+/// Their value is the same in a post and its translations, and in no other post.
+pub const IDENTITY_KEYS: &[&str] = &["translationKey", "page_id", "ref", "lang-ref", "lang_ref"];
 pub const TAG_KEYS: &[&str] = &["tags", "tag", "keywords"];
 
 #[derive(Debug, Clone, Default)]
@@ -33,11 +47,23 @@ pub struct FrontMatter {
     as_read: String,
     /// The keys that have been set or removed since.
     edited: Vec<String>,
+    /// Whether `tags: a b` is two tags.
+    pub splits_tags_at_spaces: bool,
 }
 
 impl FrontMatter {
     /// The front matter, if the text starts with any, and the rest.
     pub fn split(text: &str) -> Result<(Option<Self>, &str), Problem> {
+        if let Some(object) = json::split(text) {
+            let front = Self {
+                format: Format::Json,
+                fences: Some((object.opening.to_owned(), object.closing.to_owned())),
+                as_read: json::source(&object.entries),
+                entries: object.entries,
+                ..Self::default()
+            };
+            return Ok((Some(front), object.rest));
+        }
         // Phone keyboards turn three hyphens into dashes.
         let opening = regex!(r"\A\u{feff}?\s*(-{3,}|\+{3}|[—–]-?|-[—–])[ \t\u{a0}]*\r?\n");
         let Some(opening) = opening.captures(text) else {
@@ -62,7 +88,7 @@ impl FrontMatter {
             entries: grammar::entries(source, format)
                 .unwrap_or_else(|| typed::entries(source, format)),
             as_read: source.to_owned(),
-            edited: Vec::new(),
+            ..Self::default()
         };
         Ok((Some(front), &rest[closing.end()..]))
     }
@@ -73,6 +99,52 @@ impl FrontMatter {
             Ok((Some(front), rest)) => (front, rest),
             Ok((None, _)) | Err(_) => (Self::default(), text),
         }
+    }
+
+    /// For a new page.
+    pub fn in_toml() -> Self {
+        Self {
+            format: Format::Toml,
+            fences: Some(("+++\n".into(), "+++\n".into())),
+            ..Self::default()
+        }
+    }
+
+    /// The same keys, in a format that can hold a comment.
+    pub fn able_to_hold_comments(&self) -> Self {
+        if self.format != Format::Json {
+            return self.clone();
+        }
+        let mut yaml = Self::default();
+        for key in self.keys() {
+            yaml.set(key, &self.value(key).unwrap_or_default());
+        }
+        yaml
+    }
+
+    pub fn is_toml(&self) -> bool {
+        self.format == Format::Toml
+    }
+
+    /// The key of the day on which the post came out. `published` may be a flag instead.
+    pub fn date_key(&self) -> Option<&str> {
+        let mut keys = DATE_KEYS.iter().filter_map(|name| self.key_among(&[name]));
+        keys.find(|key| {
+            let is_a_flag = key.eq_ignore_ascii_case("published")
+                && !self
+                    .text(key)
+                    .is_some_and(|text| text.contains(char::is_numeric));
+            !is_a_flag
+        })
+    }
+
+    pub fn date(&self) -> Option<String> {
+        self.text(self.date_key()?)
+    }
+
+    pub fn is_quoted(&self, key: &str) -> bool {
+        self.entry(key)
+            .is_some_and(|entry| entry.source().trim_start().starts_with(['"', '\'']))
     }
 
     /// For text from the chat, where `Day #3` and `#tag` are meant and only `# ` starts a comment.
@@ -123,6 +195,12 @@ impl FrontMatter {
     pub fn list(&self, key: &str) -> Vec<String> {
         let items: Vec<String> = match self.value(key) {
             Some(Value::Array(items)) => items.iter().map(item_text).collect(),
+            Some(Value::Null) if self.text(key).is_some_and(|text| !text.starts_with('#')) => {
+                Vec::new()
+            }
+            Some(Value::String(words)) if self.splits_tags_at_spaces && key == "tags" => {
+                words.split_whitespace().map(str::to_owned).collect()
+            }
             _ => {
                 let text = self.text(key).unwrap_or_default();
                 regex!(r"[,，、;]|(^|\s)[#-]")
@@ -177,6 +255,9 @@ impl FrontMatter {
     }
 
     fn source(&self) -> String {
+        if self.format == Format::Json {
+            return json::source(&self.entries);
+        }
         self.entries
             .iter()
             .map(|entry| entry.lines.as_str())
@@ -257,6 +338,27 @@ mod tests {
             front.set("title", &"new".into());
             assert_eq!(front.render(), after);
             assert!(front.differs_only_as_edited(), "{before}");
+        }
+    }
+
+    #[test]
+    fn json_is_read_and_edited_in_place() {
+        let source = "{\n  \"title\": \"Tea\",\n  \"tags\": [\"a\",\n \"b\"] ,\n  \"x\": {\"draft\": 1}\n}\n";
+        let mut front = read(source);
+        assert_eq!(
+            (front.text("title").unwrap(), front.list("tags").len()),
+            ("Tea".into(), 2)
+        );
+        front.set("draft", &true.into());
+        assert_eq!(
+            front.render(),
+            source.replace("1}\n", "1},\n  \"draft\": true\n")
+        );
+        assert!(front.differs_only_as_edited());
+        front.remove("draft");
+        assert_eq!(front.render(), source);
+        for text in ["{\"ok\": true}\nwas the answer", "{{< note >}}\n"] {
+            assert!(FrontMatter::split(text).unwrap().0.is_none());
         }
     }
 

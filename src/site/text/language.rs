@@ -1,12 +1,27 @@
 //! BCP 47 languages, and telling which one a text is in.
 
 use icu_locale::{LanguageIdentifier, LocaleExpander};
+use regex::regex;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use unicode_script::{Script, UnicodeScript};
 
 /// Technical prose in any language is full of Latin names, so another script's letter counts for this many.
 const LATIN_LETTERS_PER_OTHER: usize = 8;
+/// Sites often name a language's folder after a country.
+const COUNTRY_NAMES: [(&str, &str); 5] = [
+    ("cn", "zh"),
+    ("tw", "zh-TW"),
+    ("jp", "ja"),
+    ("kr", "ko"),
+    ("ua", "uk"),
+];
+const UNMISTAKABLE_CODES: [&str; 12] = [
+    "de", "en", "es", "fr", "ja", "ko", "nl", "pt", "ru", "th", "tr", "zh",
+];
+/// The commonest characters that the two ways of writing Chinese do not share.
+const TRADITIONAL: [char; 8] = ['這', '個', '們', '說', '為', '來', '時', '會'];
+const SIMPLIFIED: [char; 8] = ['这', '个', '们', '说', '为', '来', '时', '会'];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Language(String);
@@ -17,6 +32,57 @@ impl Language {
         let language = Self(identifier.to_string());
         language.iso()?;
         Some(language)
+    }
+
+    /// From a folder's or a key's name. Codes of three letters are too often ordinary words.
+    pub fn from_site_name(name: &str) -> Option<Self> {
+        let lower_case = name.to_lowercase();
+        if let Some((_, tag)) = COUNTRY_NAMES.iter().find(|(own, _)| *own == lower_case) {
+            return Self::parse(tag);
+        }
+        let form = regex!(r"^([a-z]{2}|fil)([-_](han[st]|latn|cyrl))?([-_]([a-z]{2}|\d{3}))?$");
+        if form.is_match(&lower_case) {
+            Self::parse(name)
+        } else {
+            None
+        }
+    }
+
+    /// Whether its code is seldom anything else. `cs`, `it`, `ml` and `os` are also topics.
+    pub fn has_an_unmistakable_code(&self) -> bool {
+        self.0.contains('-') || UNMISTAKABLE_CODES.contains(&self.primary())
+    }
+
+    /// Without its region, unless that tells how it is written.
+    pub fn simplest(self) -> Self {
+        let plain = Self(self.primary().to_owned());
+        if plain.is_like(&self) { plain } else { self }
+    }
+
+    /// Whether they differ at most by region, as `zh` and `zh-CN` do, and `zh-TW` does not.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.primary() == other.primary() && self.script_code() == other.script_code()
+    }
+
+    /// Of any language. `None` where the text is too short or too mixed to tell.
+    pub fn guess(prose: &str) -> Option<Self> {
+        let is_latin = |letter: &char| letter.script() == Script::Latin;
+        let others: String = prose.chars().filter(|letter| !is_latin(letter)).collect();
+        let other_letters = others
+            .chars()
+            .filter(|letter| letter.is_alphabetic())
+            .count();
+        let is_mostly_latin =
+            other_letters * LATIN_LETTERS_PER_OTHER <= letters_in(prose, &[Script::Latin]);
+        let guess = guess_by_spelling(if is_mostly_latin { prose } else { &others })?;
+        match guess.to_639_1()? {
+            // Placeholder text.
+            "la" => None,
+            "zh" if prose.matches(TRADITIONAL).count() > prose.matches(SIMPLIFIED).count() => {
+                Self::parse("zh-TW")
+            }
+            code => Self::parse(code),
+        }
     }
 
     pub fn tag(&self) -> &str {
@@ -35,10 +101,7 @@ impl Language {
 
     /// Empty when unknown.
     pub fn scripts(&self) -> Vec<Script> {
-        let Ok(identifier) = self.0.parse() else {
-            return Vec::new();
-        };
-        let Some(likely) = LocaleExpander::new_common().get_likely_script(&identifier) else {
+        let Some(likely) = self.script_code() else {
             return Vec::new();
         };
         match likely.as_str() {
@@ -82,6 +145,10 @@ impl Language {
             LATIN_LETTERS_PER_OTHER
         };
         letters_in(prose, &scripts) * weight
+    }
+
+    fn script_code(&self) -> Option<icu_locale::subtags::Script> {
+        LocaleExpander::new_common().get_likely_script(&self.0.parse().ok()?)
     }
 
     fn iso(&self) -> Option<isolang::Language> {

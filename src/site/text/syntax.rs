@@ -27,6 +27,11 @@ pub trait Syntax: Sync {
     /// Escapes ordinary text that the generator would take for syntax of its own.
     fn escape_prose(&self, line: &mut Prose);
 
+    /// Whether `tags: a b` is two tags.
+    fn splits_tags_at_spaces(&self) -> bool {
+        false
+    }
+
     /// Whether the words after an opening fence are safe to pass on.
     fn understands_fence_info(&self, info: &str) -> bool;
 

@@ -64,9 +64,17 @@ phrases! {
         "リンク先がないため、通常の文字にしました: {targets}";
     links_turned_to_text(pages): "Links were removed in: {pages}", "링크를 없앤 페이지: {pages}", "リンクを外したページ: {pages}";
     dropped_keys(keys):
-        "These front-matter keys could run code or move the page, so they were left out: {keys}",
-        "코드를 실행하거나 페이지를 옮길 수 있는 머리말 키를 뺐습니다: {keys}",
-        "コードの実行やページの移動につながるフロントマターのキーを除きました: {keys}";
+        "These front-matter keys could run code, move the page or break the site's schema, so they were left out: {keys}",
+        "코드를 실행하거나 페이지를 옮기거나 사이트 스키마에 어긋나는 머리말 키를 뺐습니다: {keys}",
+        "コードの実行、ページの移動、スキーマ違反につながるフロントマターのキーを除きました: {keys}";
+    dropped_tags(tags):
+        "The site's schema does not allow these tags, so they were left out: {tags}",
+        "사이트 스키마가 허용하지 않는 태그를 뺐습니다: {tags}",
+        "サイトのスキーマで使えないタグを除きました: {tags}";
+    languages_unbuilt(languages):
+        "Not written in {languages}, which the site does not build. Add it to the site's configuration, or take it out of BLOG_LANGUAGES.",
+        "사이트가 빌드하지 않는 언어는 쓰지 않았습니다: {languages}. 사이트 설정에 추가하거나 BLOG_LANGUAGES에서 빼 주세요.",
+        "サイトがビルドしない言語は書いていません: {languages}。サイトの設定に追加するか、BLOG_LANGUAGES から外してください。";
     revised(title): "✏️ Revised: {title}", "✏️ 수정했습니다: {title}", "✏️ 修正しました: {title}";
     deleted(title): "🗑 Deleted: {title}", "🗑 삭제했습니다: {title}", "🗑 削除しました: {title}";
     unpublished(title): "🙈 Unpublished: {title}", "🙈 비공개로 바꿨습니다: {title}", "🙈 非公開にしました: {title}";

@@ -2,12 +2,21 @@
 
 use super::{Locale, some_of};
 use crate::limits;
+use crate::site::generators;
 use crate::site::problem::Problem;
 
 impl Locale {
     pub fn problem(self, problem: &Problem) -> String {
         match problem {
             Problem::UnknownGenerator => self.unknown_generator(),
+            Problem::UnsupportedGenerator(name) => {
+                self.unsupported_generator(name, generators::ALL.map(|own| own.name()).join(", "))
+            }
+            Problem::UnreadableSettings { path, why } => self.unreadable_settings(path, why),
+            Problem::Undecided(question) => self.question(question.topic),
+            Problem::NotBuilt(folder) => self.not_built(folder),
+            Problem::LanguageNotBuilt(language) => self.language_not_built(language),
+            Problem::UnknownOrigin => self.unknown_origin(),
             Problem::BadConfig(mistake) => self.bad_config(mistake),
             Problem::UnclosedFrontMatter => self.unclosed_front_matter(),
             Problem::BadFrontMatter(key) => self.bad_front_matter(key),
@@ -17,7 +26,7 @@ impl Locale {
             Problem::FutureDate(date) => self.future_date(date),
             Problem::EmptyPost => self.empty_post(),
             Problem::PostTooLarge => self.post_too_large(limits::POST_BYTES >> 10),
-            Problem::RequiredKey(key) => self.required_key(key),
+            Problem::Unfit(unfit) => self.unfit(unfit),
             Problem::NoSuchPost => self.no_such_post(),
             Problem::NoSuchLanguage(language) => self.no_such_language(language),
             Problem::TangledFrontMatter(path) => self.tangled_front_matter(path),
@@ -64,10 +73,6 @@ phrases! {
         "A post can be at most {limit} KB. Split it into several.",
         "글은 {limit} KB까지입니다. 여러 편으로 나눠 주세요.",
         "記事は {limit} KB までです。複数に分けてください。";
-    required_key(key):
-        "The site's schema requires {key}, and I have no value for it. Give one in oncepress.toml, under [sections.NAME.front_matter].",
-        "사이트 스키마에 {key} 키가 필요한데 값을 알 수 없습니다. oncepress.toml의 [sections.이름.front_matter]에 적어 주세요.",
-        "サイトのスキーマに {key} が必要ですが、値がわかりません。oncepress.toml の [sections.名前.front_matter] に書いてください。";
     no_such_post(): "That post is no longer in the repository.", "그 글은 이제 저장소에 없습니다.", "その記事はもうリポジトリにありません。";
     no_such_language(language):
         "That text is in {language}, and the post has no such version to correct. Nothing was changed.",

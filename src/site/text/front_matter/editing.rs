@@ -10,16 +10,30 @@ use serde_json::Value;
 impl FrontMatter {
     /// An existing key keeps its spelling, its place and its comment.
     pub fn set(&mut self, key: &str, value: &Value) {
+        self.set_source(key, &written(key, value, self.format));
+    }
+
+    /// Without quotes a parser reads it as a date, if it has the form of one, and with them as text.
+    pub fn set_date(&mut self, key: &str, date: &str, is_quoted: bool) {
+        let may_be_bare = match self.format {
+            Format::Yaml => true,
+            Format::Toml => date.parse::<toml::value::Datetime>().is_ok(),
+            Format::Json => false,
+        };
+        if may_be_bare && !is_quoted {
+            self.set_source(key, date);
+        } else {
+            self.set_source(key, &Value::from(date).to_string());
+        }
+    }
+
+    fn set_source(&mut self, key: &str, source: &str) {
         self.edited.push(key.to_owned());
         let position = self.position(key).unwrap_or_else(|| self.add_key(key));
         let entry = &mut self.entries[position];
         let old = entry.source();
         let gap = &old[..old.len() - old.trim_start_matches(' ').len()];
-        let new = format!(
-            "{}{}",
-            if gap.is_empty() { " " } else { gap },
-            written(key, value)
-        );
+        let new = format!("{}{}", if gap.is_empty() { " " } else { gap }, source);
         entry.lines.replace_range(entry.value.clone(), &new);
         entry.value.end = entry.value.start + new.len();
         entry.items.clear();
@@ -92,7 +106,10 @@ impl FrontMatter {
                 .any(|edited| edited.eq_ignore_ascii_case(key))
         };
         for (key, value) in after.iter().filter(|(key, _)| is_edited(key)) {
-            if self.value(key).as_ref() != Some(value) {
+            let is_a_toml_date = self.format == Format::Toml
+                && value.is_object()
+                && self.value(key).is_some_and(|own| own.is_string());
+            if self.value(key).as_ref() != Some(value) && !is_a_toml_date {
                 return false;
             }
         }
@@ -107,15 +124,14 @@ impl FrontMatter {
         let indent = first.map_or("", |first| {
             &first.lines[..first.lines.len() - first.lines.trim_start().len()]
         });
-        let sign = if self.format == Format::Toml {
-            " ="
-        } else {
-            ":"
+        let (head, end) = match self.format {
+            Format::Yaml => (format!("{indent}{key}:"), "\n"),
+            Format::Toml => (format!("{indent}{} =", toml_key(key)), "\n"),
+            Format::Json => (format!("{indent}{}:", Value::from(key)), ""),
         };
-        let head = format!("{indent}{key}{sign}");
         let entry = Entry {
             key: key.to_owned(),
-            lines: format!("{head}\n"),
+            lines: format!("{head}{end}"),
             value: head.len()..head.len(),
             items: Vec::new(),
         };
@@ -132,13 +148,26 @@ impl FrontMatter {
     }
 }
 
-/// As JSON, which both YAML and TOML read. A date stays bare, so that it is read as one.
-fn written(key: &str, value: &Value) -> String {
+fn toml_key(key: &str) -> String {
+    if regex!(r"^[A-Za-z0-9_-]+$").is_match(key) {
+        key.to_owned()
+    } else {
+        Value::from(key).to_string()
+    }
+}
+
+/// As JSON, which YAML reads, and TOML too but for its tables. A date stays bare, so that it is read as one.
+fn written(key: &str, value: &Value, format: Format) -> String {
     let is_date =
         |text: &str| regex!(r"^\d{4}-\d\d-\d\d(T[\d:]{8}(Z|[+-]\d\d:\d\d))?$").is_match(text);
     let holds_text = TITLE_KEYS.contains(&key) || DESCRIPTION_KEYS.contains(&key);
     let json = match value {
-        Value::String(text) if is_date(text) && !holds_text => text.clone(),
+        Value::String(text) if is_date(text) && !holds_text && format != Format::Json => {
+            text.clone()
+        }
+        Value::Object(_) | Value::Array(_) if format == Format::Toml => {
+            toml::Value::try_from(value).map_or_else(|_| "{}".into(), |table| table.to_string())
+        }
         Value::Array(items) => format!(
             "[{}]",
             items

@@ -7,6 +7,7 @@ pub enum Format {
     #[default]
     Yaml,
     Toml,
+    Json,
 }
 
 #[derive(Debug, Clone, Default)]

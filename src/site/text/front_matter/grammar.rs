@@ -19,6 +19,7 @@ pub fn entries(source: &str, format: Format) -> Option<Vec<Entry>> {
     let keys = match format {
         Format::Yaml => yaml_keys(source)?,
         Format::Toml => toml_keys(source)?,
+        Format::Json => return None,
     };
     let mut entries = Vec::new();
     let mut read_to = 0;
@@ -50,18 +51,30 @@ pub fn entries(source: &str, format: Format) -> Option<Vec<Entry>> {
 pub fn table(source: &str, format: Format) -> Option<Map<String, Value>> {
     match format {
         Format::Toml => toml::from_str(source).ok(),
+        Format::Json => serde_json::from_str(&format!("{{{source}}}")).ok(),
         Format::Yaml => {
-            let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
-            let table: Option<_> = serde_saphyr::from_str_with_options(source, options).ok()?;
+            let table: Option<_> = serde_saphyr::from_str_with_options(source, lenient()).ok()?;
             Some(table.unwrap_or_default())
         }
     }
+}
+
+/// For a configuration file, which may end in a line of hyphens.
+pub fn first_yaml_document(source: &str) -> Result<Value, String> {
+    let documents: Vec<Value> = serde_saphyr::from_multiple_with_options(source, lenient())
+        .map_err(|error| error.to_string())?;
+    Ok(documents.into_iter().next().unwrap_or_default())
+}
+
+fn lenient() -> serde_saphyr::Options {
+    serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins }
 }
 
 /// `None` for what is not a value, and for a TOML date, which is better read as text.
 pub fn lone_value(source: &str, format: Format) -> Option<Value> {
     let document = match format {
         Format::Toml => format!("value ={source}\n"),
+        Format::Json => format!("\"value\":{source}"),
         Format::Yaml => format!("value: {}\n", source.replace('\t', "  ")),
     };
     let value = table(&document, format)?.shift_remove("value")?;

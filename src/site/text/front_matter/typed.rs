@@ -6,7 +6,9 @@ use regex::regex;
 pub fn entries(source: &str, format: Format) -> Vec<Entry> {
     let key_line = match format {
         Format::Toml => regex!(r#"^([ \t]*)["']?([\w.-]+)["']?[ \t]*="#),
-        Format::Yaml => regex!(r#"^([ \t]*)["']?(\w[\w.-]*(?: \w+)?)["']?[ \t]*[:：]"#),
+        Format::Yaml | Format::Json => {
+            regex!(r#"^([ \t]*)["']?(\w[\w.-]*(?: \w+)?)["']?[ \t]*[:：]"#)
+        }
     };
     let mut entries: Vec<Entry> = Vec::new();
     let mut first_indent = None;
