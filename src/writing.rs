@@ -1,6 +1,6 @@
 //! Asking the model to chat, write, revise and translate, and checking what comes back.
 
-mod check;
+pub mod check;
 mod document;
 mod fitter;
 mod follower;
@@ -8,6 +8,7 @@ mod language_check;
 pub mod markers;
 pub mod pieces;
 mod prompts;
+mod remarks;
 mod review;
 mod reviser;
 mod revision_reply;
@@ -19,6 +20,7 @@ mod writer;
 
 pub use fitter::Fitter;
 pub use prompts::{Brief, chat_prompt, writer_prompt};
+pub use remarks::{Refusal, Remarks};
 pub use reviser::{Revised, Reviser};
 pub use source::Source;
 pub use translator::{TranslatedPiece, Translator};

@@ -16,3 +16,4 @@ pub mod removed_posts;
 pub mod results;
 pub mod timers;
 pub mod translating;
+pub mod translation_notes;

@@ -9,6 +9,7 @@ pub mod draft;
 pub mod post_request;
 pub mod private_words;
 pub mod publication;
+pub mod refused_replies;
 pub mod sent_markdown;
 pub mod set_aside;
 pub mod task;

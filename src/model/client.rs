@@ -22,9 +22,11 @@ const SILENCE_TIMEOUT: Duration = Duration::from_secs(180);
 /// Under Lambda's fifteen minutes, so that a job that starts afresh can always finish a call.
 const CALL_TIMEOUT: Duration = Duration::from_secs(720);
 
-/// Just under Ollama's smallest context, of 2048 tokens.
-const SMALLEST_CONTEXT: usize = 2000;
-/// A context is a power of two, and a prompt that was cut to fit fills all but a few of its tokens.
+/// Half of Ollama's smallest context, of 2048 tokens.
+const SHORTEST_CUT: usize = 1000;
+/// A context is a multiple of one of these, and so is half of it.
+const CONTEXT_STEPS: [usize; 2] = [1024, 1000];
+/// A prompt that was cut is within a few tokens of the whole context, or of half of it.
 const CONTEXT_SLACK: usize = 16;
 /// Our estimate may be this share of the server's count with nothing cut.
 const ESTIMATE_TOLERANCE_PERCENT: usize = 150;
@@ -171,10 +173,12 @@ impl Model {
 
 /// Ollama drops the start of a prompt that overflows its context, and only its count gives that away.
 fn was_prompt_cut(estimated: usize, counted: usize) -> bool {
-    if counted < SMALLEST_CONTEXT {
+    if counted < SHORTEST_CUT {
         return false;
     }
-    let fills_a_context = counted.next_power_of_two() - counted < CONTEXT_SLACK;
+    let is_near_a_multiple =
+        |step: usize| (counted % step).min(step - counted % step) < CONTEXT_SLACK;
+    let fills_a_context = CONTEXT_STEPS.into_iter().any(is_near_a_multiple);
     fills_a_context && estimated > counted.saturating_mul(ESTIMATE_TOLERANCE_PERCENT) / 100
 }
 
@@ -190,7 +194,10 @@ mod tests {
             (9000, 4080, false),
             (6145, 4096, true),
             (6144, 4096, false),
-            (9000, 1024, false),
+            (9000, 2050, true),
+            (9000, 1026, true),
+            (30_000, 10_002, true),
+            (9000, 512, false),
         ];
         for (estimated, counted, expected) in cases {
             assert_eq!(

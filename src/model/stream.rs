@@ -55,6 +55,8 @@ struct PartialReply {
     ending: Option<Ending>,
     /// Where the answer starts, once any thinking before it has ended.
     answer_start: Option<usize>,
+    /// For the end of thinking that was never opened.
+    searched_to: usize,
 }
 
 pub async fn read(
@@ -138,9 +140,30 @@ impl PartialReply {
         if self.answer_start.is_none() {
             self.answer_start = find_answer(&self.text);
         }
+        if self.answer_start == Some(0) {
+            self.answer_start = self.end_of_unopened_thinking().or(Some(0));
+        }
         match self.answer_start {
             Some(start) => self.text[start..].trim_start(),
             None => "",
+        }
+    }
+
+    /// Where a chat template opens the tag itself, only the closing one comes.
+    fn end_of_unopened_thinking(&mut self) -> Option<usize> {
+        let from = self
+            .text
+            .floor_char_boundary(self.searched_to.saturating_sub(THINKING_END.len() + 1));
+        self.searched_to = self.text.len();
+        let at = from + self.text[from..].find(THINKING_END)?;
+        let before = &self.text[..at];
+        let is_quoted = before.contains(THINKING_START) || before.matches('`').count() % 2 == 1;
+        let end = at + THINKING_END.len();
+        let ends_a_line = before.ends_with('\n') || self.text[end..].starts_with('\n');
+        if ends_a_line && !is_quoted {
+            Some(end)
+        } else {
+            None
         }
     }
 }

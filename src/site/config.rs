@@ -61,6 +61,8 @@ pub struct LanguageConfig {
     pub folder: Option<String>,
     pub suffix: Option<String>,
     pub url_prefix: Option<String>,
+    /// For the translator.
+    pub style: String,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

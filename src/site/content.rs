@@ -15,3 +15,4 @@ pub mod photos;
 pub mod posts;
 pub mod site;
 pub mod stamp;
+pub mod voice;

@@ -1,54 +1,87 @@
 //! Whether a block's translation can be published in its place.
 
-use super::language_check::is_in_target_language;
-use crate::model::estimate_tokens;
+mod code;
+mod figures;
+mod flaw;
+mod length;
+mod number_words;
+mod repair;
+
+use super::language_check::{is_in_target_language, is_untouched};
 use crate::site::text::language::Language;
-use crate::site::text::{links, live, markdown};
+use crate::site::text::{formulas, links, live, markdown};
+pub use flaw::Flaw;
 use pulldown_cmark::{Event, Tag};
 use regex::regex;
+use std::collections::BTreeSet;
 
-/// In tokens. A text this short may rightly shrink to a word, or grow by this much.
-const SHORT_TEXT: usize = 40;
-/// No language is this much terser than another, so the model has summarised.
-const GREATEST_SHRINKING: usize = 4;
-/// No language is this much wordier than another, so the model has added text of its own.
-const GREATEST_GROWTH: usize = 6;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum Flaw {
-    Missing,
-    Shape,
-    Code,
-    Links,
-    Syntax,
-    Length,
-    Untranslated,
-}
-
-pub fn verify(source: &str, translation: &str, from: &Language, to: &Language) -> Result<(), Flaw> {
-    if translation.is_empty() {
+/// The translation as it is to be published, with what code can mend mended.
+pub fn verify(source: &str, reply: &str, from: &Language, to: &Language) -> Result<String, Flaw> {
+    if reply.is_empty() {
         return Err(Flaw::Missing);
     }
-    if shape(source) != shape(translation) {
+    let translation = repair::mended(source, reply, to);
+    if shape(source) != shape(&translation)
+        || container_lines(source) != container_lines(&translation)
+    {
         return Err(Flaw::Shape);
     }
-    if code_spans(source) != code_spans(translation) {
-        return Err(Flaw::Code);
+    if let Some(code) = code::lost(source, &translation) {
+        return Err(Flaw::Code(code));
     }
-    if link_targets(source) != link_targets(translation) {
+    if link_targets(source) != link_targets(&translation) {
         return Err(Flaw::Links);
     }
-    if !keeps_syntax(source, translation) {
+    if formulas_in(source) != formulas_in(&translation) {
+        return Err(Flaw::Formula);
+    }
+    if !keeps_syntax(source, &translation) {
         return Err(Flaw::Syntax);
     }
-    if !has_plausible_length(source, translation) {
-        return Err(Flaw::Length);
-    }
-    if !is_in_target_language(source, translation, from, to) {
+    if !is_in_target_language(source, &translation, from, to) {
         return Err(Flaw::Untranslated);
     }
-    Ok(())
+    if let Some(figure) = figures::changed(source, &translation, from, to) {
+        return Err(Flaw::Figure(figure));
+    }
+    match length::compare(source, &translation, from, to, &length::POSSIBLE) {
+        Some(flaw) => Err(flaw),
+        None => Ok(translation),
+    }
+}
+
+/// What is seldom right, but can be. It is asked for once more, and if it stays the owner is told.
+pub fn doubt(source: &str, translation: &str, from: &Language, to: &Language) -> Option<Flaw> {
+    if is_untouched(source, translation, from, to) {
+        return Some(Flaw::Untranslated);
+    }
+    if code::has_invented_names(source, translation, from, to) {
+        return Some(Flaw::TooLong);
+    }
+    length::compare(source, translation, from, to, &length::USUAL)
+}
+
+/// A container's marks, and the marker of a callout, work only at the start of a line. Only its opening has a title.
+fn container_lines(text: &str) -> Vec<String> {
+    let line = regex!(r"(?m)^[ >]*(:{3,}|\[!\w+\])(?: *([a-z-]+))?(.*)");
+    let mut lines = Vec::new();
+    for found in line.captures_iter(text) {
+        let holds_its_end = found[3].contains(":::");
+        let keyword = found.get(2).filter(|_| found[1].starts_with(':'));
+        lines.push(format!(
+            "{} {} {holds_its_end}",
+            &found[1],
+            keyword.map_or("", |own| own.as_str())
+        ));
+    }
+    lines
+}
+
+fn formulas_in(text: &str) -> BTreeSet<&str> {
+    formulas::token()
+        .find_iter(text)
+        .map(|token| token.as_str())
+        .collect()
 }
 
 /// The blocks, items, rows and cells. Emphasis is the translator's to move.
@@ -74,101 +107,100 @@ fn shape(text: &str) -> Vec<String> {
     shape
 }
 
-/// Sorted, since word order differs between languages.
-fn code_spans(text: &str) -> Vec<String> {
-    let mut spans = Vec::new();
-    for (event, _) in markdown::events(text) {
-        if let Event::Code(code) = event {
-            spans.push(code.into_string());
-        }
-    }
-    spans.sort();
-    spans
-}
-
-/// Sorted, since word order differs between languages.
-fn link_targets(text: &str) -> Vec<String> {
-    let mut targets = Vec::new();
+/// In any order and number, since word order differs between languages.
+fn link_targets(text: &str) -> BTreeSet<String> {
+    let mut targets = BTreeSet::new();
     for link in links::find(text) {
         let prefix = if link.is_image { "!" } else { "" };
-        targets.push(format!("{prefix}{}", link.target));
+        targets.insert(format!("{prefix}{}", link.target));
     }
-    targets.sort();
     targets
 }
 
-/// Bare addresses, tags, containers, ids, footnotes, masked words and whatever the site's generator runs.
+/// Bare addresses, tags, ids, footnotes, masked words and whatever the site's generator runs.
 fn keeps_syntax(source: &str, translation: &str) -> bool {
     let syntax = regex!(
-        r"(?m-u)https?://[\w./?#%&=:~+@-]*[\w/]|</?[A-Za-z][\w-]*|^:{3,}(?: *[a-z-]+)?|\{#[\w-]+\}|\[[\^!]\w+\]|MASKED-[A-Z0-9-]*[A-Z0-9]"
+        r"(?m-u)https?://[\w./?#%&=:~+@-]*[\w/]|</?[A-Za-z][\w-]*|\{#[\w-]+\}|\[[\^!]\w+\]|MASKED-[A-Z0-9-]*[A-Z0-9]"
     );
-    if source.matches("://").count() != translation.matches("://").count() {
+    // Inside code the same text is no tag, and may have been merged away.
+    let (own, translated) = (
+        markdown::without_code(source),
+        markdown::without_code(translation),
+    );
+    if translated.matches("://").count() > source.matches("://").count() {
         return false;
     }
-    for found in syntax.find_iter(source) {
+    for found in syntax.find_iter(&own) {
         let kept = translation.matches(found.as_str()).count();
-        if kept < source.matches(found.as_str()).count() {
+        if kept < own.matches(found.as_str()).count() {
             return false;
         }
     }
     live::outline(source) == live::outline(translation)
 }
 
-fn has_plausible_length(source: &str, translation: &str) -> bool {
-    let before = estimate_tokens(source);
-    let after = estimate_tokens(translation);
-    let is_too_short = before >= SHORT_TEXT && after * GREATEST_SHRINKING <= before;
-    let is_too_long = after >= before * GREATEST_GROWTH + SHORT_TEXT;
-    !is_too_short && !is_too_long
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn verdict(source: &str, reply: &str) -> Result<String, Flaw> {
+        let [korean, english] = ["ko", "en"].map(|tag| Language::parse(tag).unwrap());
+        verify(source, reply, &korean, &english)
+    }
+
     #[test]
-    fn a_translation_keeps_everything_but_the_words() {
+    fn a_translators_liberties_pass() {
         let cases = [
-            ("**배포**가 멈췄다", "The deploy *hung*", None),
-            ("`a` 다음 `b`", "`b` after `a`", None),
-            ("배포가 멈췄다", "", Some(Flaw::Missing)),
-            ("## 원인", "### Cause", Some(Flaw::Shape)),
-            ("- 하나\n- 둘", "- one, two", Some(Flaw::Shape)),
-            (
-                "|가|나|\n|-|-|\n|1|2|",
-                "|a|b|\n|-|-|\n|1|",
-                Some(Flaw::Shape),
-            ),
-            ("`ls` 실행", "Run `dir`", Some(Flaw::Code)),
-            ("[글](/a)", "[post](/en/a)", Some(Flaw::Links)),
-            ("![그림](a.png)", "[figure](a.png)", Some(Flaw::Links)),
-            ("원인 {#cause}", "Cause", Some(Flaw::Syntax)),
-            ("MASKED-1 서버", "The server", Some(Flaw::Syntax)),
-            ("여기", "See https://example.com", Some(Flaw::Syntax)),
-            ("예", &"yes ".repeat(50), Some(Flaw::Length)),
-            ("배포가 멈췄다", "배포가 멈췄다", Some(Flaw::Untranslated)),
+            ("**배포**가 멈췄다", "The deploy *hung*"),
+            ("`a` 다음 `b`", "`b` after `a`"),
+            ("grep 으로 찾는다", "Find it with `grep`"),
+            ("`git` 의 `log` 를 본다", "See `git log`, and `git` again"),
+            ("[글](/a)을 보라", "See [the post](/a), [here](/a)"),
         ];
-        let korean = Language::parse("ko").unwrap();
-        let english = Language::parse("en").unwrap();
-        for (source, translation, expected) in cases {
-            let flaw = verify(source, translation, &korean, &english).err();
-            assert_eq!(flaw, expected, "{source} → {translation}");
+        for (source, reply) in cases {
+            assert_eq!(verdict(source, reply).as_deref(), Ok(reply));
         }
     }
 
     #[test]
-    fn only_a_short_text_may_change_much_in_length() {
-        let of_tokens = |tokens: usize| "a".repeat(tokens * 7 / 2);
+    fn what_code_can_mend_is_mended() {
         let cases = [
-            (39, 1, true),
-            (40, 10, false),
-            (40, 11, true),
-            (10, 99, true),
-            (10, 100, false),
+            (
+                "멈췄다. 고쳤다.",
+                "It hung.\n\nI fixed it.",
+                "It hung. I fixed it.",
+            ),
+            (
+                "## 원인 {#cause}",
+                "### Cause {#reason}",
+                "## Cause {#cause}",
+            ),
+            ("## 원인", "Cause", "## Cause"),
+            ("`ls -l` 실행", "Run `dir`", "Run `ls -l`"),
         ];
-        for (before, after, expected) in cases {
-            let is_plausible = has_plausible_length(&of_tokens(before), &of_tokens(after));
-            assert_eq!(is_plausible, expected, "{before} → {after}");
+        for (source, reply, expected) in cases {
+            assert_eq!(verdict(source, reply).as_deref(), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn what_changes_the_meaning_or_the_page_is_refused() {
+        let cases = [
+            ("배포가 멈췄다", "", Flaw::Missing),
+            ("- 하나\n- 둘", "- one, two", Flaw::Shape),
+            ("|가|나|\n|-|-|\n|1|2|", "|a|b|\n|-|-|\n|1|", Flaw::Shape),
+            ("::: tip\n쉰다\n:::", "::: tip Rest :::", Flaw::Shape),
+            ("`ls -l` 실행", "Run it", Flaw::Code("ls -l".into())),
+            ("[글](/a)", "[post](/en/a)", Flaw::Links),
+            ("![그림](a.png)", "[figure](a.png)", Flaw::Links),
+            ("넓이는 §0123abcd§", "The area is x", Flaw::Formula),
+            ("MASKED-1 서버", "The server", Flaw::Syntax),
+            ("여기", "See https://example.com", Flaw::Syntax),
+            ("예", &"yes ".repeat(50), Flaw::TooLong),
+            ("배포가 멈췄다", "배포가 멈췄다", Flaw::Untranslated),
+        ];
+        for (source, reply, expected) in cases {
+            assert_eq!(verdict(source, reply), Err(expected), "{source} → {reply}");
         }
     }
 }

@@ -1,8 +1,11 @@
-//! Whether a text has changed language, as far as its scripts can tell.
+//! Whether a text has changed language, by its scripts and, where those are shared, by its words.
+
+mod han;
 
 use crate::site::text::language::{Language, letters_in};
 use crate::site::text::markdown;
 use regex::regex;
+use std::collections::HashSet;
 use unicode_script::Script;
 
 /// Fewer lower-case words than this may be a command or a name.
@@ -15,6 +18,8 @@ const NAME_LETTERS: usize = 4;
 const PHRASE_LETTERS: usize = 12;
 /// A few letters of the source's script may be a name that a revised translation rightly quotes.
 const QUOTED_LETTERS: usize = 6;
+/// Related languages share names and short words, but not this many.
+const SHARED_WORDS_PERCENT: usize = 85;
 
 pub fn is_in_target_language(
     source: &str,
@@ -26,14 +31,17 @@ pub fn is_in_target_language(
         return true;
     }
     let wanted = to.scripts();
+    let source = markdown::prose(source);
+    let translation = markdown::prose(translation);
+    if han::is_of_another_language(&translation, to) {
+        return false;
+    }
     if wanted.is_empty() || from.primary() == to.primary() {
         return true;
     }
-    let source = markdown::prose(source);
-    let translation = markdown::prose(translation);
     let foreign = foreign_scripts(from, to);
     match foreign[..] {
-        [] => source != translation || may_read_the_same(&source),
+        [] => !has_the_same_words(&source, &translation) || may_read_the_same(&source),
         // Names, commands and logs rightly stay in Latin letters, so only running prose has to change.
         [Script::Latin] => gains_letters(&source, &translation, &wanted) || !is_prose(&source),
         _ => replaces_script(&source, &translation, &foreign, &wanted),
@@ -47,6 +55,11 @@ pub fn is_untouched(source: &str, translation: &str, from: &Language, to: &Langu
     }
     if is_quotation_or_log(source, from) {
         return true;
+    }
+    if from.scripts() == [Script::Latin] && from.primary() != to.primary() {
+        // `Overview` is a word. `GitHub` and a lone `base` are names.
+        return regex!(r"(^|\s)\p{Lu}\p{Ll}{2,}([\s.,:?!]|$)|\b\p{Ll}{2,} \p{Ll}{2,}\b")
+            .is_match(&markdown::prose(source));
     }
     let mut own_scripts = foreign_scripts(from, to);
     own_scripts.retain(|script| ![Script::Latin, Script::Han].contains(script));
@@ -74,6 +87,14 @@ fn foreign_scripts(from: &Language, to: &Language) -> Vec<Script> {
 fn is_quotation_or_log(source: &str, from: &Language) -> bool {
     from.scripts() == [Script::Latin]
         && regex!(r"\A(>|\S+: |\[\w+\] |[0-9]{2,4}[-:/])").is_match(source)
+}
+
+/// A reply that only respelled a word or two is still the source.
+fn has_the_same_words(source: &str, translation: &str) -> bool {
+    let ours: HashSet<_> = source.split_whitespace().collect();
+    let theirs: Vec<_> = translation.split_whitespace().collect();
+    let shared = theirs.iter().filter(|word| ours.contains(*word)).count();
+    shared * 100 >= theirs.len() * SHARED_WORDS_PERCENT
 }
 
 /// Whether a text may be the same in two languages that share their scripts.
@@ -167,6 +188,8 @@ mod tests {
             ("ko", "en", "GitHub", "GitHub", false),
             ("ja", "en", "東京", "東京", false),
             ("en", "ko", LOG, LOG, true),
+            ("en", "fr", "## The cause", "## The cause", true),
+            ("en", "fr", "## GitHub API", "## GitHub API", false),
         ];
         for (from, to, source, translation, expected) in cases {
             let verdict = is_untouched(source, translation, &language(from), &language(to));

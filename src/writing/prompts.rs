@@ -1,9 +1,12 @@
 //! The prompts, filled in. Instructions and context go in the system message, and the owner's text never does.
 
+use super::check::Flaw;
+use super::remarks::Refusal;
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
 use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos::Image;
+use crate::site::content::voice::Voice;
 use crate::site::generators::schema::Bounds;
 use crate::site::text::language::Language;
 use regex::regex;
@@ -15,6 +18,8 @@ const ANSWER_TOKENS: usize = 1000;
 const ARTICLE_TOKENS: usize = 4000;
 /// Set aside for a translation, which may take more tokens than its source.
 const TRANSLATION_PERCENT: usize = 150;
+/// Where more blocks than this were refused, they share a cause.
+const COMPLAINTS_SHOWN: usize = 5;
 
 /// What the blog asks of a new article.
 pub struct Brief<'a> {
@@ -28,10 +33,15 @@ pub struct Brief<'a> {
     pub expectations: Option<&'a Expectations>,
 }
 
-/// The source text around a piece, which the translator reads but does not translate.
+/// What the translator reads beside a piece, and does not translate.
 pub(super) struct Surroundings<'a> {
     pub title: &'a str,
     pub preceding: &'a str,
+    pub voice: Option<&'a Voice>,
+    /// Parts of the article with their translations.
+    pub settled: Vec<(&'a str, &'a str)>,
+    /// Of this piece's blocks, when it is asked for again.
+    pub refusals: Vec<&'a Refusal>,
 }
 
 pub fn chat_prompt(turns: Vec<Turn>) -> Prompt {
@@ -118,8 +128,29 @@ pub(super) fn translator_prompt(
     surroundings: Surroundings,
     piece: String,
 ) -> Prompt {
+    let voice = surroundings.voice.cloned().unwrap_or_default();
+    let examples = voice
+        .examples
+        .iter()
+        .map(|(source, own)| (source.as_str(), own.as_str()));
     let guidance = guidance(&[
-        ("Style", &config.style),
+        (
+            "Register",
+            voice.register.as_deref().unwrap_or(usual_register(to)),
+        ),
+        ("Style", &config.language(to).style),
+        (
+            "How this blog has been translated before, as material for its terms and tone",
+            &side_by_side(examples),
+        ),
+        (
+            "Already translated in this article; keep to its terms",
+            &side_by_side(surroundings.settled.into_iter()),
+        ),
+        (
+            "Your earlier reply was refused. Mend what is named here",
+            &complaints(&surroundings.refusals),
+        ),
         ("Glossary", &glossary(config, to, Some(&piece))),
         ("The article's title, for context only", surroundings.title),
         (
@@ -141,6 +172,57 @@ pub(super) fn translator_prompt(
         expected_tokens: estimate_tokens(&piece) * TRANSLATION_PERCENT / 100,
         turns: vec![user_turn(piece, Vec::new())],
     }
+}
+
+/// Pieces are translated apart, so each is told the same.
+fn usual_register(language: &Language) -> &'static str {
+    match language.primary() {
+        "ja" => "です・ます",
+        "ko" => "합니다체",
+        "de" => "du",
+        "fr" => "vous",
+        _ => "",
+    }
+}
+
+fn side_by_side<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    pairs
+        .map(|(source, translation)| format!("{source} → {translation}\n"))
+        .collect()
+}
+
+fn complaints(refusals: &[&Refusal]) -> String {
+    let mut complaints = String::new();
+    for Refusal { reply, flaw, .. } in refusals.iter().take(COMPLAINTS_SHOWN) {
+        let why = match flaw {
+            Flaw::Missing => "A block, or the marker after it, was missing.".into(),
+            Flaw::Shape => {
+                "Its headings, items, rows, cells or lines of colons differ from the source's."
+                    .into()
+            }
+            Flaw::Code(code) => format!("The code `{code}` must be copied unchanged."),
+            Flaw::Links => {
+                "Its link and image targets differ from the source's. Copy them unchanged.".into()
+            }
+            Flaw::Formula => "Each token between § signs must be copied unchanged.".into(),
+            Flaw::Syntax => {
+                "An address, tag, footnote mark or stand-in was changed, lost or moved.".into()
+            }
+            Flaw::Figure(figure) => format!("The number {figure} must keep its value."),
+            Flaw::Repeated => "It was given for two different blocks.".into(),
+            Flaw::TooShort => "Part of the source is missing. Translate every sentence.".into(),
+            Flaw::TooLong => "It says more than the source.".into(),
+            Flaw::Untranslated => {
+                "It is not in the target language. Only a name, a command or a quoted log may stay."
+                    .into()
+            }
+        };
+        let complaint = format!("<refused>{reply}</refused> {why}\n");
+        if !complaints.contains(&complaint) {
+            complaints.push_str(&complaint);
+        }
+    }
+    complaints
 }
 
 fn user_turn(text: String, images: Vec<Image>) -> Turn {

@@ -1,10 +1,11 @@
 //! Which blocks go to the translator when, within the calls that a minute allows.
 
+use super::remarks::Remarks;
 use super::source::Source;
 use super::track::{GivenUp, Piece, Track};
 use crate::failure::{Cause, Failure};
 use crate::site::text::language::Language;
-use crate::site::text::units::TranslationsByLanguage;
+use crate::site::text::units::{Translations, TranslationsByLanguage};
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -14,6 +15,7 @@ const SERVICE_ATTEMPTS: u32 = 4;
 const LONGEST_PAUSE: Duration = Duration::from_secs(65);
 /// Enough of the block before a piece to carry its tone and subject, at little cost for each call.
 const CONTEXT_CHARS: usize = 200;
+const TERMS_SHOWN: usize = 8;
 
 #[derive(Default)]
 pub struct Schedule {
@@ -98,16 +100,33 @@ impl Schedule {
     }
 
     /// Waiting helps with a rate limit or a general outage, but not when one language alone keeps failing.
-    pub fn outcome(self) -> Result<(), Failure> {
+    pub fn outcome(self) -> Result<Remarks, Failure> {
         let all_gave_up = self.tracks.iter().all(|track| track.given_up.is_some());
+        let mut remarks = Remarks::default();
         for track in self.tracks {
             if let Some(GivenUp::FailedCalls(failure)) = track.given_up
                 && (all_gave_up || is_rate_limit(&failure))
             {
                 return Err(failure);
             }
+            remarks.add(track.remarks);
         }
-        Ok(())
+        Ok(remarks)
+    }
+
+    /// The title and headings that have passed so far, with their translations, for a later piece to agree with.
+    pub fn settled_terms<'s>(&'s self, known: &'s Translations) -> Vec<(&'s str, &'s str)> {
+        let is_a_heading = |text: &&String| text.starts_with('#') || **text == self.title;
+        let mut terms = Vec::new();
+        for text in self.texts.iter().filter(is_a_heading) {
+            if let Some(translation) = known.get(text)
+                && !terms.contains(&(text.as_str(), translation.as_str()))
+                && terms.len() < TERMS_SHOWN
+            {
+                terms.push((text.as_str(), translation.as_str()));
+            }
+        }
+        terms
     }
 
     fn retry_later(&mut self, position: usize, piece: Piece, failure: Failure) {
@@ -139,7 +158,6 @@ fn is_rate_limit(failure: &Failure) -> bool {
 mod tests {
     use super::*;
     use crate::failure::Service;
-    use crate::site::text::units::Translations;
 
     const SHORT_LIMIT: Cause = Cause::RateLimited(Duration::from_secs(5));
     const LONG_LIMIT: Cause = Cause::RateLimited(Duration::from_secs(600));

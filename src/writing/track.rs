@@ -1,13 +1,14 @@
 //! The work of translating into one language.
 
 use super::pieces::{self, LARGEST_PIECE};
+use super::remarks::{Refusal, Remarks};
 use super::source::Source;
 use crate::failure::Failure;
 use crate::site::text::language::Language;
 use crate::site::text::units::Translations;
 use futures::future::AbortHandle;
 use std::cmp::Reverse;
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 use tokio::time::Instant;
 
@@ -29,6 +30,9 @@ pub struct Track {
     /// Failed calls since the last reply.
     pub outages: u32,
     pub given_up: Option<GivenUp>,
+    /// The last reply for each block that has yet to pass, by its source.
+    pub refusals: HashMap<String, Refusal>,
+    pub remarks: Remarks,
 }
 
 /// The blocks of one call.
@@ -44,7 +48,7 @@ pub struct Recallable {
 }
 
 pub enum GivenUp {
-    /// The replies kept failing the checks.
+    /// The replies kept lacking their blocks, or were not translations at all.
     FlawedReplies,
     FailedCalls(Failure),
 }
@@ -67,6 +71,8 @@ impl Track {
             recallable: None,
             outages: 0,
             given_up: None,
+            refusals: HashMap::new(),
+            remarks: Remarks::default(),
         }
     }
 

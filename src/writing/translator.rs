@@ -2,6 +2,7 @@
 
 use super::markers;
 use super::prompts::{Surroundings, translator_prompt};
+use super::remarks::Remarks;
 use super::review::review;
 use super::schedule::Schedule;
 use super::source::Source;
@@ -9,6 +10,7 @@ use super::track::{Piece, Recallable};
 use crate::failure::Failure;
 use crate::model::{Meter, Model, Prompt, Reply};
 use crate::site::config::Config;
+use crate::site::content::voice::Voices;
 use crate::site::text::language::Language;
 use crate::site::text::units::{Translations, TranslationsByLanguage};
 use futures::future::{Abortable, BoxFuture, abortable};
@@ -27,6 +29,7 @@ pub struct Translator<'a> {
     pub model: &'a Model,
     pub meter: &'a Meter,
     pub config: &'a Config,
+    pub voices: &'a Voices,
     pub from: &'a Language,
     pub into: &'a [Language],
     /// The calls to plan in any minute, over all languages. Retries come on top.
@@ -52,12 +55,12 @@ impl Translator<'_> {
         mut source: UnboundedReceiver<Source>,
         memories: &mut TranslationsByLanguage,
         mut learned: impl FnMut(TranslatedPiece) + Send,
-    ) -> Result<(), Failure> {
+    ) -> Result<Remarks, Failure> {
         let mut schedule = Schedule::new(self.into);
         let mut calls = Calls::new();
         loop {
             if schedule.paused_until.is_none() {
-                self.start_calls(&mut schedule, &mut calls);
+                self.start_calls(&mut schedule, memories, &mut calls);
             }
             if calls.is_empty() && schedule.is_drained() {
                 return schedule.outcome();
@@ -82,13 +85,18 @@ impl Translator<'_> {
         }
     }
 
-    fn start_calls<'a>(&'a self, schedule: &mut Schedule, calls: &mut Calls<'a>) {
+    fn start_calls<'a>(
+        &'a self,
+        schedule: &mut Schedule,
+        memories: &TranslationsByLanguage,
+        calls: &mut Calls<'a>,
+    ) {
         let calls_per_language = self.calls_per_minute / self.into.len().max(1);
         schedule.plan(calls_per_language.max(1));
         while calls.len() < CALLS_AT_ONCE
             && let Some((position, piece)) = schedule.next_piece()
         {
-            let prompt = self.prompt(schedule, position, &piece);
+            let prompt = self.prompt(schedule, memories, position, &piece);
             let may_be_recalled = !schedule.is_whole && piece.is_first_attempt();
             let texts = piece.texts.clone();
             let (running, call) = abortable(self.call(prompt, position, piece).boxed());
@@ -101,10 +109,27 @@ impl Translator<'_> {
         }
     }
 
-    fn prompt(&self, schedule: &Schedule, position: usize, piece: &Piece) -> Prompt {
+    fn prompt(
+        &self,
+        schedule: &Schedule,
+        memories: &TranslationsByLanguage,
+        position: usize,
+        piece: &Piece,
+    ) -> Prompt {
+        let track = &schedule.tracks[position];
+        let known = memories.get(&track.language);
         let surroundings = Surroundings {
             title: &schedule.title,
             preceding: &schedule.preceding(piece),
+            voice: self.voices.get(&track.language),
+            settled: known
+                .map(|known| schedule.settled_terms(known))
+                .unwrap_or_default(),
+            refusals: piece
+                .texts
+                .iter()
+                .filter_map(|text| track.refusals.get(text))
+                .collect(),
         };
         let framed = markers::frame(&piece.texts);
         translator_prompt(

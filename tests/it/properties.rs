@@ -8,11 +8,13 @@ use oncepress::site::content::article::Article;
 use oncepress::site::content::facts::Facts;
 use oncepress::site::generators;
 use oncepress::site::linking::index;
+use oncepress::site::text::formulas::Math;
 use oncepress::site::text::leaks::{PrivateWord, Scanner};
 use oncepress::site::text::live::{self, LiveSyntax};
 use oncepress::site::text::plain::one_line;
 use oncepress::site::text::safe::{make_safe, restore};
-use oncepress::site::text::{dates, merge, units};
+use oncepress::site::text::syntax::Dialect;
+use oncepress::site::text::{dates, markdown, merge, units};
 use oncepress::writing::{markers, pieces};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -36,6 +38,8 @@ const WORDS: &[&str] = &[
     "4~5",
     "--force",
     "$$",
+    "$a_1 < b$",
+    "$$x<y>z$$",
     "a|b",
     "/u/{id}",
     "f[i](x)",
@@ -231,5 +235,19 @@ proptest! {
         let message = serde_json::json!({ "date": 1, "from": { "id": 1 }, "text": text, "rich_message": { "blocks": [{ "type": "list", "items": [text] }, text] } });
         let update = serde_json::json!({ "update_id": 1, "message": message }).to_string();
         prop_assert!(update::parse(&update).is_some());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn with_math_on_nothing_in_a_formula_becomes_a_script(
+        parts in prop::collection::vec(select([WORDS, &["$", "$$", " ", "\n", "\n\n"]].concat()), 0..12),
+        generator in select(&generators::ALL[..]),
+    ) {
+        let dialect = Dialect { syntax: generator, raw_html: true, math: Math::ANY };
+        let safe = make_safe(&parts.concat(), dialect);
+        prop_assert!(!markdown::without_code(&safe).contains("<script"), "{safe}");
     }
 }

@@ -40,7 +40,7 @@ async fn a_conversation_becomes_one_commit_in_three_languages() {
         world.file(&format!("ja/{NEW_POST}")),
         &[
             &translate("한 번도 멈추지 않았다", "ja"),
-            "./deploy.sh # 잠금",
+            &translate("./deploy.sh # 잠금", "ja"),
         ],
     );
     assert_has(&world.asked("writer")[0].last, &[NOTE]);

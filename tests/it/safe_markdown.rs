@@ -8,6 +8,7 @@ pub fn dialect(generator: &str) -> Dialect {
     Dialect {
         syntax: generators::named(generator).unwrap(),
         raw_html: generator != "hugo",
+        math: Default::default(),
     }
 }
 

@@ -216,10 +216,10 @@ fn hugo_blogs() -> Vec<SmallBlog> {
         ],
     );
     let mounted = hugo(
-        "defaultContentLanguage = 'ko'\ndefaultContentLanguageInSubdir = true
-        [languages.ko]\ncontentDir = 'pages/korean'\n[languages.en]\ncontentDir = 'pages/english'",
+        "defaultContentLanguage = 'ko-kr'\ndefaultContentLanguageInSubdir = true
+        [languages.ko-kr]\ncontentDir = 'content/ko'\n[languages.en]\ncontentDir = 'content/english'",
         [(
-            "pages/korean/post/old.md",
+            "content/ko/post/old.md",
             format!("{{\n  \"title\": \"김장\"\n}}\n{OLD_TEXT}\n\n![항아리](/pics/2024/jar.jpg)\n"),
         )],
     );
@@ -242,13 +242,13 @@ fn hugo_blogs() -> Vec<SmallBlog> {
             name: "Hugo, with a folder for each language and JSON front matter",
             generator: "hugo",
             files: with_photo(mounted, "static/pics/2024/jar.jpg"),
-            old_addresses: &["/ko/post/old/"],
+            old_addresses: &["/ko-kr/post/old/"],
             new_files: &[
-                "pages/english/post/tea.md",
-                "pages/korean/post/tea.md",
+                "content/english/post/tea.md",
+                "content/ko/post/tea.md",
                 "static/pics/*",
             ],
-            new_addresses: &["/ko/post/tea/", "/en/post/tea/"],
+            new_addresses: &["/ko-kr/post/tea/", "/en/post/tea/"],
             photo_link: "/pics/",
             translations: &["/en/post/old/"],
         },

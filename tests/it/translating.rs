@@ -9,7 +9,7 @@ use std::time::Duration;
 
 fn expected(language: &str) -> String {
     let body = ARTICLE.split("---\n\n").nth(1).unwrap();
-    translate(body, language).replace(&translate("sh # 잠금", language), "sh # 잠금")
+    translate(body, language)
 }
 
 #[tokio::test]

@@ -6,8 +6,10 @@ use crate::bot::context::site_reader::SiteReader;
 use crate::bot::context::viewer::Viewer;
 use crate::bot::pipeline::leak_guard::{LeakGuard, Screened};
 use crate::bot::pipeline::results::{self, ResultView};
-use crate::bot::pipeline::translating::{Assignment, SavedTranslations};
+use crate::bot::pipeline::translating::{Assignment, CATCHING_UP, SavedTranslations};
+use crate::bot::pipeline::translation_notes;
 use crate::bot::pipeline::{fitting, landing};
+use crate::bot::records::refused_replies::RefusedReplies;
 use crate::bot::request::action::Action;
 use crate::bot::request::ids::Consent;
 use crate::bot::request::phrases::{self, Locale};
@@ -16,22 +18,22 @@ use crate::site::change::backlog::{Backlog, Survey};
 use crate::site::change::catch_up::{self, CatchUp, OwedTexts};
 use crate::site::change::owed::OwedPage;
 use crate::site::change::plan::Plan;
+use crate::site::change::plan::Report;
 use crate::site::content::loading::Loaded;
 use crate::site::content::posts::{self, Post};
 use crate::site::content::site::Site;
+use crate::site::content::voice;
 use crate::site::ids::PostToken;
 use crate::site::text::language::Language;
 use crate::site::tree::Tree;
 use jiff::ZonedDateTime;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// More pages than this take several commits, so that one commit's text fits in memory.
 const PAGES_PER_COMMIT: usize = 1000;
 /// A full commit most of whose pages failed would only fail again.
 const PAGES_TO_GO_ON: usize = PAGES_PER_COMMIT / 2;
-/// Shared by every attempt and every `/translate`, so that a stop loses nothing.
-const SAVED_UNDER: &str = "catch-up";
 const BYTES_PER_TOKEN: u64 = 4;
 /// The estimate is rough, and is rounded to look it.
 const TOKENS_ROUNDED_TO: u64 = 100;
@@ -106,7 +108,7 @@ pub async fn translate(
     let sites = job.bot.sites();
     let number = job.checkpoint().await.batch;
     let event = landing::job_event(job, &format!("translate-{number}"));
-    let mut saved = SavedTranslations::load(job.records, SAVED_UNDER).await?;
+    let mut saved = SavedTranslations::load(job.records, CATCHING_UP).await?;
     let mut had_work = false;
     if landing::recover(job.records, sites.repo, &event)
         .await?
@@ -133,9 +135,20 @@ pub async fn translate(
     let landed = match landing::land(job, &event, "Translate", None, planned).await? {
         Some(landed) => landed,
         None if had_work => {
-            return Ok(Outcome::reply(
-                Outgoing::new(locale.nothing_translated()).row([retry]),
-            ));
+            let mut outcome =
+                Outcome::reply(Outgoing::new(locale.nothing_translated()).row([retry]));
+            let report = Report {
+                token: post.cloned(),
+                missing: saved
+                    .remarks
+                    .refused
+                    .iter()
+                    .map(|refusal| refusal.language.clone())
+                    .collect(),
+                ..Report::default()
+            };
+            translation_notes::add(job, &mut outcome, &report, &saved);
+            return Ok(outcome);
         }
         None => return survey(sites, job.viewer()).await,
     };
@@ -148,6 +161,11 @@ pub async fn translate(
     }
     let mut outcome =
         results::committed(job, &landed, message.row([view.undo_button()]), None).await?;
+    let about_the_post = Report {
+        token: post.cloned(),
+        ..report.clone()
+    };
+    translation_notes::add(job, &mut outcome, &about_the_post, &saved);
     if report.has_more && report.pages_written >= PAGES_TO_GO_ON {
         let mut task = job.task_for(job.request.clone());
         task.checkpoint.batch = number + 1;
@@ -158,6 +176,25 @@ pub async fn translate(
         outcome.leftovers = saved.keys;
     }
     Ok(outcome)
+}
+
+/// The owner overrules the checks, for the replies that were shown and no others.
+pub async fn use_anyway(
+    job: &RunningJob<'_>,
+    post: Option<&PostToken>,
+    shown: &Consent,
+) -> Result<Outcome, Stop> {
+    let Some(RefusedReplies(replies)) = RefusedReplies::load(job.records, shown).await? else {
+        return Ok(Outcome::say(job.locale.stale_button()));
+    };
+    let pieces = replies
+        .into_iter()
+        .map(|(language, source, reply)| (language, [(source, reply)].into()));
+    SavedTranslations::load(job.records, CATCHING_UP)
+        .await?
+        .adopt(job, pieces.collect())
+        .await?;
+    translate(job, post, None).await
 }
 
 fn estimate(locale: Locale, tree: &Tree, pages: &[OwedPage]) -> Styled {
@@ -222,6 +259,7 @@ async fn translate_each(
 ) -> Result<(), Stop> {
     let total = pages.request().0.len();
     let mut done = 0;
+    let mut voices_by_section = BTreeMap::new();
     for OwedTexts {
         title,
         description,
@@ -234,8 +272,16 @@ async fn translate_each(
         job.status
             .partial(&job.locale.translating_pages(done, total));
         done += into.len();
-        let mut assignment =
-            Assignment::new(&job.bot.allowance, &pages.site().config, &from, &into);
+        let voices = voices_by_section
+            .entry(section.clone())
+            .or_insert_with(|| voice::voices(pages.site(), &section));
+        let mut assignment = Assignment::new(
+            &job.bot.allowance,
+            &pages.site().config,
+            voices,
+            &from,
+            &into,
+        );
         if total > into.len() {
             assignment.calls_per_minute = 0;
         }

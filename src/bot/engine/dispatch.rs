@@ -121,6 +121,9 @@ fn tap<'a>(job: &'a RunningJob<'a>, action: &'a Action) -> Performing<'a> {
         Action::Translate { post, consent } => {
             translate::translate(job, post.as_ref(), consent.as_ref()).boxed()
         }
+        Action::UseAnyway { post, replies } => {
+            translate::use_anyway(job, post.as_ref(), replies).boxed()
+        }
         Action::Undo(commit) => undo::undo(job, commit).boxed(),
         Action::Preview(draft) => draft_list::preview(job.records, job.viewer(), draft).boxed(),
         Action::Publish(shown) => draft_buttons::publish(job, shown).boxed(),

@@ -4,11 +4,13 @@ use crate::bot::context::outcome::Stop;
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::records::draft::Draft;
 use crate::bot::records::turn::Turn;
+use crate::bot::records::turn::is_markdown_file;
 use crate::bot::records::turn_set::TurnSet;
 use crate::chat::{Attachment, AttachmentKind, Chat, Styled, photo};
 use crate::failure::{Cause, Failure, Service};
 use crate::limits;
 use crate::site::content::photos::{self, Image, Images};
+use crate::site::text::obsidian;
 use crate::site::text::plain;
 use futures::{StreamExt, TryStreamExt};
 
@@ -125,7 +127,15 @@ async fn read_one(
             if turn.bytes() + text.len() > TURN_BYTES {
                 return Err(Service::File.failed(Cause::TooLarge, ""));
             }
-            turn.files.push((file.name.clone(), text));
+            let is_a_note = is_markdown_file(&file.name);
+            turn.files.push((
+                file.name.clone(),
+                if is_a_note {
+                    obsidian::without_comments(&text)
+                } else {
+                    text
+                },
+            ));
         }
         AttachmentKind::Voice => turn
             .transcripts

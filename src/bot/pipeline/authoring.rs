@@ -6,7 +6,7 @@ use super::translating::{Assignment, SavedTranslations};
 use super::{attachments, draft_view, fitting, timers};
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::context::site_reader::{HeadAndConfig, SiteReader, Snapshot};
+use crate::bot::context::site_reader::HeadAndConfig;
 use crate::bot::context::timing::timed;
 use crate::bot::records::draft::Draft;
 use crate::bot::records::post_request::PostRequest;
@@ -17,7 +17,6 @@ use crate::model::Model;
 use crate::repo::Head;
 use crate::site::config::Section;
 use crate::site::content::article::Article;
-use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos;
 use crate::site::linking::index;
 use crate::site::paths;
@@ -25,6 +24,7 @@ use crate::site::text::language::Language;
 use crate::writing::{self, Brief, Source, Written};
 use jiff::Timestamp;
 use tokio::sync::mpsc::unbounded_channel;
+use tokio::sync::oneshot;
 
 /// What an article is written from.
 pub struct Material {
@@ -156,19 +156,33 @@ async fn with_model(
         Ok::<_, Stop>(draft)
     };
     // Only the writer's failure may stop the other two, and theirs must not stop the writer.
-    let assignment = Assignment::new(&job.bot.allowance, &head.config, language, others);
+    let (tell_voices, voices_read) = oneshot::channel();
     let translating = async {
         if !task.publishes {
             return Ok(Ok(()));
         }
+        // The first time, the section is read long before the writer has finished a piece.
+        let voices = match &expected {
+            Some(known) => known.voices.clone(),
+            None => voices_read.await.unwrap_or_default(),
+        };
+        let assignment =
+            Assignment::new(&job.bot.allowance, &head.config, &voices, language, others);
         Ok(saved.translate(job, assignment, source).await)
     };
     let reading = async {
-        Ok(
-            read_section(sites, head.clone(), task.section, expected.as_ref())
+        let read =
+            publishing::read_section(sites, head.clone(), &task.section.name, expected.as_ref())
                 .await
-                .ok(),
-        )
+                .ok();
+        tell_voices
+            .send(
+                read.as_ref()
+                    .map(|(_, found)| found.voices.clone())
+                    .unwrap_or_default(),
+            )
+            .ok();
+        Ok(read)
     };
     let (mut draft, translated, read) = tokio::try_join!(writing, translating, reading)?;
     translated?;
@@ -196,23 +210,6 @@ async fn with_model(
             images: Some(images),
         },
     ))
-}
-
-/// Also keeps what the next writer should know of the section.
-async fn read_section(
-    sites: SiteReader<'_>,
-    head: HeadAndConfig,
-    section: &Section,
-    remembered: Option<&Expectations>,
-) -> Result<(Snapshot, Expectations), Stop> {
-    let snapshot = publishing::prefetch(sites, head, &section.name).await?;
-    let expectations = Expectations::of(&snapshot.site, &section.name);
-    if remembered != Some(&expectations) {
-        sites
-            .remember_expectations(&section.name, &expectations)
-            .await?;
-    }
-    Ok((snapshot, expectations))
 }
 
 /// With no model, the notes are the article.

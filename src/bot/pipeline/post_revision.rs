@@ -275,10 +275,17 @@ async fn translate(
     }
     let request = change.request();
     let mut saved = SavedTranslations::load(job.records, id.as_str()).await?;
+    let expected = job
+        .bot
+        .sites()
+        .expectations(&request.post.0.id.section)
+        .await?;
+    let voices = expected.unwrap_or_default().voices;
     for (texts, languages) in &languages_by_texts {
         let assignment = Assignment::new(
             &job.bot.allowance,
             &change.site().config,
+            &voices,
             request.language,
             languages,
         );

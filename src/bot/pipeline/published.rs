@@ -2,6 +2,7 @@
 
 use super::results::{self, ResultView};
 use super::translating::SavedTranslations;
+use super::translation_notes;
 use super::{draft_view, landing, timers};
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
@@ -105,6 +106,8 @@ pub async fn record(
             .push(Outgoing::new(job.locale.later_version_is_kept()));
         outcome.writes.push(later.write(records));
     }
+    translation_notes::add(job, &mut outcome, &landed.report, &saved);
+    translation_notes::keep_for_retry(job, &landed.report, &saved).await?;
     publication.landed = Some(landed);
     publication.is_withdrawn = false;
     outcome.leftovers = saved.keys;

@@ -12,8 +12,10 @@ use crate::bot::records::draft::Draft;
 use crate::bot::records::publication::Publication;
 use crate::site::change::plan::Plan;
 use crate::site::change::publish::{self, AnyPostIn, NewPost};
+use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos::Images;
 use crate::site::content::site::Site;
+use crate::site::content::voice::Voices;
 use crate::site::problem::Problem;
 use crate::site::text::units::Translations;
 
@@ -35,16 +37,21 @@ impl From<HeadAndConfig> for Prefetched {
     }
 }
 
-/// The site, with the files that any new post in `section` needs.
-pub async fn prefetch(
+/// The site, with the files that any new post in `section` needs. Keeps what the next post should know of it.
+pub async fn read_section(
     sites: SiteReader<'_>,
     head: HeadAndConfig,
     section: &str,
-) -> Result<Snapshot, Stop> {
+    remembered: Option<&Expectations>,
+) -> Result<(Snapshot, Expectations), Stop> {
     let read = async {
         let Snapshot { head, site } = sites.snapshot_at(head).await?;
         let site = sites.load(site, AnyPostIn(section)).await?.into_site();
-        Ok(Snapshot { head, site })
+        let expectations = Expectations::of(&site, section);
+        if remembered != Some(&expectations) {
+            sites.remember_expectations(section, &expectations).await?;
+        }
+        Ok((Snapshot { head, site }, expectations))
     };
     timed("read", read).await
 }
@@ -165,18 +172,36 @@ async fn translate(
     if job.bot.model.is_some() && !others.is_empty() {
         job.status.stage(job.locale.stage_translating());
     }
-    let mut saved = SavedTranslations::load(job.records, draft.id.as_str()).await?;
-    let assignment = Assignment::new(&job.bot.allowance, &head.config, &draft.language, &others);
-    let translating = saved.translate_all(
-        job,
-        assignment,
-        &draft.article.title,
-        draft.article.translatable(),
-    );
-    let reading = prefetch(job.bot.sites(), head.clone(), &draft.section);
-    let (translated, snapshot) = tokio::join!(translating, reading);
+    let sites = job.bot.sites();
+    let (mut saved, expected) = tokio::try_join!(
+        SavedTranslations::load(job.records, draft.id.as_str()),
+        async { Ok(sites.expectations(&draft.section).await?) }
+    )?;
+    let article = &draft.article;
+    let mut translate_in = async |voices: &Voices| {
+        let assignment = Assignment::new(
+            &job.bot.allowance,
+            &head.config,
+            voices,
+            &draft.language,
+            &others,
+        );
+        saved
+            .translate_all(job, assignment, &article.title, article.translatable())
+            .await
+    };
+    let reading = read_section(sites, head.clone(), &draft.section, expected.as_ref());
+    // Only the first time must the translator wait to learn how the blog sounds.
+    let (translated, read) = match &expected {
+        Some(known) => tokio::join!(translate_in(&known.voices), reading),
+        None => {
+            let read = reading.await;
+            let voices = read.as_ref().map(|(_, found)| found.voices.clone());
+            (translate_in(&voices.unwrap_or_default()).await, read)
+        }
+    };
     translated?;
-    Ok((saved, snapshot.ok()))
+    Ok((saved, read.ok().map(|(snapshot, _)| snapshot)))
 }
 
 async fn plan(

@@ -7,26 +7,33 @@ use crate::bot::context::timing::timed;
 use crate::bot::records::chat_records::ChatRecords;
 use crate::digest::random_id;
 use crate::site::config::Config;
+use crate::site::content::voice::Voices;
 use crate::site::text::language::Language;
 use crate::site::text::units::TranslationsByLanguage;
 use crate::store::{Key, Record, Scope};
-use crate::writing::{Source, TranslatedPiece, Translator};
+use crate::writing::{Remarks, Source, TranslatedPiece, Translator};
 use std::collections::HashSet;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 /// Keeps a record within the store's limit.
 const PIECES_PER_RECORD: usize = 8;
+const BLOCKS_PER_ADOPTED_PIECE: usize = 4;
+/// Owns what `/translate` and Retry have made, so that a stop loses nothing.
+pub const CATCHING_UP: &str = "catch-up";
 
 /// The translations made for one draft, or for catching up.
 pub struct SavedTranslations {
     pub by_language: TranslationsByLanguage,
     /// For removal once the translations are in the repository.
     pub keys: Vec<Key>,
+    /// Of this attempt alone.
+    pub remarks: Remarks,
     owner: String,
 }
 
 pub struct Assignment<'a> {
     pub config: &'a Config,
+    pub voices: &'a Voices,
     pub from: &'a Language,
     pub into: &'a [Language],
     pub calls_per_minute: usize,
@@ -37,6 +44,7 @@ impl SavedTranslations {
         let mut saved = Self {
             by_language: TranslationsByLanguage::new(),
             keys: Vec::new(),
+            remarks: Remarks::default(),
             owner: owner.to_owned(),
         };
         let prefix = format!("{owner}#");
@@ -96,6 +104,7 @@ impl SavedTranslations {
         };
         let Assignment {
             config,
+            voices,
             from,
             into,
             calls_per_minute,
@@ -104,6 +113,7 @@ impl SavedTranslations {
             model,
             meter: &job.budget.meter,
             config,
+            voices,
             from,
             into,
             calls_per_minute,
@@ -120,7 +130,31 @@ impl SavedTranslations {
             async { Ok(timed("translate", translator.translate(source, by_language, keep)).await) };
         let (translated, ()) =
             tokio::try_join!(translating, save(job, &self.owner, unsaved, &mut self.keys))?;
-        Ok(translated?)
+        self.remarks.add(translated?);
+        Ok(())
+    }
+
+    /// Stores translations that were made elsewhere, as if they had been made for this owner.
+    pub async fn adopt(
+        &mut self,
+        job: &RunningJob<'_>,
+        pieces: Vec<TranslatedPiece>,
+    ) -> Result<(), Stop> {
+        let (adopted, unsaved) = unbounded_channel();
+        for (language, translations) in pieces {
+            let entries: Vec<_> = translations.into_iter().collect();
+            for blocks in entries.chunks(BLOCKS_PER_ADOPTED_PIECE) {
+                adopted
+                    .send((language.clone(), blocks.iter().cloned().collect()))
+                    .ok();
+            }
+            self.by_language
+                .entry(language)
+                .or_default()
+                .extend(entries);
+        }
+        drop(adopted);
+        save(job, &self.owner, unsaved, &mut self.keys).await
     }
 }
 
@@ -128,11 +162,13 @@ impl<'a> Assignment<'a> {
     pub fn new(
         allowance: &Allowance,
         config: &'a Config,
+        voices: &'a Voices,
         from: &'a Language,
         into: &'a [Language],
     ) -> Self {
         Self {
             config,
+            voices,
             from,
             into,
             calls_per_minute: allowance.translator_calls,

@@ -68,7 +68,7 @@ impl SentMarkdown {
     }
 
     pub fn article(&self) -> Result<Article, Problem> {
-        let mut article = Article::parse(&self.text())?;
+        let mut article = Article::parse_note(&self.text())?;
         if self.file.is_some()
             && let Some(title) = post_request::title_in(&turn::rejoined(&self.parts))
         {

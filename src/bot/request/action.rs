@@ -26,6 +26,11 @@ pub enum Action {
         post: Option<PostToken>,
         consent: Option<Consent>,
     },
+    /// Translates with these refused replies as they are.
+    UseAnyway {
+        post: Option<PostToken>,
+        replies: Consent,
+    },
     Undo(CommitId),
 
     Preview(DraftId),
@@ -119,7 +124,7 @@ impl Action {
             Self::AddPhoto { .. } | Self::BringBackNotes(_) => Policy::MAIN,
             Self::Translate { post: None, .. } => Policy::BULK.slow().replacing(),
             // The tapped message is the post's result, which must stay.
-            Self::Translate { post: Some(_), .. } => Policy::BULK.slow(),
+            Self::Translate { post: Some(_), .. } | Self::UseAnyway { .. } => Policy::BULK.slow(),
         }
     }
 }

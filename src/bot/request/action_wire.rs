@@ -53,6 +53,7 @@ enum Verb {
     Dismiss,
     Value,
     Answer,
+    Anyway,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -157,6 +158,7 @@ fn encode(action: &Action) -> Wire {
         Action::Answer { job, topic, answer } => {
             wire(Verb::Answer, job, format!("{topic}.{answer}"))
         }
+        Action::UseAnyway { post, replies } => wire(Verb::Anyway, or_empty(post), replies),
         Action::Dismiss => wire(Verb::Dismiss, "", ""),
     }
 }
@@ -233,6 +235,10 @@ fn decode(verb: Verb, subject: &str, detail: &str) -> Option<Action> {
         }
         Verb::DraftsPage => Action::DraftsPage(subject.parse().ok()?),
         Verb::Dismiss => Action::Dismiss,
+        Verb::Anyway => Action::UseAnyway {
+            post: unless_empty(subject).map(PostToken::new),
+            replies: consent?,
+        },
         Verb::Value => Action::GiveValue(shown, after_version.to_owned()),
         Verb::Answer => {
             let (topic, answer) = detail.split_once('.')?;

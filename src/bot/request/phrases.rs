@@ -25,6 +25,7 @@ mod layout;
 mod leaks;
 mod posts;
 mod problems;
+mod translations;
 
 use serde::{Deserialize, Serialize};
 

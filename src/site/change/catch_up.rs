@@ -12,6 +12,7 @@ use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::page::Page;
 use crate::site::content::photos::PhotoTargets;
 use crate::site::content::site::Site;
+use crate::site::content::voice::{self, TagSpellings};
 use crate::site::ids::BlobId;
 use crate::site::linking::relink::{self, PageText};
 use crate::site::linking::routes::Routes;
@@ -21,7 +22,7 @@ use crate::site::text::units::{Translations, TranslationsByLanguage};
 use crate::site::tree::{Change, Changes};
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The request to write these pages.
 pub struct CatchUp(pub Vec<OwedPage>);
@@ -48,6 +49,14 @@ impl Needs for CatchUp {
             .filter(|folder| folder.is_written)
         {
             files.extend(translation::files(site, folder));
+        }
+        for section in self
+            .0
+            .iter()
+            .map(|page| &page.section)
+            .collect::<BTreeSet<_>>()
+        {
+            files.extend(voice::files(site, section));
         }
         for path in self
             .0
@@ -105,8 +114,15 @@ pub fn plan(
                     .iter()
                     .all(|text| translations_for(owed).contains_key(text)) =>
             {
-                // A page's front matter is all that its address depends on.
-                afterwards.insert(owed.path.clone(), Change::Text(update.page.front.render()));
+                // Its address and its headings are all that a link to it depends on.
+                let headings = match owed.stale_since {
+                    Some(_) => update.page.body.clone(),
+                    None => update.patch.translated_headings(translations_for(owed)),
+                };
+                afterwards.insert(
+                    owed.path.clone(),
+                    Change::Text(update.page.front.render() + &headings),
+                );
                 ready.push(owed);
             }
             _ => {
@@ -116,6 +132,7 @@ pub fn plan(
     }
     let routes = Routes::new(site, &afterwards);
     let mut plan = Plan::default();
+    let mut tags_by_folder = BTreeMap::new();
     for owed in ready {
         let to = Destination {
             routes: &routes,
@@ -125,7 +142,13 @@ pub fn plan(
             translations: Some(translations_for(owed)),
             photos: &PhotoTargets::new(),
         };
-        if write_page(&mut plan, owed, &to, now).is_none() {
+        let Some(folder) = site.layout.folder(&owed.section, &owed.language) else {
+            continue;
+        };
+        let tags = tags_by_folder
+            .entry((&folder.path, &folder.suffix))
+            .or_insert_with(|| TagSpellings::of(site, folder));
+        if write_page(&mut plan, owed, &to, tags, now).is_none() {
             missing.insert(owed.language.clone());
         }
     }
@@ -142,6 +165,7 @@ fn write_page(
     plan: &mut Plan,
     owed: &OwedPage,
     to: &Destination,
+    tags: &TagSpellings,
     now: &ZonedDateTime,
 ) -> Option<()> {
     let site = to.routes.site;
@@ -151,8 +175,12 @@ fn write_page(
         page: old,
     } = owed.update(site)?;
     let mut page = patch.apply(&old, to, &mut plan.report.dead_links)?;
-    patch.apply_to_tags(&mut page);
     let is_new = owed.stale_since.is_none();
+    if is_new {
+        tags.respell(&mut page.front);
+    } else {
+        patch.apply_to_tags(&mut page, |tag| tags.spell(tag));
+    }
     if owed.post.is_some() {
         page.stamp(
             &owed.source_language,

@@ -9,10 +9,11 @@ use crate::site::linking::relink::{PageText, Relinker};
 use crate::site::linking::routes::Routes;
 use crate::site::text::front_matter::TAG_KEYS;
 use crate::site::text::language::Language;
-use crate::site::text::live::{self, LiveSyntax};
+use crate::site::text::live::{self, LiveSyntax, captions};
 use crate::site::text::syntax::Dialect;
 use crate::site::text::units::{self, Translations};
-use crate::site::text::{align, diff, links, markdown, merge, safe};
+use crate::site::text::{align, diff, links, markdown, merge, safe, shield};
+use pulldown_cmark::Tag;
 use std::collections::BTreeSet;
 
 /// The difference between a source page and what it is to become.
@@ -110,6 +111,14 @@ impl Patch {
         texts.retain(|line| units::has_words(line));
         for hunk in &self.hunks {
             texts.extend(units::units(&hunk.text).into_iter().map(|unit| unit.text));
+            for word in shield::pattern().find_iter(&hunk.text) {
+                texts.extend(
+                    self.live
+                        .piece(word.as_str())
+                        .map(captions::texts)
+                        .unwrap_or_default(),
+                );
+            }
         }
         texts
     }
@@ -172,16 +181,29 @@ impl Patch {
         Some(patched)
     }
 
+    /// Of a page that is translated whole, for links to them from the other pages of its commit.
+    pub fn translated_headings(&self, translations: &Translations) -> String {
+        let mut headings = String::new();
+        for heading in markdown::elements(&self.new.body, |tag| matches!(tag, Tag::Heading { .. }))
+        {
+            let source = &self.new.body[heading];
+            headings.push_str(&units::translate(source, translations).unwrap_or(source.to_owned()));
+            headings.push_str("\n\n");
+        }
+        headings
+    }
+
     /// Only the tags that the source lost or gained, since a translation may have others of its own.
-    pub fn apply_to_tags(&self, page: &mut Page) {
+    pub fn apply_to_tags(&self, page: &mut Page, spelled: impl Fn(&str) -> String) {
         let old = Article::from_parts(&self.old.front, "").tags;
-        let removed: Vec<_> = old
-            .iter()
-            .filter(|tag| !self.new.tags.contains(tag))
-            .cloned()
-            .collect();
+        let mut removed = Vec::new();
+        for tag in old.iter().filter(|tag| !self.new.tags.contains(tag)) {
+            removed.extend([tag.clone(), spelled(tag)]);
+        }
         let added = self.new.tags.iter().filter(|tag| !old.contains(tag));
-        let added: Vec<_> = added.map(|tag| self.dialect.safe_value(tag)).collect();
+        let added: Vec<_> = added
+            .map(|tag| self.dialect.safe_value(&spelled(tag)))
+            .collect();
         let key = page.front.key_among(TAG_KEYS).unwrap_or("tags").to_owned();
         page.front.edit_list(&key, &removed, &added);
     }
@@ -236,10 +258,13 @@ impl Patch {
 
         let piece_for = |word: &str| match own.piece(word) {
             Some(piece) => Some(piece.to_owned()),
-            None => self
-                .live
-                .piece(word)
-                .map(|piece| relinker.carry_over_live(piece)),
+            None => {
+                let piece = self.live.piece(word)?;
+                let in_its_language = to
+                    .translations
+                    .map(|translations| captions::translated(piece, translations));
+                Some(relinker.carry_over_live(in_its_language.as_deref().unwrap_or(piece)))
+            }
         };
         let patched = pruner.prune(&live::unshield(&safe, self.dialect, piece_for), dead);
         // Unshielding can itself escape something, which must not reach the blocks that stay.

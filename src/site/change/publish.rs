@@ -12,6 +12,7 @@ use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::page::Page;
 use crate::site::content::photos::{self, Images};
 use crate::site::content::site::Site;
+use crate::site::content::voice::{self, TagSpellings};
 use crate::site::content::{addresses, names, neighbours};
 use crate::site::ids::BlobId;
 use crate::site::linking::prune::{NO_TARGETS, Pruner};
@@ -19,9 +20,10 @@ use crate::site::linking::relink::{self, PageText, Relinker};
 use crate::site::linking::routes::Routes;
 use crate::site::paths;
 use crate::site::problem::Problem;
-use crate::site::text::dates;
 use crate::site::text::front_matter::{CATEGORY_KEYS, DESCRIPTION_KEYS, FrontMatter};
 use crate::site::text::language::Language;
+use crate::site::text::links::{self, Link};
+use crate::site::text::{dates, obsidian};
 use crate::site::tree::Change;
 use jiff::ZonedDateTime;
 use serde_json::Value;
@@ -71,15 +73,12 @@ impl Needs for AnyPostIn<'_> {
 
     fn files(&self, site: &Site) -> Vec<BlobId> {
         let mut files = rows::index_files(site, self.0);
+        files.extend(voice::files(site, self.0));
         for folder in site
             .layout
             .folders_of(self.0)
             .filter(|folder| folder.is_written)
         {
-            files.extend(site.tree.ids(neighbours::sample(
-                site,
-                neighbours::model_for(site, folder),
-            )));
             files.extend(translation::files(site, folder));
         }
         files
@@ -87,8 +86,14 @@ impl Needs for AnyPostIn<'_> {
 }
 
 impl Needs for NewPost<'_> {
+    /// A link that gives a bare name may mean a title.
     fn needs_facts(&self, site: &Site) -> bool {
+        let is_a_bare_name =
+            |link: &Link| !link.target.contains('/') && link.target.contains(".md");
         AnyPostIn(self.section).needs_facts(site)
+            || links::find(&self.articles[0].1.body)
+                .iter()
+                .any(is_a_bare_name)
     }
 
     fn files(&self, site: &Site) -> Vec<BlobId> {
@@ -195,12 +200,16 @@ fn write_pages(
                 post: Some(&naming.post),
             };
             page.front = translating.front_matter(&source.front, |file| routes.exists(file));
+            TagSpellings::of(site, folder).respell(&mut page.front);
             set_words(&mut page, article, layout);
             if demands::check(&folder.rules.schema, &page.front, None).is_err() {
                 continue;
             }
         }
-        let body = photos::with_targets(&article.body, &photo_targets);
+        let mut body = photos::with_targets(&article.body, &photo_targets);
+        if !layout.outline.shows_callouts {
+            body = obsidian::with_own_callouts(&body, layout.dialect.syntax);
+        }
         let relinker = Relinker::new(
             &routes,
             origin,

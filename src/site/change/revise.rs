@@ -10,6 +10,7 @@ use crate::site::content::page::Page;
 use crate::site::content::photos::Images;
 use crate::site::content::posts::{Post, PostFile};
 use crate::site::content::site::Site;
+use crate::site::content::voice::TagSpellings;
 use crate::site::ids::BlobId;
 use crate::site::linking::relink::{self, PageText};
 use crate::site::linking::routes::Routes;
@@ -211,7 +212,7 @@ impl Loaded<Revision<'_>> {
         let Some(mut page) = patch.apply(&current, to, &mut plan.report.dead_links) else {
             return Err(Problem::NotEditable(to.path.to_owned()));
         };
-        patch.apply_to_tags(&mut page);
+        patch.apply_to_tags(&mut page, str::to_owned);
         self.write(plan, to, &current, &page)
     }
 
@@ -236,8 +237,11 @@ impl Loaded<Revision<'_>> {
             self.leave_behind(plan, file, handling);
             return Ok(());
         };
-        if let Some(patch) = &patch {
-            patch.apply_to_tags(&mut page);
+        if let Some(patch) = &patch
+            && let Some((_, folder)) = self.site().layout.post_at(&file.path)
+        {
+            let tags = TagSpellings::of(self.site(), folder);
+            patch.apply_to_tags(&mut page, |tag| tags.spell(tag));
         }
         // A file without a stamp is the owner's own, and a stamp would hand it to `/translate`.
         if old.is_stamped() {

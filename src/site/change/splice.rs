@@ -104,6 +104,7 @@ mod tests {
         let dialect = Dialect {
             syntax: generators::ALL[0],
             raw_html: true,
+            math: Default::default(),
         };
         let old = "# a\nb\n\n\n\nc\n";
         let cases = [

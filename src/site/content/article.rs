@@ -6,7 +6,7 @@ use crate::site::text::fence::Fence;
 use crate::site::text::front_matter::{DESCRIPTION_KEYS, FrontMatter, TAG_KEYS, TITLE_KEYS};
 use crate::site::text::language::Language;
 use crate::site::text::units::{self, Translations};
-use crate::site::text::{markdown, merge, plain};
+use crate::site::text::{markdown, merge, obsidian, plain};
 use pulldown_cmark::{Event, HeadingLevel, Tag};
 use regex::regex;
 use serde::{Deserialize, Serialize};
@@ -51,6 +51,15 @@ impl Article {
         if article.body.is_empty() {
             return Err(Problem::EmptyPost);
         }
+        Ok(article)
+    }
+
+    /// For the owner's own text, which may come from Obsidian.
+    pub fn parse_note(text: &str) -> Result<Self, Problem> {
+        let mut article = Self::parse(&obsidian::without_comments(
+            inside_fence(text).unwrap_or(text),
+        ))?;
+        article.body = obsidian::with_plain_links(&article.body);
         Ok(article)
     }
 

@@ -19,6 +19,7 @@ use crate::site::generators::schema::{self, Schema, Shape};
 use crate::site::paths;
 use crate::site::problem::{Demand, Problem, Unfit};
 use crate::site::text::dates;
+use crate::site::text::formulas::{self, Math};
 use crate::site::text::front_matter::{
     CATEGORY_KEYS, DATE_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS,
 };
@@ -102,6 +103,7 @@ pub fn new_page(
             .choose(new.categories, &new.article.tags),
     );
     convention.set_usual_keys(front);
+    convention.set_switches(front);
     for (key, value) in &new.section.front_matter {
         front.set(key, value);
     }
@@ -260,6 +262,26 @@ impl Convention<'_> {
                 .or_else(|| self.samples.value_of_the_blog(key))
             {
                 front.set(key, &value);
+            }
+        }
+    }
+
+    /// Many themes load a renderer only for a post that asks for it, as a neighbour shows.
+    fn set_switches(&self, front: &mut FrontMatter) {
+        let body = &self.new.article.body;
+        let mut keys = Vec::new();
+        if !formulas::find(body, Math::ANY).is_empty() {
+            keys.extend(
+                self.samples
+                    .key_among(&["math", "mathjax", "katex", "use_math"]),
+            );
+        }
+        if body.contains("```mermaid") {
+            keys.extend(self.samples.key_among(&["mermaid"]));
+        }
+        for key in keys {
+            if self.samples.values(key).iter().all(Value::is_boolean) {
+                front.set(key, &true.into());
             }
         }
     }

@@ -103,6 +103,7 @@ pub fn discover(files: &Files, given: Given) -> Result<Discovered, Problem> {
         dialect: Dialect {
             syntax: generator,
             raw_html: !outline.drops_raw_html,
+            math: outline.math,
         },
         images: match &given.config.images {
             Some(given) => paths::join(&[given]),

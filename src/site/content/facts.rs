@@ -6,7 +6,7 @@ use crate::site::generators::place::{EXPIRY_KEY, FLAGS, Hiding};
 use crate::site::ids::BlobId;
 use crate::site::paths;
 use crate::site::text::front_matter::{
-    CATEGORY_KEYS, FrontMatter, IDENTITY_KEYS, LANGUAGE_KEYS, TITLE_KEYS,
+    CATEGORY_KEYS, FrontMatter, IDENTITY_KEYS, LANGUAGE_KEYS, TAG_KEYS, TITLE_KEYS,
 };
 use crate::site::text::links::{self, Form};
 use crate::site::text::spans;
@@ -37,6 +37,8 @@ pub struct Facts {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub categories: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
     /// Whether the categories are one text under `categories`, which Jekyll splits at its spaces.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub has_unsplit_categories: bool,
@@ -83,6 +85,10 @@ impl Facts {
             url: front.text_among(&["url", "permalink"]),
             categories: front
                 .key_among(CATEGORY_KEYS)
+                .map(|key| front.list(key))
+                .unwrap_or_default(),
+            tags: front
+                .key_among(TAG_KEYS)
                 .map(|key| front.list(key))
                 .unwrap_or_default(),
             has_unsplit_categories: front

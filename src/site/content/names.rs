@@ -34,7 +34,7 @@ impl Habits {
         let most_match = |pattern: &Regex| {
             posts
                 .iter()
-                .filter(|post| pattern.is_match(&post.name))
+                .filter(|post| pattern.is_match(post.name_without_index()))
                 .count()
                 * 2
                 > posts.len()
@@ -49,7 +49,7 @@ impl Habits {
             ""
         };
         Self {
-            are_bundles: most_match(regex!(r"/index$")),
+            are_bundles: posts.iter().filter(|post| post.is_bundle()).count() * 2 > posts.len(),
             have_dated_names: folder.rules.has_dated_names
                 || most_match(regex!(r"(^|/)\d{4}-\d\d-\d\d-")),
             dated_folders,

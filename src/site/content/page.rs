@@ -184,6 +184,7 @@ mod tests {
             let dialect = Dialect {
                 syntax: generator,
                 raw_html: true,
+                math: Default::default(),
             };
             for file in files {
                 assert_eq!(Page::parse(file, dialect).render(dialect), file);

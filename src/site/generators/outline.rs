@@ -3,6 +3,7 @@
 use super::path_rules::PathRules;
 use super::place::{ANY_MARKING, Hiding, Marking, Place, Rules, SiteLanguage};
 use super::project::Alias;
+use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 use jiff::tz::TimeZone;
 use std::collections::BTreeMap;
@@ -62,6 +63,9 @@ pub struct Outline {
 
     pub image_addresses: ImageAddresses,
     pub drops_raw_html: bool,
+    pub math: Math,
+    /// The site draws `> [!NOTE]` as a box itself.
+    pub shows_callouts: bool,
     /// Of pages that are no posts.
     pub hiding: Hiding,
     /// What could not be read, and what was taken in its place. For `doctor`.

@@ -10,7 +10,7 @@ use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::links::Link;
 use crate::site::text::prose::{BoldRepair, Prose};
-use crate::site::text::syntax::{CodeSpan, Syntax, Unescape};
+use crate::site::text::syntax::{Callout, CodeSpan, Syntax, Unescape};
 use crate::site::text::{escapes, markdown};
 use crate::site::tree::Tree;
 use html_escape::decode_html_entities;
@@ -191,6 +191,18 @@ impl Syntax for VitePress {
         } else {
             id
         }
+    }
+
+    fn callout(&self, callout: &Callout) -> Option<String> {
+        let container = match callout.kind.as_str() {
+            _ if callout.is_folded => "details",
+            "tip" | "hint" | "success" | "check" | "done" | "important" => "tip",
+            "warning" | "attention" => "warning",
+            "danger" | "error" | "bug" | "failure" | "fail" | "caution" => "danger",
+            _ => "info",
+        };
+        let opening = format!("::: {container} {}", callout.title);
+        Some(format!("{}\n{}\n:::", opening.trim_end(), callout.body))
     }
 
     /// Values go into the page unescaped.

@@ -4,7 +4,7 @@ use super::routes::{Routes, Target};
 use crate::site::text::edits::Edits;
 use crate::site::text::links::{self, Link};
 use crate::site::text::syntax::Dialect;
-use crate::site::text::{live, safe, spans};
+use crate::site::text::{formulas, live, safe, spans};
 use std::collections::BTreeSet;
 
 pub static NO_TARGETS: BTreeSet<String> = BTreeSet::new();
@@ -56,10 +56,13 @@ impl Pruner<'_> {
     }
 }
 
-/// `handlers[type](event)` in a highlight block is no link.
+/// `handlers[type](event)` in a highlight block is no link, and nor is `f[i](x)` in a formula.
 pub fn links_outside_code(text: &str, dialect: Dialect) -> Vec<Link> {
     let code = live::code_blocks(text, dialect);
     let mut links = links::find(text);
-    links.retain(|link| spans::span_at(&code, link.span.start).is_none());
+    let formulas = formulas::find(text, dialect.math);
+    for spans in [code, formulas] {
+        links.retain(|link| spans::span_at(&spans, link.span.start).is_none());
+    }
     links
 }

@@ -172,7 +172,7 @@ impl<'a> Relinker<'a> {
     fn heading_in(&self, meant: &str, local: &str, fragment: &str) -> Option<String> {
         let dialect = self.dialect();
         let heading_ids = |path| {
-            let page = Page::parse(self.routes.site.text_if_loaded(path)?, dialect);
+            let page = Page::parse(self.routes.text(path)?, dialect);
             Some(anchors::heading_ids(&page.body, dialect.syntax))
         };
         anchors::counterpart(

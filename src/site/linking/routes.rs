@@ -6,12 +6,12 @@ use crate::site::content::site::Site;
 use crate::site::generators::outline::ImageAddresses;
 use crate::site::paths;
 use crate::site::text::links::{Form, Link};
-use crate::site::text::{percent, plain, shield};
+use crate::site::text::{dates, percent, plain, shield};
 use crate::site::tree::{Change, Changes};
 use regex::regex;
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub struct Routes<'a> {
     pub site: &'a Site,
@@ -26,6 +26,8 @@ struct PublishedPages {
     by_file: HashMap<String, String>,
     by_address: HashMap<String, String>,
     by_name: HashMap<String, String>,
+    /// Posts alone, under the words of their names and of their titles.
+    by_words: HashMap<String, BTreeSet<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,6 +68,14 @@ impl<'a> Routes<'a> {
         match self.changes.get(path) {
             Some(change) => *change != Change::Remove,
             None => self.site.tree.has(path),
+        }
+    }
+
+    /// As it will be. `None` for a file that has not been loaded.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        match self.changes.get(path) {
+            Some(Change::Text(text)) => Some(text),
+            _ => self.site.text_if_loaded(path),
         }
     }
 
@@ -195,12 +205,38 @@ impl<'a> Routes<'a> {
         }
     }
 
+    /// In the folder for photos, or else the only one in a served folder.
     fn image_of_the_same_name(&self, path: &str) -> Option<Target> {
-        let file = paths::join(&[&self.site.layout.images, paths::file_name(path)]);
-        if self.exists(&file) {
-            Some(Target::Misspelled(file))
-        } else {
-            None
+        let layout = &self.site.layout;
+        let name = paths::file_name(path);
+        let usual = paths::join(&[&layout.images, name]);
+        if self.exists(&usual) {
+            return Some(Target::Misspelled(usual));
+        }
+        let served = self.site.tree.under(layout.static_folder());
+        let mut matching =
+            served.filter(|file| paths::file_name(file) == name && self.exists(file));
+        match (matching.next(), matching.next()) {
+            (Some(only), None) if path == name => Some(Target::Misspelled(only.into())),
+            _ => None,
+        }
+    }
+
+    /// The one post that has this name or title, as a wiki link gives it.
+    fn post_called(&self, from: &str, path: &str) -> Option<&str> {
+        let name = path
+            .strip_suffix(".md")
+            .filter(|name| !name.contains('/'))?;
+        let layout = &self.site.layout;
+        let language = layout.post_at(from).map(|(_, folder)| &folder.language);
+        let candidates = self.pages().by_words.get(&words_of(name))?;
+        let in_language =
+            |page: &&String| layout.post_at(page).map(|(_, folder)| &folder.language) == language;
+        let own: Vec<_> = candidates.iter().filter(in_language).collect();
+        match (&own[..], &Vec::from_iter(candidates)[..]) {
+            ([only], _) => Some(only),
+            ([], [only]) => Some(only),
+            _ => None,
         }
     }
 
@@ -237,9 +273,9 @@ impl<'a> Routes<'a> {
             });
         }
         let beside = self.in_own_language(from, &paths::join(&[folder, path]));
-        let page = beside.or_else(|| {
-            self.in_own_language(from, &paths::join(&[&layout.outline.content, path]))
-        })?;
+        let page = beside
+            .or_else(|| self.in_own_language(from, &paths::join(&[&layout.outline.content, path])))
+            .or_else(|| self.post_called(from, path))?;
         Some(Target::Misspelled(page.into()))
     }
 
@@ -402,6 +438,17 @@ impl<'a> Routes<'a> {
                 .chain(self.changes.keys().map(String::as_str))
             {
                 if self.site.layout.is_page(path) && self.is_published(path) {
+                    if let Some((post, _)) = self.site.layout.post_at(path) {
+                        let name =
+                            dates::split_dated_name(paths::file_name(post.name_without_index())).1;
+                        let title = self
+                            .facts(path)
+                            .map(|facts| facts.title.clone())
+                            .unwrap_or_default();
+                        for words in [words_of(name), words_of(&title)] {
+                            pages.by_words.entry(words).or_default().insert(path.into());
+                        }
+                    }
                     let file = common_spelling(path);
                     pages
                         .by_name
@@ -423,4 +470,11 @@ fn common_spelling(path: &str) -> String {
         stem = paths::parent(stem);
     }
     plain::folded(stem.trim_matches('/'))
+}
+
+fn words_of(name: &str) -> String {
+    plain::folded(name)
+        .chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .collect()
 }

@@ -2,6 +2,7 @@
 //!
 //! While text is translated and made safe, a shielding word takes the place of each, so no model can alter or add one.
 
+pub mod captions;
 mod find;
 mod outline;
 mod revising;

@@ -1,5 +1,6 @@
 //! Parsing Markdown with source positions, and writing pieces of it.
 
+use super::edits::Edits;
 use super::html;
 use super::spans::{self, Span};
 use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag, TagEnd};
@@ -64,7 +65,7 @@ pub fn blocks(text: &str) -> Vec<Span> {
         }
     }
     blocks.extend(without_blank_edges(text, read_to..text.len()));
-    blocks
+    with_whole_footnotes(text, blocks)
 }
 
 /// The first line keeps its indentation.
@@ -73,6 +74,51 @@ fn without_blank_edges(text: &str, span: Span) -> Option<Span> {
     let first_letter = span.start + piece.find(|letter: char| !letter.is_ascii_whitespace())?;
     let start = spans::line_start(text, first_letter).max(span.start);
     Some(start..span.start + piece.trim_ascii_end().len())
+}
+
+/// With every byte of code blanked, so that positions still hold.
+pub fn without_code(text: &str) -> String {
+    let mut edits = Edits::default();
+    for (event, span) in events(text) {
+        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
+            edits.replace(span.clone(), " ".repeat(span.len()));
+        }
+    }
+    edits.apply(text)
+}
+
+/// Each footnote's definition, from its label to the end of its last paragraph.
+pub fn footnotes(text: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    if !text.contains("[^") {
+        return spans;
+    }
+    for (event, span) in events_with_footnotes(text) {
+        if matches!(event, Event::Start(Tag::FootnoteDefinition(_))) {
+            spans.push(span.start..span.start + text[span].trim_end().len());
+        }
+    }
+    spans
+}
+
+pub fn events_with_footnotes(text: &str) -> OffsetIter<'_> {
+    Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES).into_offset_iter()
+}
+
+/// The later paragraphs of a footnote are indented, and would otherwise count as code.
+fn with_whole_footnotes(text: &str, blocks: Vec<Span>) -> Vec<Span> {
+    let footnotes = footnotes(text);
+    let mut whole: Vec<Span> = Vec::new();
+    for block in blocks {
+        let footnote = spans::span_at(&footnotes, block.start);
+        match whole.last_mut() {
+            Some(last) if footnote.is_some_and(|footnote| footnote.start < last.end) => {
+                last.end = block.end
+            }
+            _ => whole.push(block),
+        }
+    }
+    whole
 }
 
 pub fn block_texts(body: &str) -> Vec<&str> {
@@ -151,7 +197,9 @@ pub fn prose(text: &str) -> String {
     for block in elements(text, |tag| *tag == Tag::HtmlBlock) {
         words.push_str(&html::without_tags(&text[block]));
     }
-    let not_words = regex!(r"[a-z]+://[!-~]+|(?m)^:{3,} *[a-z-]*|\[\[toc\]\]|\[![A-Z]+\]");
+    let not_words = regex!(
+        r"[a-z]+://[!-~]+|(?m)^:{3,} *[a-z-]*|\[\[toc\]\]|\[!\w+\]|\[\^[^\]\s]+\]|§[0-9a-f]{8}§"
+    );
     not_words.replace_all(&words, " ").into_owned()
 }
 

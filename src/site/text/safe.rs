@@ -20,6 +20,7 @@ pub fn assert_made_safe(cases: &[(&str, &str, &str)]) {
         let dialect = super::syntax::Dialect {
             syntax: crate::site::generators::named(generator).unwrap(),
             raw_html: true,
+            math: Default::default(),
         };
         assert_eq!(make_safe(written, dialect), *expected, "{generator}");
     }

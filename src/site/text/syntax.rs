@@ -1,6 +1,7 @@
 //! How one generator's Markdown differs from CommonMark. Each default is what CommonMark does.
 
 use super::escapes;
+use super::formulas::Math;
 use super::prose::Prose;
 use regex::{Captures, Regex, regex};
 
@@ -10,6 +11,7 @@ pub struct Dialect {
     pub syntax: &'static dyn Syntax,
     /// Whether HTML reaches the page.
     pub raw_html: bool,
+    pub math: Math,
 }
 
 pub struct CodeSpan<'a> {
@@ -18,6 +20,15 @@ pub struct CodeSpan<'a> {
     pub code: &'a str,
     /// All that precedes it.
     pub before: &'a str,
+}
+
+/// A box that Obsidian and GitHub write as `> [!tip] Title`.
+pub struct Callout<'a> {
+    /// In lower case.
+    pub kind: String,
+    pub title: &'a str,
+    pub is_folded: bool,
+    pub body: String,
 }
 
 /// What one of a generator's escapes looks like, and the text that it stood for.
@@ -105,6 +116,11 @@ pub trait Syntax: Sync {
     /// Whether `{#id}` after a heading sets its id.
     fn has_custom_heading_ids(&self) -> bool {
         true
+    }
+
+    /// A callout in the generator's own form. `None` leaves it a quotation with a bold title.
+    fn callout(&self, _callout: &Callout) -> Option<String> {
+        None
     }
 
     /// For a front-matter value other than the title.

@@ -201,7 +201,7 @@ pub fn change(find: &str, replacement: &str) -> String {
 pub fn translate(text: &str, language: &str) -> String {
     let kept_or_syllable = regex!(r"`[^`\n]*`|\]\((<[^>]*>|([^()\n]|\([^()]*\))*)\)|[가-힣]");
     let translate_syllable = |found: &regex::Captures| match found[0].parse::<char>() {
-        Ok(syllable) => respell(syllable, language).to_string(),
+        Ok(syllable) => respell(syllable, language),
         Err(_) => found[0].to_owned(),
     };
     kept_or_syllable
@@ -209,12 +209,14 @@ pub fn translate(text: &str, language: &str) -> String {
         .into_owned()
 }
 
-fn respell(syllable: char, language: &str) -> char {
+/// Two letters each, which makes the text about as long as a real translation.
+fn respell(syllable: char, language: &str) -> String {
     let mut alphabet = if language == "ja" {
         'ぁ'..='ん'
     } else {
         'a'..='z'
     };
     let position = syllable as usize % alphabet.clone().count();
-    alphabet.nth(position).unwrap()
+    let ending = if language == "ja" { 'の' } else { 'o' };
+    String::from_iter([alphabet.nth(position).unwrap(), ending])
 }

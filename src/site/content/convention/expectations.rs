@@ -1,7 +1,8 @@
-//! What the writer must know of a section for its article to fit there.
+//! What the writer and the translator must know of a section for an article to fit there.
 
 use super::categories::Categories;
 use crate::site::content::site::Site;
+use crate::site::content::voice::{self, Voices};
 use crate::site::generators::schema::{Bounds, Schema};
 use crate::site::text::front_matter::DESCRIPTION_KEYS;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ const CATEGORIES_OFFERED: usize = 40;
 pub struct Expectations {
     pub categories: Vec<String>,
     pub lengths: Lengths,
+    pub voices: Voices,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,7 @@ impl Expectations {
         categories.truncate(CATEGORIES_OFFERED);
         Self {
             categories,
+            voices: voice::voices(site, section),
             lengths: Lengths::in_schema(&folder.rules.schema),
         }
     }

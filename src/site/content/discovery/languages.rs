@@ -133,7 +133,19 @@ impl<'a> Evidence<'a> {
                 .chain(&outline.default_language);
             declared.any(|own| own.name.eq_ignore_ascii_case(&mark.language.name))
         };
-        marks.retain(|mark| is_declared(mark) || is_a_language(project, mark, wanted));
+        // Where the configuration names each language's folder, `en` may be the one of `en-GB`.
+        let is_a_declared_ones_folder = |mark: &Mark| {
+            let mut declared = outline
+                .other_languages
+                .iter()
+                .chain(&outline.default_language);
+            outline.has_closed_languages
+                && declared.any(|own| own.language.is_like(&mark.language.language))
+        };
+        marks.retain(|mark| {
+            is_declared(mark)
+                || !is_a_declared_ones_folder(mark) && is_a_language(project, mark, wanted)
+        });
         for mark in &marks {
             if !is_declared(mark) {
                 marked.push(mark.language.clone());

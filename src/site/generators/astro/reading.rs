@@ -9,6 +9,7 @@ use crate::site::generators::project::Project;
 use crate::site::generators::script::reader::Scripts;
 use crate::site::generators::script::value::Value;
 use crate::site::paths;
+use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 
 /// The placeholder for a page's path, which is its address as it is.
@@ -67,6 +68,11 @@ impl AstroSite {
                 ));
             }
         }
+        let imports = |words: &[&str]| {
+            project
+                .first_of(&CONFIG_FILES)
+                .is_some_and(|file| scripts.imports_package(&file, words))
+        };
         let mut site = Self {
             prefixes_default_language: setting(&["i18n", "routing", "prefixDefaultLocale"]).truth()
                 == Some(true),
@@ -74,6 +80,17 @@ impl AstroSite {
                 pages: Some(pages.clone()),
                 served: vec![project.path(&text(&["publicDir"]).unwrap_or("public".into()))],
                 built: PathRules::of_patterns(&pages, &["!**/_*", "!**/_*/**"]),
+                math: if imports(&["remark-math", "katex", "mathjax"]) {
+                    Math::DOLLARS
+                } else {
+                    Math::default()
+                },
+                shows_callouts: imports(&[
+                    "callout",
+                    "github-admonitions",
+                    "github-alerts",
+                    "blockquote-alert",
+                ]),
                 aliases: scripts.aliases.clone(),
                 default_language,
                 other_languages,

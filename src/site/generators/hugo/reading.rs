@@ -10,6 +10,7 @@ use crate::site::generators::project::Project;
 use crate::site::generators::settings::{self, Settings};
 use crate::site::paths;
 use crate::site::problem::Problem;
+use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 use jiff::tz::TimeZone;
 use regex::{Captures, Regex, regex};
@@ -95,9 +96,32 @@ impl<'a> HugoSite<'a> {
             } else {
                 Hiding::Flag(DRAFT)
             },
+            math: self.math(),
+            shows_callouts: self
+                .project
+                .tree()
+                .under(self.project.root)
+                .any(|path| paths::file_name(path).starts_with("render-blockquote")),
             assumptions: self.assumptions(),
             content,
             ..Outline::default()
+        }
+    }
+
+    /// Without this extension a formula is Markdown, and reaches the browser's own renderer only if it is escaped.
+    fn math(&self) -> Math {
+        let extension = self
+            .settings
+            .get(&["markup", "goldmark", "extensions", "passthrough"]);
+        if *settings::field(extension, "enable") != true {
+            return Math::default();
+        }
+        let delimiters = settings::field(extension, "delimiters").to_string();
+        Math {
+            dollars: delimiters.contains(r#""$""#),
+            double_dollars: delimiters.contains("$$"),
+            brackets: delimiters.contains(r"\\(") || delimiters.contains(r"\\["),
+            is_unescaped: true,
         }
     }
 

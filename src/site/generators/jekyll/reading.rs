@@ -10,6 +10,7 @@ use crate::site::generators::schema::as_typed;
 use crate::site::generators::settings::Settings;
 use crate::site::paths;
 use crate::site::problem::Problem;
+use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -91,6 +92,11 @@ impl<'a> JekyllSite<'a> {
             zone: settings
                 .text(&["timezone"])
                 .and_then(|name| TimeZone::get(name).ok()),
+            // kramdown reads these whether or not the theme loads a renderer.
+            math: Math {
+                double_dollars: true,
+                ..Math::default()
+            },
             image_addresses: self.image_addresses(),
             hiding: if settings.is_on(&["unpublished"]) {
                 Hiding::Rename

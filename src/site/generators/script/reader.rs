@@ -73,6 +73,15 @@ impl<'a> Scripts<'a> {
         }
     }
 
+    /// Whether the module imports a package whose name holds one of these words.
+    pub fn imports_package(&self, path: &str, words: &[&str]) -> bool {
+        let Some(module) = self.module(path) else {
+            return false;
+        };
+        let mut sources = module.body.imports.values().map(|import| &import.source);
+        sources.any(|source| words.iter().any(|word| source.contains(word)))
+    }
+
     /// The table inside wrappers such as `defineConfig(…)`, or that a function returns.
     pub fn configuration(&self, path: &str) -> Value {
         self.unwrapped(self.export(path, DEFAULT_EXPORT))

@@ -11,6 +11,7 @@ use crate::site::generators::script::reach::Reach;
 use crate::site::generators::script::reader::Scripts;
 use crate::site::generators::script::value::Value;
 use crate::site::paths;
+use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 use regex::regex;
 use std::collections::{BTreeMap, BTreeSet};
@@ -88,7 +89,17 @@ impl<'a> VitePressSite<'a> {
             .filter(|text| regex!(r"\*.*\.md$").is_match(text));
         let mut post_folders = project.section_folders(&content, &other_languages);
         post_folders.retain(|folder| paths::file_name(folder) != "public");
+        let has_math_plugin = project
+            .first_of(&CONFIG_FILES)
+            .is_some_and(|file| scripts.imports_package(&file, &["katex", "mathjax"]));
+        let has_math =
+            has_math_plugin || scripts.get(&config, &["markdown", "math"]).truth() == Some(true);
         let outline = Outline {
+            math: if has_math {
+                Math::DOLLARS
+            } else {
+                Math::default()
+            },
             served: vec![paths::join(&[&content, "public"]), content.clone()],
             post_folders,
             built,

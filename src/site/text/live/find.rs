@@ -1,10 +1,8 @@
 //! Where a page has syntax of its generator's own.
 
-use crate::site::text::edits::Edits;
 use crate::site::text::spans::{self, Span};
 use crate::site::text::syntax::Dialect;
 use crate::site::text::{html, markdown};
-use pulldown_cmark::{Event, Tag};
 use regex::{Captures, regex};
 use std::collections::HashMap;
 
@@ -19,7 +17,7 @@ struct TagCount {
 
 /// In order, and without overlaps.
 pub fn live_spans(text: &str, dialect: Dialect) -> Vec<Span> {
-    let prose = without_code(text);
+    let prose = markdown::without_code(text);
     let mut found: Vec<_> = html::tags(&prose).into_iter().map(|tag| tag.span).collect();
     if let Some(pattern) = dialect.syntax.live_prose() {
         found.extend(spans::matches(pattern, &prose));
@@ -129,15 +127,4 @@ fn tag_counts(text: &str, dialect: Dialect) -> HashMap<&str, TagCount> {
         }
     }
     counts
-}
-
-/// With every byte of code blanked, so that positions still hold.
-fn without_code(text: &str) -> String {
-    let mut edits = Edits::default();
-    for (event, span) in markdown::events(text) {
-        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
-            edits.replace(span.clone(), " ".repeat(span.len()));
-        }
-    }
-    edits.apply(text)
 }

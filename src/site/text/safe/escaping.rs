@@ -2,6 +2,7 @@
 
 use super::{code, tables, tags, targets};
 use crate::site::text::edits::Edits;
+use crate::site::text::formulas::Hidden;
 use crate::site::text::markdown;
 use crate::site::text::prose::Prose;
 use crate::site::text::syntax::Dialect;
@@ -23,7 +24,8 @@ const RULES: [Rule; 8] = [
 ];
 
 pub fn make_safe(markdown: &str, dialect: Dialect) -> String {
-    let mut text = dialect.syntax.unescape_templates(markdown);
+    let hidden = Hidden::of(&dialect.syntax.unescape_templates(markdown), dialect.math);
+    let mut text = hidden.text.clone();
     // Every edit removes a hazard and adds none, so this ends.
     while let Some(edited) = first_change(&text, dialect) {
         text = edited;
@@ -32,7 +34,9 @@ pub fn make_safe(markdown: &str, dialect: Dialect) -> String {
         // Such a parser respects code in a cell, and would show the backslash.
         text = tables::without_code_pipe_escapes(&text);
     }
-    dialect.syntax.escape_templates(&text)
+    dialect
+        .syntax
+        .escape_templates(&hidden.restore_harmlessly(&text, dialect.math))
 }
 
 fn first_change(text: &str, dialect: Dialect) -> Option<String> {

@@ -130,6 +130,7 @@ mod tests {
         let dialect = Dialect {
             syntax: generators::named("vitepress").unwrap(),
             raw_html: true,
+            math: Default::default(),
         };
         let cases = [
             (
