@@ -4,6 +4,7 @@ mod anchors;
 pub mod index;
 pub mod photo_place;
 pub mod prune;
+mod published_pages;
 pub mod relink;
 pub mod routes;
 pub mod unlink;

@@ -1,6 +1,7 @@
 //! Hugo. Shortcodes are expanded before the Markdown is parsed, and raw HTML is dropped unless a setting keeps it.
 
 mod configuration;
+mod permalinks;
 mod reading;
 
 use super::generator::{Generator, Moving, NewAddress, PostNames};

@@ -1,33 +1,23 @@
 //! What a link leads to, in the tree as it will be after a change.
 
+use super::published_pages::{PublishedPages, common_spelling, words_of};
 use crate::site::content::addresses;
 use crate::site::content::facts::{Facts, TEMPLATE_MARK};
 use crate::site::content::site::Site;
 use crate::site::generators::outline::ImageAddresses;
 use crate::site::paths;
 use crate::site::text::links::{Form, Link};
-use crate::site::text::{dates, percent, plain, shield};
+use crate::site::text::{percent, shield};
 use crate::site::tree::{Change, Changes};
 use regex::regex;
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap};
 
 pub struct Routes<'a> {
     pub site: &'a Site,
     changes: &'a Changes,
     /// Built on first need: most posts link to nothing on their own site.
     pages: OnceCell<PublishedPages>,
-}
-
-/// Each page's path, under what all spellings of its file, its address and its name have in common.
-#[derive(Default)]
-struct PublishedPages {
-    by_file: HashMap<String, String>,
-    by_address: HashMap<String, String>,
-    by_name: HashMap<String, String>,
-    /// Posts alone, under the words of their names and of their titles.
-    by_words: HashMap<String, BTreeSet<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -438,43 +428,11 @@ impl<'a> Routes<'a> {
                 .chain(self.changes.keys().map(String::as_str))
             {
                 if self.site.layout.is_page(path) && self.is_published(path) {
-                    if let Some((post, _)) = self.site.layout.post_at(path) {
-                        let name =
-                            dates::split_dated_name(paths::file_name(post.name_without_index())).1;
-                        let title = self
-                            .facts(path)
-                            .map(|facts| facts.title.clone())
-                            .unwrap_or_default();
-                        for words in [words_of(name), words_of(&title)] {
-                            pages.by_words.entry(words).or_default().insert(path.into());
-                        }
-                    }
-                    let file = common_spelling(path);
-                    pages
-                        .by_name
-                        .insert(paths::file_name(&file).to_owned(), path.into());
-                    pages.by_file.insert(file, path.into());
-                    pages
-                        .by_address
-                        .insert(common_spelling(&self.route(path)), path.into());
+                    let facts = self.facts(path);
+                    pages.add(&self.site.layout, path, facts.as_deref());
                 }
             }
             pages
         })
     }
-}
-
-fn common_spelling(path: &str) -> String {
-    let mut stem = path.strip_suffix(".html").unwrap_or(paths::stem(path));
-    if matches!(paths::file_name(stem), "index" | "_index") {
-        stem = paths::parent(stem);
-    }
-    plain::folded(stem.trim_matches('/'))
-}
-
-fn words_of(name: &str) -> String {
-    plain::folded(name)
-        .chars()
-        .filter(|letter| letter.is_alphanumeric())
-        .collect()
 }

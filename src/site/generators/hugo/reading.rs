@@ -1,6 +1,6 @@
 //! A Hugo site's sections, languages and addresses.
 
-use super::configuration;
+use super::{configuration, permalinks};
 use crate::site::generators::outline::{ImageAddresses, Outline, Reading};
 use crate::site::generators::path_rules::PathRules;
 use crate::site::generators::place::{
@@ -13,7 +13,7 @@ use crate::site::problem::Problem;
 use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 use jiff::tz::TimeZone;
-use regex::{Captures, Regex, regex};
+use regex::Regex;
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -140,17 +140,6 @@ impl<'a> HugoSite<'a> {
         self.settings
             .text(&["defaultContentLanguage"])
             .unwrap_or("en")
-    }
-
-    /// A language's own value of a setting, or else the site's.
-    fn setting(&self, language: &str, path: &[&str]) -> &Value {
-        match self
-            .settings
-            .get(&[&["languages", language], path].concat())
-        {
-            Value::Null => self.settings.get(path),
-            own => own,
-        }
     }
 
     /// By their weight, without those that are switched off.
@@ -306,52 +295,6 @@ impl<'a> HugoSite<'a> {
             Standing::Unlisted
         }
     }
-
-    fn pattern(&self, place: &Place) -> String {
-        let language = place.language.name.as_str();
-        let (section, below) = place
-            .section
-            .split_once('/')
-            .unwrap_or((&place.section, ""));
-        let key = if section.is_empty() { "/" } else { section };
-        let stated = self
-            .setting(language, &["permalinks", "page", key])
-            .as_str()
-            .or(self.setting(language, &["permalinks", key]).as_str());
-        let keeps_case = self.settings.is_on(&["disablePathToLower"]);
-        let spelled = |name: &str| {
-            if keeps_case {
-                name.to_owned()
-            } else {
-                name.to_lowercase()
-            }
-        };
-        let usual = format!("/:section/{below}/:path");
-        let placeholder = regex!(r":([a-z]+|\d+)(\[[^\]]*\])?");
-        let pattern = placeholder.replace_all(stated.unwrap_or(&usual), |found: &Captures| {
-            match &found[1] {
-                "section" | "sectionslug" => spelled(section),
-                "sections" | "sectionslugs" => {
-                    format!("{}/:folders", spelled(&place.section))
-                }
-                "2006" | "year" => ":year".into(),
-                "06" => ":short_year".into(),
-                "01" | "month" => ":month".into(),
-                "1" => ":i_month".into(),
-                "02" | "day" => ":day".into(),
-                "2" => ":i_day".into(),
-                name => format!(":{name}"),
-            }
-        });
-        let pattern = pattern.trim_end_matches('/');
-        let is_ugly =
-            self.settings.is_on(&["uglyURLs"]) || self.settings.is_on(&["uglyURLs", section]);
-        match (pattern.ends_with(".html"), is_ugly) {
-            (true, _) => pattern.to_owned(),
-            (false, true) => format!("{pattern}.html"),
-            (false, false) => format!("{pattern}/"),
-        }
-    }
 }
 
 impl Reading for HugoSite<'_> {
@@ -394,7 +337,7 @@ impl Reading for HugoSite<'_> {
         });
         Rules {
             standing: self.standing(place),
-            address_pattern: format!("/{prefix}/{}", self.pattern(place)),
+            address_pattern: format!("/{prefix}/{}", permalinks::pattern(settings, place)),
             prefix,
             own_site: own_site.map(str::to_owned),
             has_dated_names: settings
