@@ -17,6 +17,7 @@ pub enum Problem {
     UnknownOrigin,
     BadConfig(String),
     UnclosedFrontMatter,
+    UnclosedComment,
     BadFrontMatter(String),
     RepeatedKey(String),
     UnreadableDate(String),

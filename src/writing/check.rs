@@ -21,9 +21,12 @@ pub fn verify(source: &str, reply: &str, from: &Language, to: &Language) -> Resu
         return Err(Flaw::Missing);
     }
     let translation = repair::mended(source, reply, to);
-    if shape(source) != shape(&translation)
-        || container_lines(source) != container_lines(&translation)
-    {
+    // `2027. 3. 14.` is a date in Korean, and a list to a parser.
+    let opens_with_a_date = |text: &str| regex!(r"\A\d{4}\. \d").is_match(text);
+    let has_its_shape = shape(source) == shape(&translation)
+        || opens_with_a_date(source)
+        || opens_with_a_date(&translation);
+    if !has_its_shape || container_lines(source) != container_lines(&translation) {
         return Err(Flaw::Shape);
     }
     if let Some(code) = code::lost(source, &translation) {
@@ -41,8 +44,10 @@ pub fn verify(source: &str, reply: &str, from: &Language, to: &Language) -> Resu
     if !is_in_target_language(source, &translation, from, to) {
         return Err(Flaw::Untranslated);
     }
-    if let Some(figure) = figures::changed(source, &translation, from, to) {
-        return Err(Flaw::Figure(figure));
+    if let Some(change) =
+        figures::changed(source, &translation, from, to).filter(|change| change.is_certain)
+    {
+        return Err(Flaw::Figure(change.written));
     }
     match length::compare(source, &translation, from, to, &length::POSSIBLE) {
         Some(flaw) => Err(flaw),
@@ -54,6 +59,9 @@ pub fn verify(source: &str, reply: &str, from: &Language, to: &Language) -> Resu
 pub fn doubt(source: &str, translation: &str, from: &Language, to: &Language) -> Option<Flaw> {
     if is_untouched(source, translation, from, to) {
         return Some(Flaw::Untranslated);
+    }
+    if let Some(change) = figures::changed(source, translation, from, to) {
+        return Some(Flaw::Figure(change.written));
     }
     if code::has_invented_names(source, translation, from, to) {
         return Some(Flaw::TooLong);

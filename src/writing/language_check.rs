@@ -33,6 +33,7 @@ pub fn is_in_target_language(
     let wanted = to.scripts();
     let source = markdown::prose(source);
     let translation = markdown::prose(translation);
+    let (source, translation) = without_shared_quotations(source, translation);
     if han::is_of_another_language(&translation, to) {
         return false;
     }
@@ -87,6 +88,18 @@ fn foreign_scripts(from: &Language, to: &Language) -> Vec<Script> {
 fn is_quotation_or_log(source: &str, from: &Language) -> bool {
     from.scripts() == [Script::Latin]
         && regex!(r"\A(>|\S+: |\[\w+\] |[0-9]{2,4}[-:/])").is_match(source)
+}
+
+/// A text about a phrase keeps that phrase. If it is all quotation, it is in doubt and not refused.
+fn without_shared_quotations(source: String, mut translation: String) -> (String, String) {
+    let mut rest = source.clone();
+    for found in regex!(r#"[「『“"]([^」』”"\n]+)[」』”"]"#).captures_iter(&source) {
+        if translation.contains(&found[1]) {
+            rest = rest.replace(&found[1], "");
+            translation = translation.replace(&found[1], "");
+        }
+    }
+    (rest, translation)
 }
 
 /// A reply that only respelled a word or two is still the source.

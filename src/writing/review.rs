@@ -86,7 +86,7 @@ fn judge_piece(piece: &Piece, reply: &Reply, from: &Language, to: &Language) -> 
         });
     }
     // Where most of a reply is in the wrong language, so are the blocks that are too short to tell.
-    if is_mostly_untranslated(&piece.texts, &verdicts) {
+    if piece.is_first_attempt() && is_mostly_untranslated(&piece.texts, &verdicts) {
         for verdict in verdicts.iter_mut().filter(|verdict| verdict.result.is_ok()) {
             verdict.result = Err(Flaw::Untranslated);
         }

@@ -348,6 +348,16 @@ async fn the_sites_own_draft_is_not_translated_and_can_be_published() {
 }
 
 #[tokio::test]
+async fn a_post_that_hugo_never_renders_gets_no_link() {
+    let world = left_to_the_site(hugo(
+        "",
+        [("content/posts/a.md", post("build: {render: link}"))],
+    ))
+    .await;
+    assert_lacks(world.open("김장").await, &["https://"]);
+}
+
+#[tokio::test]
 async fn a_photo_is_addressed_so_that_the_theme_finds_it() {
     let shown = format!("{}\n![항아리](/assets/pics/jar.jpg)\n", post(""));
     let cases = [

@@ -15,8 +15,8 @@ use crate::digest::digest;
 use crate::site::config::{Config, Section};
 use crate::site::content::article::Article;
 use crate::site::content::photos;
-use crate::site::text::dates;
 use crate::site::text::language::Language;
+use crate::site::text::{dates, obsidian};
 use jiff::Timestamp;
 
 /// The text comes from the message or from a file that it carries or replies to.
@@ -86,7 +86,11 @@ pub async fn publish_as_written(
         sent.file.is_none() && parts.last().is_some_and(|last| last.message.is_full());
     let is_second_hand = replied.is_some_and(|reply| reply.is_second_hand);
     let waits = is_marked_as_draft || head.config.review || is_second_hand || may_be_cut_off;
-    let outcome = keep_or_publish(job, draft, waits, head).await?;
+    let mut outcome = keep_or_publish(job, draft, waits, head).await?;
+    let comments = obsidian::without_comments(&sent.text()).removed;
+    if comments > 0 {
+        outcome = outcome.led_by(locale.comments_left_out(comments));
+    }
     Ok(if may_be_cut_off {
         outcome.led_by(locale.may_be_cut_off())
     } else {

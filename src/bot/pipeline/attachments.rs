@@ -131,7 +131,7 @@ async fn read_one(
             turn.files.push((
                 file.name.clone(),
                 if is_a_note {
-                    obsidian::without_comments(&text)
+                    obsidian::without_comments(&text).text
                 } else {
                     text
                 },

@@ -19,7 +19,6 @@ use crate::site::problem::Problem;
 use crate::site::text::diff;
 use crate::site::text::language::Language;
 use crate::site::text::leaks::Finding;
-use crate::site::text::obsidian;
 use std::collections::BTreeSet;
 
 pub struct Proposal {
@@ -103,7 +102,7 @@ impl Proposal {
         text: &str,
     ) -> Result<Outcome, Stop> {
         Self::stop_if_made(job).await?;
-        let article = Article::parse(&obsidian::without_comments(text))?;
+        let article = Article::parse_without_comments(text)?;
         let mut proposal = Self::start(job, &subject).await?;
         let languages = &match &proposal.site {
             Some(site) => site.blog.languages.clone(),

@@ -56,11 +56,17 @@ impl Article {
 
     /// For the owner's own text, which may come from Obsidian.
     pub fn parse_note(text: &str) -> Result<Self, Problem> {
-        let mut article = Self::parse(&obsidian::without_comments(
-            inside_fence(text).unwrap_or(text),
-        ))?;
+        let mut article = Self::parse_without_comments(text)?;
         article.body = obsidian::with_plain_links(&article.body);
         Ok(article)
+    }
+
+    pub fn parse_without_comments(text: &str) -> Result<Self, Problem> {
+        let note = obsidian::without_comments(inside_fence(text).unwrap_or(text));
+        if note.is_cut_short {
+            return Err(Problem::UnclosedComment);
+        }
+        Self::parse(&note.text)
     }
 
     pub fn from_parts(front: &FrontMatter, body: &str) -> Self {

@@ -50,6 +50,9 @@ pub struct Facts {
     pub identity: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires: Option<String>,
+    /// Hugo's build options give it no page of its own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_unrendered: bool,
     /// Which flags it has that hide a page on some site.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hiding_keys: Vec<String>,
@@ -99,6 +102,7 @@ impl Facts {
                 .text_among(IDENTITY_KEYS)
                 .filter(|text| !text.contains("://")),
             expires: front.text(EXPIRY_KEY),
+            is_unrendered: is_unrendered(&front),
             hiding_keys: hiding_keys(&front),
             stamp: Stamp::read(&front),
             links: own_links(body, origin),
@@ -149,6 +153,16 @@ fn is_source(path: &str, size: u64) -> bool {
     let is_lock_file = regex!(r"[.-]lock\.|^lock\.").is_match(paths::file_name(path));
     let is_built = paths::passes_through(path, &["_site", "dist"]);
     size <= SOURCE_FILE_BYTES && source.is_match(path) && !is_lock_file && !is_built
+}
+
+fn is_unrendered(front: &FrontMatter) -> bool {
+    let options = front
+        .value("build")
+        .or(front.value("_build"))
+        .unwrap_or_default();
+    let render = &options["render"];
+    let is_off = *render == false || ["false", "never", "link"].iter().any(|word| render == word);
+    is_off || front.value("headless") == Some(true.into())
 }
 
 fn hiding_keys(front: &FrontMatter) -> Vec<String> {

@@ -172,7 +172,11 @@ impl Layout {
     /// Whether the page's front matter keeps it off the site.
     pub fn hides(&self, path: &str, facts: &Facts) -> bool {
         let is_a_draft = !facts.hiding_keys.is_empty() && facts.is_hidden_by(self.hiding(path));
-        is_a_draft || self.has_expired(path, facts)
+        let has_no_page = facts.is_unrendered
+            && self
+                .post_at(path)
+                .is_some_and(|(_, folder)| folder.rules.obeys_build_options);
+        is_a_draft || has_no_page || self.has_expired(path, facts)
     }
 
     /// Such as a translation into a language that the site does not declare.

@@ -134,6 +134,7 @@ pub struct Rules {
     pub hiding: Hiding,
     /// A post leaves the site on the date under [`EXPIRY_KEY`].
     pub obeys_expiry: bool,
+    pub obeys_build_options: bool,
     pub schema: Schema,
     /// The key by which the generator learns a file's language.
     pub language_key: Option<&'static str>,

@@ -141,11 +141,13 @@ fn is_a_formula(inner: &str, needs_a_sign: bool) -> bool {
     let without_text = regex!(r"\\(text\w*|mathrm|mbox|operatorname|tag|label)\*?\{[^{}]*\}")
         .replace_all(inner, r"\x");
     let has_a_sign = without_text.contains(['\\', '^', '_', '=', '+', '<', '>']);
+    let has_tex = regex!(r"\\[A-Za-z]{2,}[{_^ ]|[_^]\{").is_match(inner);
+    let has_words = regex!(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}\p{Cyrillic}]")
+        .is_match(&without_text)
+        || regex!(r"(^|\s)\p{L}{3,}[,.]?\s+\p{L}{2,}[,.]?\s+\p{L}{2,}").is_match(&without_text)
+        || !has_a_sign && regex!(r"\p{L}{3,}\s|\s\p{L}{3,}").is_match(inner);
     let is_prose =
-        regex!(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}\p{Cyrillic}`]|://|\]\(\S*[./]|^\{\{")
-            .is_match(&without_text)
-            || regex!(r"(^|\s)\p{L}{3,}[,.]?\s+\p{L}{2,}[,.]?\s+\p{L}{2,}").is_match(&without_text)
-            || !has_a_sign && regex!(r"\p{L}{3,}\s|\s\p{L}{3,}").is_match(inner);
+        has_words && !has_tex || regex!(r"`|://|\]\(\S*[./]|^\{\{").is_match(&without_text);
     let spans_paragraphs = !inner.starts_with(['\n', '\r']) && inner.contains("\n\n");
     !is_prose && !spans_paragraphs && !inner.trim().is_empty() && (has_a_sign || !needs_a_sign)
 }
@@ -156,7 +158,8 @@ mod tests {
 
     #[test]
     fn formulas_are_told_from_prices_and_shell_variables() {
-        let cases: [(&str, &[&str]); 10] = [
+        let cases: [(&str, &[&str]); 11] = [
+            ("$x_{평균} * y$", &["$x_{평균} * y$"]),
             (
                 r"물은 $80\% \times V$ 까지, $n$개",
                 &[r"$80\% \times V$", "$n$"],

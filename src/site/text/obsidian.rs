@@ -7,34 +7,64 @@ use super::{markdown, percent, spans};
 use pulldown_cmark::Tag;
 use regex::regex;
 
-/// Also from the front matter. One that is never closed runs to the end, if it opens a line.
-pub fn without_comments(text: &str) -> String {
-    if !text.contains("%%") {
-        return text.to_owned();
-    }
+const COMMENT_MARK: &str = "%%";
+
+pub struct WithoutComments {
+    pub text: String,
+    pub removed: usize,
+    /// One was never closed, and all that followed it is gone. It may have been no comment.
+    pub is_cut_short: bool,
+}
+
+/// Also from the front matter. One that opens inside a line must close in its paragraph.
+pub fn without_comments(text: &str) -> WithoutComments {
     let prose = markdown::without_code(text);
+    let diagram = regex!(r#"(?s)\{\{[<%] *mermaid\b.*?/ *mermaid|class="mermaid".*?</"#);
+    let diagrams = spans::matches(diagram, text);
     let mut edits = Edits::default();
+    let mut removed = 0;
+    let mut is_cut_short = false;
     let mut from = 0;
-    while let Some(start) = prose[from..].find("%%").map(|at| from + at) {
-        from = start + "%%".len();
-        // `100%%` is a format string.
-        if prose[..start].ends_with(|last: char| last.is_ascii_digit()) {
+    while let Some(start) = prose[from..].find(COMMENT_MARK).map(|at| from + at) {
+        from = start + COMMENT_MARK.len();
+        let before = &text[spans::line_start(text, start)..start];
+        let after = &text[from..];
+        if spans::span_at(&diagrams, start).is_some() || is_a_sign(before, after) {
             continue;
         }
-        let opens_a_line = text[spans::line_start(text, start)..start]
-            .trim()
-            .is_empty();
-        // Inside a comment, code is no shelter: its indented lines would count as some.
-        let closing = prose[from..].find("%%").or(text[from..].find("%%"));
-        from = match closing {
-            Some(at) => from + at + "%%".len(),
-            None if opens_a_line => text.len(),
-            None => break,
-        };
+        let opens_a_line = before.trim().is_empty();
+        let closing = after
+            .find(COMMENT_MARK)
+            .filter(|at| opens_a_line || !after[..*at].contains("\n\n"));
+        match closing {
+            Some(at) => from += at + COMMENT_MARK.len(),
+            None if opens_a_line && after.starts_with(char::is_whitespace) => {
+                from = text.len();
+                is_cut_short = true;
+            }
+            None => continue,
+        }
         let is_a_whole_line = opens_a_line && text[from..].starts_with('\n');
         edits.remove(start..from + usize::from(is_a_whole_line));
+        removed += 1;
     }
-    edits.apply(text)
+    WithoutComments {
+        text: edits.apply(text),
+        removed,
+        is_cut_short,
+    }
+}
+
+/// As in a format string's `100%%`, R's `5 %% 2`, or a notebook's `%%timeit`.
+fn is_a_sign(before: &str, after: &str) -> bool {
+    let follows_a_number = before.ends_with(|last: char| last.is_ascii_digit());
+    let is_an_operator = regex!(r"(\b[a-z]|[0-9)]) \z").is_match(before)
+        && regex!(r"\A [0-9]+([^0-9년월年月/.-]|\z)").is_match(after);
+    let is_a_magic =
+        regex!(r"\A(time|timeit|bash|sh|capture|writefile|sql|html|script)\b").is_match(after);
+    let stands_alone =
+        !after.starts_with(char::is_alphanumeric) && !regex!(r"\A [^\n]* %%").is_match(after);
+    follows_a_number && stands_alone || is_an_operator || is_a_magic
 }
 
 /// Each becomes a link to the bare name, which is then looked for in the blog like any misspelled link.
@@ -44,7 +74,8 @@ pub fn with_plain_links(body: &str) -> String {
     );
     let prose = markdown::without_code(body);
     let formulas = formulas::find(body, Math::ANY);
-    let mut edits = Edits::default();
+    let mut links = Vec::new();
+    let mut has_a_certain_link = false;
     for found in wiki_link.captures_iter(&prose) {
         let span = found.get_match().range();
         let part = |group: &str| found.name(group).map_or("", |own| &body[own.range()]);
@@ -52,7 +83,8 @@ pub fn with_plain_links(body: &str) -> String {
         let is_an_index = found["embed"].is_empty()
             && body[..span.start]
                 .ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']');
-        let is_other_syntax = regex!(r"(?i)^(\s|toc$|[\d\s,.]+$|[:$-])").is_match(name)
+        let is_other_syntax = regex!(r"(?i)^(\s|toc$|\d{1,3}$|[\w.]+(, ?[\w.]+)+$|[:$-])")
+            .is_match(name)
             || body[span.end..].starts_with('(');
         let is_empty = name.is_empty() && part("heading").is_empty();
         if is_an_index
@@ -62,7 +94,9 @@ pub fn with_plain_links(body: &str) -> String {
         {
             continue;
         }
-        edits.replace(
+        // Alone, `[[bin]]` is more often TOML or C++ than a note.
+        has_a_certain_link |= !regex!(r"^\[\[[a-z_.:]+\]\]$").is_match(&body[span.clone()]);
+        links.push((
             span,
             plain_link(
                 name,
@@ -70,7 +104,13 @@ pub fn with_plain_links(body: &str) -> String {
                 part("alias"),
                 !found["embed"].is_empty(),
             ),
-        );
+        ));
+    }
+    let mut edits = Edits::default();
+    if has_a_certain_link {
+        for (span, link) in links {
+            edits.replace(span, link);
+        }
     }
     edits.apply(body)
 }
@@ -168,9 +208,13 @@ mod tests {
                 "```mermaid\n%% one\n%% two\n```\n`%%a%%`",
             ),
             ("50%% or 60%%", "50%% or 60%%"),
+            ("in 2025%%mine%% we go", "in 2025 we go"),
+            ("%%\nmine\n\n\ttoo %%\n\nopen\n\n%% mine %%", "\nopen\n\n"),
+            ("5 %% 2 and 7 %% 3", "5 %% 2 and 7 %% 3"),
+            ("%%timeit runs it\n\nb %% c", "%%timeit runs it\n\nb %% c"),
         ];
         for (note, expected) in cases {
-            assert_eq!(without_comments(note), expected);
+            assert_eq!(without_comments(note).text, expected);
         }
     }
 
@@ -185,7 +229,15 @@ mod tests {
         for (note, expected) in cases {
             assert_eq!(with_plain_links(note), expected);
         }
-        for other in ["[[toc]]", "[[ -f x ]]", "x[[i]]", "[[1]](a)", "`[[a]]`"] {
+        for other in [
+            "[[toc]]",
+            "[[ -f x ]]",
+            "x[[i]]",
+            "[[1]](a)",
+            "`[[a]]`",
+            "[[bin]]",
+            "[[a, b]]",
+        ] {
             assert_eq!(with_plain_links(other), other);
         }
     }

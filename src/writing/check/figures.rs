@@ -11,8 +11,12 @@ use unicode_normalization::UnicodeNormalization;
 const LARGEST_IN_WORDS: f64 = 12.0;
 /// And these, as "a day", "half an hour", "half", "a century" or "a thousand".
 const ROUND_NUMBERS: [f64; 9] = [14.0, 15.0, 20.0, 24.0, 30.0, 50.0, 60.0, 100.0, 1000.0];
+/// On a clock these may be "half past", "noon" or "midnight".
+const HALF_AN_HOUR: f64 = 30.0;
 const HALF_A_DAY: f64 = 12.0;
-const SCALES: [(&str, f64); 7] = [
+/// Up to this, a figure that is gone may be in words that are not known here.
+const LARGEST_IN_DOUBT: f64 = 100.0;
+const SCALES: [(&str, f64); 11] = [
     ("백|百|hundred", 1e2),
     ("천|千|k|thousand|mil|mille|tausend|тыс", 1e3),
     ("만|万|萬", 1e4),
@@ -23,7 +27,20 @@ const SCALES: [(&str, f64); 7] = [
     ("천만|千万|千萬", 1e7),
     ("억|億|亿", 1e8),
     ("b|bn|billion|milliard|milliards|milliarden|млрд", 1e9),
+    ("백억|百億|百亿", 1e10),
+    ("천억|千億|千亿", 1e11),
+    ("조|兆|万亿|trillion", 1e12),
+    ("할|割|成", 10.0),
 ];
+/// Those whose every word of scale is in the table.
+const LANGUAGES_WITH_KNOWN_SCALES: [&str; 4] = ["en", "ko", "ja", "zh"];
+/// What precedes a year that is counted from another, and the year before that one.
+const ERAS: [(&str, f64); 3] = [("令和", 2018.0), ("平成", 1988.0), ("昭和", 1925.0)];
+
+pub struct Change {
+    pub written: String,
+    pub is_certain: bool,
+}
 
 struct Figure {
     written: String,
@@ -35,6 +52,8 @@ struct Figure {
     parts: Vec<f64>,
     /// As in `i18n`, which may be spelled out.
     is_in_a_word: bool,
+    /// What follows may be a word of scale that is not known here, or a unit that looks like one, as in `5m`.
+    has_a_doubtful_scale: bool,
 }
 
 /// All the numbers of one text.
@@ -45,34 +64,43 @@ struct Numbers {
 }
 
 /// One of the source's figures that the translation lacks or has changed.
-pub fn changed(source: &str, translation: &str, from: &Language, to: &Language) -> Option<String> {
+pub fn changed(source: &str, translation: &str, from: &Language, to: &Language) -> Option<Change> {
     let ours = Numbers::of(source, from);
     let theirs = Numbers::of(translation, to);
     let has_a_clock = ours.has_a_clock || theirs.has_a_clock;
     let new_numbers = theirs.unmatched_in(&ours, has_a_clock);
+    let certain = |written: &str| Change {
+        written: written.to_owned(),
+        is_certain: true,
+    };
+    let mut in_doubt = None;
     for lost in ours.unmatched_in(&theirs, has_a_clock) {
-        if !new_numbers.is_empty() || lost.needs_digits {
-            return Some(lost.written.to_owned());
+        if !new_numbers.is_empty() || lost.needs_digits && lost.value > LARGEST_IN_DOUBT {
+            return Some(certain(lost.written));
+        }
+        if lost.needs_digits {
+            in_doubt = Some(Change {
+                is_certain: false,
+                ..certain(lost.written)
+            });
         }
     }
     // One of two equal figures may have changed.
-    if new_numbers.iter().any(|new| {
+    let has_new_digits = new_numbers.iter().any(|new| {
         new.written
             .starts_with(|first: char| first.is_ascii_digit())
-    }) {
-        let is_rarer = |figure: &&Figure| (1..ours.count(figure)).contains(&theirs.count(figure));
-        return ours
-            .figures
-            .iter()
-            .find(is_rarer)
-            .map(|figure| figure.written.clone());
+    });
+    let is_rarer = |figure: &&Figure| (1..ours.count(figure)).contains(&theirs.count(figure));
+    match ours.figures.iter().find(is_rarer) {
+        Some(figure) if has_new_digits => Some(certain(&figure.written)),
+        _ => in_doubt,
     }
-    None
 }
 
 struct Unmatched<'a> {
     written: &'a str,
-    /// No translation would say it in words alone.
+    value: f64,
+    /// A translation would seldom say it in words alone.
     needs_digits: bool,
 }
 
@@ -80,9 +108,9 @@ impl Numbers {
     fn of(markdown: &str, language: &Language) -> Self {
         let text = visible(markdown);
         Self {
-            figures: figures(&text),
+            figures: figures(&text, language),
             words: number_words::find(&text, language),
-            has_a_clock: regex!(r"(?i)\d ?[ap]\.?m\b|\d:\d\d|\d ?(시|時|点|h\b|Uhr)")
+            has_a_clock: regex!(r"(?i)\d ?[ap]\.?m\b|\d:\d\d|\d ?(시|時|点|小时|h\b|Uhr|hours?)")
                 .is_match(&text),
         }
     }
@@ -92,7 +120,9 @@ impl Numbers {
         for figure in &self.figures {
             let is_on_the_clock = |value: &f64| {
                 has_a_clock
-                    && (*value == 0.0
+                    && ([0.0, HALF_AN_HOUR, HALF_A_DAY].contains(value)
+                        || value.fract() == 0.5 && other.has(value.trunc())
+                        || other.has(value + 0.5)
                         || other.has(value + HALF_A_DAY)
                         || other.has(value - HALF_A_DAY))
             };
@@ -104,6 +134,7 @@ impl Numbers {
                 let is_small = value.fract() == 0.0 && value <= LARGEST_IN_WORDS;
                 unmatched.push(Unmatched {
                     written: &figure.written,
+                    value,
                     needs_digits: !is_small
                         && !ROUND_NUMBERS.contains(&value)
                         && !figure.is_in_a_word,
@@ -117,6 +148,7 @@ impl Numbers {
         {
             unmatched.push(Unmatched {
                 written: &word.written,
+                value: word.value,
                 needs_digits: false,
             });
         }
@@ -137,13 +169,16 @@ impl Numbers {
                 figure.parts.len() > 1 && figure.parts.iter().all(|part| self.has(*part));
             return has_every_part || figure.readings.iter().any(|value| self.has(*value));
         };
-        let mut unscaled = self.figures.iter().filter(|own| own.scaled.is_none());
-        self.has(scaled)
-            || unscaled.any(|own| {
-                own.readings
+        let has_its_digits = |own: &Figure| {
+            let may_lack_the_scale = own.has_a_doubtful_scale || figure.has_a_doubtful_scale;
+            own.scaled.is_none()
+                && may_lack_the_scale
+                && own
+                    .readings
                     .iter()
                     .any(|value| figure.readings.contains(value))
-            })
+        };
+        self.has(scaled) || self.figures.iter().any(has_its_digits)
     }
 
     fn has(&self, value: f64) -> bool {
@@ -191,9 +226,9 @@ fn ascii_digit(letter: char) -> char {
     if letter == '\u{66b}' { '.' } else { letter }
 }
 
-fn figures(text: &str) -> Vec<Figure> {
+fn figures(text: &str, language: &Language) -> Vec<Figure> {
     let pattern = regex!(
-        r"(?<digits>[0-9]{1,3}(?: [0-9]{3})+\b|[0-9]+(?:[.,][0-9]+)*)(?<scale>[백천百千]?[만万萬]|[백천억百千億亿]| ?[\p{Latin}\p{Cyrillic}]+)?"
+        r"(?<digits>[0-9]{1,3}(?: [0-9]{3})+\b|[0-9]+(?:[.,][0-9]+)*)(?<scale>万亿|[백천百千]?[만万萬억億亿]|[백천조할百千兆割成]| ?[\p{Latin}\p{Cyrillic}]+)?"
     );
     let mut figures: Vec<Figure> = Vec::new();
     let mut sum = Sum::default();
@@ -206,7 +241,18 @@ fn figures(text: &str) -> Vec<Figure> {
             .iter()
             .find(|(words, _)| words.split('|').any(|own| own == word))
             .map(|(_, scale)| *scale);
-        let readings = readings(digits);
+        let mut readings = readings(digits);
+        let before = &text[..found.get_match().start()];
+        let after = &text[found.get_match().start() + digits.len()..];
+        readings.extend(as_years(digits, before, after));
+        // In `3~5만`, the scale is the first figure's too.
+        if let (Some(scale), Some(last)) = (scale, figures.last_mut())
+            && last.scaled.is_none()
+            && regex!(r"^ ?([~〜–-]|to|에서|から) ?$").is_match(&text[sum.end..before.len()])
+        {
+            let scaled: Vec<_> = last.readings.iter().map(|value| value * scale).collect();
+            last.readings.extend(scaled);
+        }
         let gap = &text[sum.end..found.get_match().start()];
         let continues =
             sum.scale > 1.0 && matches!(gap, "" | " ") && scale.unwrap_or(1.0) != sum.scale;
@@ -235,6 +281,8 @@ fn figures(text: &str) -> Vec<Figure> {
             is_in_a_word: text[..found.get_match().start()]
                 .ends_with(|last: char| last.is_ascii_lowercase())
                 && found[0][digits.len()..].starts_with(|next: char| next.is_ascii_lowercase()),
+            has_a_doubtful_scale: regex!(r"^([A-Za-z]|\p{Hiragana}|\p{Katakana})").is_match(after)
+                || !LANGUAGES_WITH_KNOWN_SCALES.contains(&language.primary()),
             readings,
             scaled: None,
         });
@@ -261,15 +309,29 @@ struct Sum {
 impl Sum {
     fn add(&mut self, value: f64, scale: f64, end: usize) {
         // In `2천5백만`, the last word multiplies the thousands before it too.
-        let smaller = if scale > self.scale && self.scale > 0.0 {
-            self.total % 1e4
-        } else {
-            0.0
-        };
-        self.total += smaller * (1e4 - 1.0) + value * scale;
+        if scale > self.scale && self.scale > 0.0 {
+            let myriads = 10f64.powi(scale.log10().round() as i32 / 4 * 4);
+            self.total += self.total % 1e4 * (myriads - 1.0);
+        }
+        self.total += value * scale;
         self.scale = scale;
         self.end = end;
     }
+}
+
+/// `80s` and `24년` leave out their century.
+fn as_years(digits: &str, before: &str, after: &str) -> Vec<f64> {
+    let Ok(value) = digits.parse::<f64>() else {
+        return Vec::new();
+    };
+    if let Some((_, start)) = ERAS.iter().find(|(era, _)| before.ends_with(era)) {
+        return vec![start + value];
+    }
+    let is_a_year = before.ends_with(['\'', '’']) || regex!(r"^(s\b|년|年)").is_match(after);
+    if digits.len() == 2 && is_a_year {
+        return vec![1900.0 + value, 2000.0 + value];
+    }
+    Vec::new()
 }
 
 fn is_grouped(digits: &str) -> bool {
@@ -301,7 +363,7 @@ mod tests {
 
     fn changed_in(from: &str, source: &str, to: &str, translation: &str) -> Option<String> {
         let [from, to] = [from, to].map(|tag| Language::parse(tag).unwrap());
-        changed(source, translation, &from, &to)
+        changed(source, translation, &from, &to).map(|change| change.written)
     }
 
     #[test]
@@ -315,6 +377,15 @@ mod tests {
             ("en", "12,000 runs", "fr", "12 000 essais"),
             ("ko", "2026.05.09 오후 3시", "en", "May 9, 2026 at 15:00"),
             ("ko", "7일 동안 2번", "en", "twice in a week"),
+            ("en", "two thousand and twenty-five people", "ko", "2025명"),
+            ("ko", "200만 명", "en", "Two million people"),
+            ("ko", "1조 2천억", "en", "1.2 trillion"),
+            ("ko", "3~5만 원", "en", "30,000 to 50,000 won"),
+            ("ko", "40대에 만 원", "en", "10,000 won in my forties"),
+            ("en", "the 80s", "ko", "1980년대"),
+            ("ja", "令和6年に3割", "en", "30% in 2024"),
+            ("en", "1.5 hours", "ko", "1시간 30분"),
+            ("ko", "밤 12시부터 7시 반", "en", "midnight to 7:30"),
             ("en", "25 times", "zh", "二十五次"),
             ("en", "three tries on v1.2.3", "ko", "v1.2.3 에서 3번"),
         ];
@@ -328,6 +399,8 @@ mod tests {
         let cases = [
             ("ko", "450만 명", "en", "450 million people", "450만"),
             ("ko", "2,500,300건", "en", "2,500,30 rows", "2,500,300"),
+            ("ko", "450만 원", "en", "450 won", "450만"),
+            ("ko", "3조 원", "en", "3 billion won", "3조"),
             ("ko", "서버 3대", "en", "four servers", "3"),
             ("ko", "443 포트", "en", "the port", "443"),
             ("en", "seven days", "fr", "dix jours", "seven"),

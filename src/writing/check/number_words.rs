@@ -60,6 +60,27 @@ const MONTHS: [(&str, &str); 5] = [
         "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
     ),
 ];
+/// From twenty upward.
+const ENGLISH_TENS: [&str; 8] = [
+    "twent", "thirt", "fort", "fift", "sixt", "sevent", "eight", "ninet",
+];
+const ENGLISH_SCALES: [(&str, f64); 5] = [
+    ("hundred", 1e2),
+    ("thousand", 1e3),
+    ("million", 1e6),
+    ("billion", 1e9),
+    ("trillion", 1e12),
+];
+/// They stand for one of themselves, as in `만 원`.
+const KOREAN_SCALES: [(&str, f64); 7] = [
+    ("십", 10.0),
+    ("백", 1e2),
+    ("천", 1e3),
+    ("만", 1e4),
+    ("십만", 1e5),
+    ("백만", 1e6),
+    ("천만", 1e7),
+];
 const HAN_DIGITS: &str = "〇一二三四五六七八九";
 
 pub struct NumberWord {
@@ -93,6 +114,19 @@ pub fn find(text: &str, language: &Language) -> Vec<NumberWord> {
             }
         }
     }
+    if language.primary() == "en" {
+        join_english(&words, &mut found);
+    }
+    for (word, value) in KOREAN_SCALES
+        .iter()
+        .filter(|(word, _)| words.contains(word))
+    {
+        found.push(NumberWord {
+            written: word.to_string(),
+            value: *value,
+            is_certain: false,
+        });
+    }
     for numeral in regex!("[〇一二两兩三四五六七八九十百千万萬]+").find_iter(text)
     {
         found.push(NumberWord {
@@ -102,6 +136,60 @@ pub fn find(text: &str, language: &Language) -> Vec<NumberWord> {
         });
     }
     found
+}
+
+/// Adds each number of several words, such as `two hundred and five`. Its parts then prove nothing alone.
+fn join_english(words: &[&str], found: &mut Vec<NumberWord>) {
+    let small = |word: &str| {
+        let mut counting = COUNTING[0]
+            .1
+            .split(' ')
+            .map(|forms| forms.split('|').next());
+        let is_its_tens = |stem: &&str| matches!(word.strip_prefix(stem), Some("y" | "ies"));
+        let ones = counting
+            .position(|own| own == Some(word))
+            .map(|position| position + 1);
+        ones.or(ENGLISH_TENS
+            .iter()
+            .position(is_its_tens)
+            .map(|position| (position + 2) * 10))
+    };
+    let scale = |word: &str| {
+        ENGLISH_SCALES
+            .iter()
+            .find(|(own, _)| *own == word)
+            .map(|(_, scale)| *scale)
+    };
+    let is_a_part = |word: &&str| small(word).is_some() || scale(word).is_some() || *word == "and";
+    for run in words.split(|word| !is_a_part(word)) {
+        let mut total = 0.0;
+        let mut group = 0.0;
+        for word in run {
+            match scale(word) {
+                Some(100.0) => group = f64::max(group, 1.0) * 100.0,
+                Some(larger) => {
+                    total += f64::max(group, 1.0) * larger;
+                    group = 0.0;
+                }
+                None => group += small(word).unwrap_or(0) as f64,
+            }
+        }
+        if run.len() > 1 {
+            for part in found
+                .iter_mut()
+                .filter(|own| run.contains(&own.written.as_str()))
+            {
+                part.is_certain = false;
+            }
+        }
+        if total + group > 0.0 {
+            found.push(NumberWord {
+                written: run.join(" "),
+                value: total + group,
+                is_certain: false,
+            });
+        }
+    }
 }
 
 fn han_value(numeral: &str) -> f64 {

@@ -19,6 +19,7 @@ impl Locale {
             Problem::UnknownOrigin => self.unknown_origin(),
             Problem::BadConfig(mistake) => self.bad_config(mistake),
             Problem::UnclosedFrontMatter => self.unclosed_front_matter(),
+            Problem::UnclosedComment => self.unclosed_comment(),
             Problem::BadFrontMatter(key) => self.bad_front_matter(key),
             Problem::RepeatedKey(key) => self.repeated_key(key),
             Problem::UnreadableDate(date) => self.unreadable_date(date),
@@ -48,6 +49,14 @@ phrases! {
         "The front matter is never closed. Put a line of --- after its last key.",
         "머리말이 닫히지 않았습니다. 마지막 키 다음 줄에 ---를 넣으세요.",
         "フロントマターが閉じられていません。最後のキーの次の行に --- を入れてください。";
+    unclosed_comment():
+        "A line starts a comment with %%, and nothing closes it, so nothing was published. Close it with %%, or put the sign in backticks.",
+        "%%로 시작한 주석이 닫히지 않아 발행하지 않았습니다. %%로 닫거나, 기호라면 백틱으로 감싸 주세요.",
+        "%% で始まるコメントが閉じられていないため、公開していません。%% で閉じるか、記号ならバッククォートで囲んでください。";
+    comments_left_out(count):
+        "Comments between %% marks were left out: {count}",
+        "%% 사이의 주석 {count}개를 뺐습니다.",
+        "%% で囲まれたコメントを {count} 件除きました。";
     bad_front_matter(key):
         "The front matter's {key} runs on too long. Check that --- closes the front matter before the text.",
         "머리말의 {key} 값이 너무 깁니다. 본문 앞에서 ---로 머리말을 닫았는지 확인하세요.",

@@ -346,6 +346,7 @@ impl Reading for HugoSite<'_> {
             hiding: self.outline.hiding,
             keeps_case: settings.is_on(&["disablePathToLower"]),
             drops_accents: settings.is_on(&["removePathAccents"]),
+            obeys_build_options: true,
             obeys_expiry: !settings.is_on(&["buildExpired"]),
             ..Rules::default()
         }

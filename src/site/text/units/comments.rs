@@ -1,7 +1,7 @@
 //! The comments in a block of code, found by its language's own comment and string syntax.
 
 use crate::site::text::plain;
-use crate::site::text::spans::Span;
+use crate::site::text::spans::{self, Span};
 use regex::{Regex, regex};
 
 /// Fewer plain words than this, in ASCII, are a name or a value and no sentence.
@@ -18,6 +18,9 @@ pub fn find(language: &str, code: &str) -> Vec<Span> {
         from = found.get_match().end();
         if let Some(tag) = found.name("heredoc") {
             from += heredoc_length(&code[from..], tag.as_str());
+        }
+        if found.name("scalar").is_some() {
+            from += scalar_length(code, from);
         }
         let Some(comment) = found.name("line").or(found.name("block")) else {
             continue;
@@ -44,14 +47,16 @@ fn syntax_of(language: &str) -> Option<&'static Regex> {
         "sh" | "bash" | "zsh" | "shell" | "fish" | "dockerfile" | "docker" | "makefile"
         | "make" | "nginx" | "conf" | "env" | "dotenv" | "gitignore" | "apache" | "cmake"
         | "perl" => regex!(
-            r#"(?m)<<-? ?['"]?(?<heredoc>[A-Z_]\w*)|\\.|"(?:[^"\\]|\\(?s:.))*"|'[^']*'|(?:^|[ \t])#(?<line>.*)"#
+            r#"(?m)<<<|<<-? ?['"]?(?<heredoc>[A-Z_]\w*)|\\.|"(?:[^"\\]|\\(?s:.))*"|'[^']*'|(?:^|[ \t])#(?<line>.*)"#
         ),
         "yaml" | "yml" => {
-            regex!(r#"(?m)(?:^|[\s\[{,])(?:"(?:[^"\\]|\\.)*"|'[^'\n]*')|(?:^|[ \t])#(?<line>.*)"#)
+            regex!(
+                r#"(?m)(?<scalar>[:-] +[|>][+-]? *$)|(?:^|[\s\[{,])(?:"(?:[^"\\]|\\.)*"|'[^'\n]*')|(?:^|[ \t])#(?<line>.*)"#
+            )
         }
         "python" | "py" | "toml" | "ruby" | "rb" | "r" | "elixir" | "julia" | "graphql" | "nix"
         | "powershell" | "ps1" => regex!(
-            r#""{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#(?<line>.*)"#
+            r#"<#(?<block>(?s:.*?))#>|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#(?<line>.*)"#
         ),
         "js" | "javascript" | "mjs" | "cjs" | "jsx" | "ts" | "typescript" | "tsx" | "json5"
         | "jsonc" | "go" | "java" | "kotlin" | "kt" | "kts" | "swift" | "dart" | "scala"
@@ -97,12 +102,23 @@ fn heredoc_length(rest: &str, tag: &str) -> usize {
     length
 }
 
+/// The lines of a YAML block scalar are data too. They are indented further than the line that `at` ends.
+fn scalar_length(code: &str, at: usize) -> usize {
+    let indentation = |line: &str| line.len() - line.trim_start().len();
+    let own = indentation(&code[spans::line_start(code, at)..at]);
+    let lines = code[at..].split_inclusive('\n');
+    lines
+        .take_while(|line| line.trim().is_empty() || indentation(line) > own)
+        .map(str::len)
+        .sum()
+}
+
 /// Not an instruction to a tool, and not code that is commented out.
 fn is_for_a_reader(comment: &str) -> bool {
     let is_for_a_tool = regex!(
         r"(?i)^(@\w|\[!code|<reference|(eslint|prettier|stylelint|biome|pylint|rubocop|istanbul|webpack)[\w-]*[-: ]|(noqa|nolint|type:|pragma|shellcheck|syntax=|go:|spdx|(end)?region|highlight-|coding[:=]|(usr/)?bin/))"
     );
-    let is_code = regex!(r#"[;{}]$|^[\w.$\[\]-]+ *(=|\(.*\)$)|^[\w-]+: *["'\[\d]"#);
+    let is_code = regex!(r#"[;{}]$|\w\(["']|^[\w.$\[\]-]+ *(=|\(.*\)$)|^[\w-]+: *["'\[\d]"#);
     if is_for_a_tool.is_match(comment) || is_code.is_match(comment) || comment.contains("[!code") {
         return false;
     }
@@ -114,7 +130,11 @@ fn is_for_a_reader(comment: &str) -> bool {
         .iter()
         .filter(|word| regex!(r"^[A-Za-z][a-z']*[,.:!?]?$").is_match(word))
         .count();
-    plain_words >= WORDS_IN_A_SENTENCE && plain_words * 2 > words.len()
+    // A command is all plain words too, but starts in lower case and has none of these.
+    let reads_as_a_sentence =
+        regex!(r"^[A-Z][a-z]|\b(the|an?|this|that|it|is|are|we|you|to|of|when|will|again|here)\b")
+            .is_match(comment);
+    reads_as_a_sentence && plain_words >= WORDS_IN_A_SENTENCE && plain_words * 2 > words.len()
 }
 
 #[cfg(test)]
@@ -123,7 +143,10 @@ mod tests {
 
     #[test]
     fn only_comments_for_a_reader_are_found() {
-        let cases: [(&str, &str, &[&str]); 9] = [
+        let cases: [(&str, &str, &[&str]); 12] = [
+            ("sh", "# sudo apt install nginx\ncat <<< A\n# 끝\n", &["끝"]),
+            ("yaml", "a: |\n  # 자료\n\n  b\n# 밖\n", &["밖"]),
+            ("js", "// log(\"안녕\") // 찍는다\n", &[]),
             ("sh", "#!/bin/sh\necho \"a # 안\" $# a#b # 밖\n", &["밖"]),
             ("sh", "cat <<EOF\n# 자료\nEOF\n# 끝\n", &["끝"]),
             ("yaml", "a: it's # 하나\nb: '# 둘'\n", &["하나"]),

@@ -3,7 +3,7 @@
 use super::fit::Fit;
 use crate::site::text::plain;
 use crate::site::text::spans::Span;
-use regex::{Regex, regex};
+use regex::{Captures, Regex, regex};
 
 /// Each with the way to write its translation there.
 pub fn labels(diagram: &str) -> Vec<(Span, Fit)> {
@@ -15,6 +15,8 @@ pub fn labels(diagram: &str) -> Vec<(Span, Fit)> {
         for (position, name) in pattern.capture_names().enumerate() {
             let fit: Fit = match name {
                 Some(name) if name.starts_with("shaped") => in_a_shape,
+                Some("quoted") => in_quotes,
+                Some("edge" | "task") => before_a_colon,
                 Some(_) => as_free_text,
                 None => continue,
             };
@@ -40,7 +42,7 @@ fn pattern_for(diagram: &str) -> Option<&'static Regex> {
               | "(?<quoted>[^"\n`]+)"
               | [\[({]+ (?<shaped>[^\[\](){}"|/\\\n][^\[\](){}"|\n]*) [\])}]
               | \| (?<shaped_edge>[^|"\n]+) \|
-              | \s(?:--|==|-\.)\ (?<edge>[^"\n]+?)\ (?:--|==|\.-)"#
+              | [^-=.](?:--|==|-\.)\ (?<edge>[^"\n]+?)\ (?:--|==|\.-)"#
         ),
         "sequenceDiagram" => regex!(
             r"(?mx) %%.*
@@ -58,26 +60,45 @@ fn pattern_for(diagram: &str) -> Option<&'static Regex> {
     })
 }
 
-/// Quotes keep a bracket or a bar from ending the shape.
+fn in_quotes(translation: &str) -> Option<String> {
+    let line = plain::one_line(translation).replace(['"', '`'], "'");
+    if line.contains("~~~") {
+        None
+    } else {
+        Some(line)
+    }
+}
+
+/// Quotes keep a bracket or any other sign from ending the shape.
 fn in_a_shape(translation: &str) -> Option<String> {
-    let line = as_free_text(translation)?;
-    if line.contains(['(', ')', '[', ']', '{', '}', '|', '/', '@']) {
+    let line = in_quotes(translation)?;
+    if regex!(r"[()\[\]{}|/@;#]|--|==|%%").is_match(&line) {
         return Some(format!("\"{line}\""));
     }
     Some(line)
 }
 
-/// These signs end a statement, or start an entity or an arrow.
+/// A semicolon would end the statement, and a hash start a comment, unless they belong to an entity.
 fn as_free_text(translation: &str) -> Option<String> {
-    let line = plain::one_line(translation)
-        .replace(['"', '`'], "'")
-        .replace([';', ':'], ",")
-        .replace('#', "");
-    if regex!(r"--|==|%%|~~~").is_match(&line) {
-        None
-    } else {
-        Some(line)
+    let line = in_quotes(translation)?;
+    if regex!(r"--|==|%%").is_match(&line) {
+        return None;
     }
+    let as_an_entity = |found: &Captures| match &found[0] {
+        ";" => "#59;".to_owned(),
+        "#" => "#35;".to_owned(),
+        entity => entity.to_owned(),
+    };
+    Some(
+        regex!(r"[&#]\w+;|[;#]")
+            .replace_all(&line, as_an_entity)
+            .into_owned(),
+    )
+}
+
+/// Here a colon ends the label, so a full-width one stands for it.
+fn before_a_colon(translation: &str) -> Option<String> {
+    Some(as_free_text(translation)?.replace(':', "："))
 }
 
 #[cfg(test)]
@@ -108,6 +129,10 @@ mod tests {
 
     #[test]
     fn a_translation_cannot_end_its_shape() {
+        assert_eq!(
+            as_free_text("C#; at 10:30&nbsp;").unwrap(),
+            "C#35;#59; at 10:30&nbsp;"
+        );
         assert_eq!(
             in_a_shape("Retry (\"soft\")").unwrap(),
             "\"Retry ('soft')\""
