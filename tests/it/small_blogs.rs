@@ -231,7 +231,7 @@ fn hugo_blogs() -> Vec<SmallBlog> {
             old_addresses: &["/2024/old/"],
             new_files: &[
                 "content/stories/tea/*",
-                "content/stories/tea/index.en-GB.md",
+                "content/stories/tea/index.en-gb.md",
                 "content/stories/tea/index.md",
             ],
             new_addresses: &["/2025/tea/", "/en-gb/2025/tea/"],

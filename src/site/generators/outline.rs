@@ -17,6 +17,11 @@ pub trait Reading {
         &ANY_MARKING
     }
 
+    /// How a file's name spells a language that has no posts yet.
+    fn name_in_a_suffix(&self, language: &SiteLanguage) -> String {
+        language.name.clone()
+    }
+
     /// The folder of one language's section, where the configuration names it.
     fn declared_folder(&self, _section: &str, _language: &SiteLanguage) -> Option<String> {
         None

@@ -253,7 +253,10 @@ impl Search<'_> {
             Marking::Unmarked | Marking::Suffix(_) => unmarked,
         };
         let suffix = match marking {
-            Marking::Suffix(sign) => self.spelled_suffix(&folder, &format!("{sign}{name}")),
+            Marking::Suffix(sign) => {
+                let in_a_suffix = self.reading.name_in_a_suffix(language);
+                self.spelled_suffix(&folder, &format!("{sign}{in_a_suffix}"))
+            }
             _ => String::new(),
         };
         Place {

@@ -306,6 +306,11 @@ impl Reading for HugoSite<'_> {
         &[Marking::Suffix('.')]
     }
 
+    /// Hugo takes `index.en-GB` for the bundle's name, and builds the post at an address made of it.
+    fn name_in_a_suffix(&self, language: &SiteLanguage) -> String {
+        language.name.to_lowercase()
+    }
+
     fn declared_folder(&self, section: &str, language: &SiteLanguage) -> Option<String> {
         let key = Some(language.name.as_str());
         if let Some(mount) = self.mounts_of(key).find(|mount| mount.target == section) {
