@@ -9,7 +9,7 @@ use crate::site::generators::place::Hiding;
 use crate::site::ids::BlobId;
 use crate::site::linking::photo_place::PhotoPlace;
 use crate::site::problem::Problem;
-use crate::site::text::language::Language;
+use crate::site::text::language::list_of_tags;
 
 /// Those that [`of`] reads.
 pub fn files(site: &Site) -> Vec<BlobId> {
@@ -29,7 +29,7 @@ pub fn of(site: &Site) -> Result<String, Problem> {
         "{} with {} posts, in {}",
         layout.generator.name(),
         posts::all(site).len(),
-        tags(&site.blog.languages)
+        list_of_tags(&site.blog.languages)
     )];
     lines.extend_from_slice(&layout.findings);
     for section in &layout.sections {
@@ -58,7 +58,7 @@ pub fn of(site: &Site) -> Result<String, Problem> {
 pub fn doubts(site: &Site) -> Vec<String> {
     let mut doubts = site.layout.assumptions.clone();
     if !site.blog.unbuilt_languages.is_empty() {
-        doubts.push(Locale::English.languages_unbuilt(tags(&site.blog.unbuilt_languages)));
+        doubts.push(Locale::English.languages_unbuilt(list_of_tags(&site.blog.unbuilt_languages)));
     }
     for section in &site.layout.sections {
         if let Some(folder) = site.layout.folders_of(&section.name).next()
@@ -97,12 +97,4 @@ fn sample_post(site: &Site, folder: &SectionFolder) -> Option<String> {
 
 fn main_folder(site: &Site) -> &SectionFolder {
     &site.layout.folders[0]
-}
-
-fn tags(languages: &[Language]) -> String {
-    languages
-        .iter()
-        .map(Language::tag)
-        .collect::<Vec<_>>()
-        .join(", ")
 }

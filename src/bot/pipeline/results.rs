@@ -15,7 +15,7 @@ use crate::failure::Failure;
 use crate::site::change::plan::Report;
 use crate::site::change::remove::Removal;
 use crate::site::config::Channel;
-use crate::site::text::language::Language;
+use crate::site::text::language::list_of_tags;
 use crate::store::{Expect, Write};
 
 /// Leaves room in the job's one write.
@@ -69,7 +69,7 @@ impl<'a> ResultView<'a> {
         let report = &self.landed.report;
         let mut notes = Vec::new();
         if !report.missing.is_empty() {
-            let missing = tags(&report.missing);
+            let missing = list_of_tags(&report.missing);
             notes.push(if self.has_model {
                 locale.languages_missing(missing)
             } else {
@@ -77,10 +77,10 @@ impl<'a> ResultView<'a> {
             });
         }
         if !report.left.is_empty() {
-            notes.push(locale.languages_left(tags(&report.left)));
+            notes.push(locale.languages_left(list_of_tags(&report.left)));
         }
         if !report.masked.is_empty() {
-            notes.push(locale.masked_in_translation(tags(&report.masked)));
+            notes.push(locale.masked_in_translation(list_of_tags(&report.masked)));
         }
         if !report.dead_links.is_empty() {
             notes.push(locale.dead_links(phrases::some_of(&report.dead_links)));
@@ -95,7 +95,7 @@ impl<'a> ResultView<'a> {
             notes.push(locale.dropped_tags(phrases::some_of(&report.dropped_tags)));
         }
         if !report.unbuilt.is_empty() {
-            notes.push(locale.languages_unbuilt(tags(&report.unbuilt)));
+            notes.push(locale.languages_unbuilt(list_of_tags(&report.unbuilt)));
         }
         notes
     }
@@ -188,14 +188,6 @@ async fn end_outdated_watches(
     }
     writes.truncate(WATCHES_ENDED_AT_ONCE);
     Ok(writes)
-}
-
-fn tags(languages: &[Language]) -> String {
-    languages
-        .iter()
-        .map(Language::tag)
-        .collect::<Vec<_>>()
-        .join(", ")
 }
 
 fn addresses(report: &Report) -> Styled {

@@ -157,6 +157,15 @@ impl Language {
     }
 }
 
+/// Such as `en, ja`.
+pub fn list_of_tags(languages: &[Language]) -> String {
+    languages
+        .iter()
+        .map(Language::tag)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
 impl fmt::Display for Language {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
