@@ -4,6 +4,7 @@ mod api;
 mod files;
 mod graphql;
 mod history;
+mod recent;
 mod refusal;
 mod repository;
 mod runs;

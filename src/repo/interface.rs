@@ -12,6 +12,11 @@ pub trait Repo: Send + Sync {
     /// The tip of the branch, with the text of those of `paths` that exist. May lag behind a commit just made.
     async fn head(&self, paths: &[String]) -> Result<Head, Failure>;
 
+    /// [`Repo::head`] for a caller that will ask for its tree next, which may be listed meanwhile.
+    async fn head_before_tree(&self, paths: &[String]) -> Result<Head, Failure> {
+        self.head(paths).await
+    }
+
     async fn tree(&self, tree_id: &TreeId) -> Result<Arc<Tree>, Failure>;
 
     /// Leaves out blobs that are missing. Bytes that are not UTF-8 are replaced.

@@ -40,25 +40,51 @@ pub fn tokens(texts: &[String]) -> usize {
     texts.iter().map(|text| estimate_tokens(text)).sum()
 }
 
-/// At most `calls` runs of about equal size, or more where a run would outgrow a reply.
+/// At most `calls` runs, or more where a run would outgrow a reply. The longest is as short as it can be.
 pub fn split(texts: Vec<String>, calls: usize) -> Vec<Vec<String>> {
-    let total = tokens(&texts).max(1);
+    let sizes: Vec<_> = texts.iter().map(|text| estimate_tokens(text)).collect();
+    let total: usize = sizes.iter().sum();
     let worthwhile = calls.min(total / SMALLEST_PIECE);
     let necessary = total.div_ceil(LARGEST_PIECE);
-    let count = worthwhile.max(necessary);
-
-    let mut pieces = vec![Vec::new(); count];
-    let mut start = 0;
-    for text in texts {
-        let size = estimate_tokens(&text);
-        // A block goes to the piece in which its middle falls.
-        let middle = start + size / 2;
-        let position = (middle * count / total).min(count - 1);
-        pieces[position].push(text);
-        start += size;
+    let limit = lowest_limit(&sizes, worthwhile.max(necessary).max(1));
+    let mut texts = texts.into_iter();
+    let mut pieces = Vec::new();
+    for blocks in runs_within(&sizes, limit) {
+        pieces.push(texts.by_ref().take(blocks).collect());
     }
-    pieces.retain(|piece| !piece.is_empty());
     pieces
+}
+
+/// The least size of a run with which `count` runs hold every block.
+fn lowest_limit(sizes: &[usize], count: usize) -> usize {
+    let mut low = 0;
+    let mut high = sizes.iter().sum();
+    while low < high {
+        let middle = usize::midpoint(low, high);
+        if runs_within(sizes, middle).len() <= count {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    high
+}
+
+/// How many blocks each run has. A block that is over the limit is a run by itself.
+fn runs_within(sizes: &[usize], limit: usize) -> Vec<usize> {
+    let mut runs = Vec::new();
+    let mut run_size = 0;
+    for size in sizes {
+        run_size += size;
+        match runs.last_mut() {
+            Some(blocks) if run_size <= limit => *blocks += 1,
+            _ => {
+                runs.push(1);
+                run_size = *size;
+            }
+        }
+    }
+    runs
 }
 
 #[cfg(test)]

@@ -198,7 +198,7 @@ mod tests {
             (5, false, 5, &[5]),
             (5, false, 1, &[]),
             (15, false, 1, &[15]),
-            (4, true, 3, &[2, 1, 1]),
+            (4, true, 3, &[2, 2]),
             (4, true, 1, &[4]),
         ];
         for (blocks, is_whole, allowed, expected) in cases {

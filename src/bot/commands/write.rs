@@ -54,7 +54,7 @@ pub async fn publish_as_written(
     }
     let (file, head) = tokio::join!(
         attachments::read_text_file(job, files.first().copied()),
-        job.bot.sites().head()
+        job.bot.sites().head_before_translating()
     );
     let mut sent = SentMarkdown::new(parts, file?);
     let head = head?;

@@ -17,6 +17,7 @@ use crate::site::content::loading::{Catalogue, EveryPage, Loaded, Missing, Needs
 use crate::site::content::posts::{self, Post};
 use crate::site::content::site::{Opening, Site};
 use crate::site::ids::{BlobId, PostToken};
+use crate::site::paths;
 use crate::site::problem::{Problem, Topic};
 use crate::site::text::language::Language;
 use crate::site::tree::Tree;
@@ -25,6 +26,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// Up to this much adds little to a request that is made anyway.
+const SMALL_BLOG_PAGES: usize = 100;
+const SMALL_BLOG_BYTES: u64 = 500_000;
 const LEFT_BEHIND_PREFIX: &str = "behind#";
 const ANSWER_PREFIX: &str = "answer#";
 
@@ -65,15 +69,35 @@ impl SiteReader<'_> {
         self.head_with(&[]).await
     }
 
+    /// For a job that reads the whole site before it does anything else.
+    pub async fn head_before_site(self) -> Result<HeadAndConfig, Stop> {
+        let head = self
+            .repo
+            .head_before_tree(&[CONFIG_FILE.to_owned()])
+            .await?;
+        Ok(HeadAndConfig {
+            config: config_at(&head)?,
+            head,
+        })
+    }
+
+    /// The translator can start from the head alone, unless the bot has yet to learn how the blog sounds.
+    pub async fn head_before_translating(self) -> Result<HeadAndConfig, Stop> {
+        if self.core.store.get(&self.settings_key()).await?.is_some() {
+            return self.head().await;
+        }
+        self.head_before_site().await
+    }
+
     pub async fn snapshot(self) -> Result<Snapshot, Stop> {
-        self.snapshot_at(self.head().await?).await
+        self.snapshot_at(self.head_before_site().await?).await
     }
 
     pub async fn snapshot_at(
         self,
         HeadAndConfig { head, config }: HeadAndConfig,
     ) -> Result<Snapshot, Stop> {
-        let key = self.site_key("settings".into());
+        let key = self.settings_key();
         let (tree, known, answers) = tokio::try_join!(
             self.repo.tree(&head.tree),
             self.core.store.value(&key),
@@ -226,6 +250,10 @@ impl SiteReader<'_> {
         Ok(answers)
     }
 
+    fn settings_key(self) -> Key {
+        self.site_key("settings".into())
+    }
+
     fn expectations_key(self, section: &str) -> Key {
         self.site_key(format!("expects#{section}"))
     }
@@ -282,7 +310,12 @@ async fn open(
             Opening::Lacking(mut ids) => {
                 ids.sort();
                 ids.dedup();
-                let mut found = repo.texts(&ids).await?;
+                let along = if texts.is_empty() {
+                    pages_of_a_small_blog(tree)
+                } else {
+                    Vec::new()
+                };
+                let mut found = repo.texts(&[&ids[..], &along].concat()).await?;
                 for id in ids {
                     let text = found.remove(&id).unwrap_or_default();
                     texts.insert(id, text);
@@ -298,6 +331,22 @@ async fn open(
             }
         }
     }
+}
+
+/// At first sight they are needed next, and the repository's client keeps what it has just read.
+fn pages_of_a_small_blog(tree: &Tree) -> Vec<BlobId> {
+    let mut pages = Vec::new();
+    let mut bytes = 0;
+    for (path, file) in tree.files() {
+        if paths::is_markdown(path) {
+            pages.push(file.id.clone());
+            bytes += file.size;
+        }
+    }
+    if pages.len() > SMALL_BLOG_PAGES || bytes > SMALL_BLOG_BYTES {
+        return Vec::new();
+    }
+    pages
 }
 
 fn config_at(head: &Head) -> Result<Config, Problem> {

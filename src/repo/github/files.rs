@@ -4,7 +4,7 @@ use super::api::{Api, REQUESTS_AT_ONCE, call};
 use super::graphql;
 use crate::failure::{Cause, Failure, Service};
 use crate::repo::commits::EXECUTABLE_MODE;
-use crate::site::ids::{BlobId, TreeId};
+use crate::site::ids::BlobId;
 use crate::site::paths::join;
 use crate::site::tree::{File, Tree};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -14,10 +14,17 @@ use std::collections::HashMap;
 /// Keeps a query within the ten seconds that GitHub gives it.
 const BLOBS_PER_QUERY: usize = 250;
 
+pub struct Listing {
+    /// The id of what was listed, where a branch was asked for.
+    pub name: String,
+    pub tree: Tree,
+}
+
 /// GitHub cuts a listing off at 100,000 entries or 7 MB, so a tree that large is read a folder at a time.
-pub async fn list(api: &Api, tree_id: &TreeId) -> Result<Tree, Failure> {
+pub async fn list(api: &Api, tree_or_branch: &str) -> Result<Listing, Failure> {
+    let mut name = None;
     let mut files = Vec::new();
-    let mut folders = vec![(String::new(), tree_id.to_string())];
+    let mut folders = vec![(String::new(), tree_or_branch.to_owned())];
     while let Some((folder, id)) = folders.pop() {
         let mut listing = call(api.git().get_tree(&id).recursive(true).send()).await?;
         let is_whole = !listing.truncated;
@@ -28,6 +35,7 @@ pub async fn list(api: &Api, tree_id: &TreeId) -> Result<Tree, Failure> {
             let detail = format!("the folder {folder} has too many files to list");
             return Err(Service::GitHub.failed(Cause::TooLarge, detail));
         }
+        name.get_or_insert(listing.sha);
         for entry in listing.tree {
             let path = join(&[&folder, &entry.path]);
             if entry.r#type == "blob" {
@@ -42,7 +50,10 @@ pub async fn list(api: &Api, tree_id: &TreeId) -> Result<Tree, Failure> {
             }
         }
     }
-    Ok(files.into_iter().collect())
+    Ok(Listing {
+        name: name.unwrap_or_default(),
+        tree: files.into_iter().collect(),
+    })
 }
 
 pub async fn texts(api: &Api, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure> {

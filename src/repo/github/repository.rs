@@ -1,6 +1,8 @@
 //! GitHub as a [`Repo`].
 
 use super::api::{Api, PAGE_SIZE, call, encode};
+use super::files::Listing;
+use super::recent::Recent;
 use super::runs::Runs;
 use super::settings::GitHubSettings;
 use super::{files, graphql, history, write};
@@ -16,8 +18,7 @@ use std::sync::Arc;
 
 pub struct GitHub {
     api: Api,
-    /// A tree never changes, and a large one is the slowest read there is.
-    last_tree: Mutex<Option<(TreeId, Arc<Tree>)>>,
+    recent: Mutex<Recent>,
 }
 
 /// Read raw, since only the kind's name is needed and GitHub keeps adding kinds.
@@ -30,7 +31,7 @@ impl GitHub {
     pub fn new(settings: &GitHubSettings) -> Self {
         Self {
             api: Api::new(settings),
-            last_tree: Mutex::default(),
+            recent: Mutex::default(),
         }
     }
 
@@ -56,23 +57,55 @@ impl Repo for GitHub {
         graphql::head(&self.api, paths).await
     }
 
-    async fn tree(&self, tree_id: &TreeId) -> Result<Arc<Tree>, Failure> {
-        if let Some((id, tree)) = &*self.last_tree.lock()
-            && id == tree_id
-        {
-            return Ok(tree.clone());
+    async fn head_before_tree(&self, paths: &[String]) -> Result<Head, Failure> {
+        // The tree that is at hand is most often still the head's, and a large one is the slowest read there is.
+        if self.recent.lock().has_a_tree() {
+            return self.head(paths).await;
         }
-        let tree = Arc::new(files::list(&self.api, tree_id).await?);
-        *self.last_tree.lock() = Some((tree_id.clone(), tree.clone()));
+        let branch = encode(self.api.settings.branch.as_deref().unwrap_or("HEAD"));
+        let listing = async { Ok(files::list(&self.api, &branch).await.ok()) };
+        let (head, listing) = tokio::try_join!(self.head(paths), listing)?;
+        // The branch may have moved between the two. GitHub names such a listing after its commit or its tree.
+        if let Some(Listing { name, tree }) = listing
+            && (name == head.commit.as_str() || name == head.tree.as_str())
+        {
+            self.recent.lock().keep_tree(&head.tree, Arc::new(tree));
+        }
+        Ok(head)
+    }
+
+    async fn tree(&self, tree_id: &TreeId) -> Result<Arc<Tree>, Failure> {
+        if let Some(tree) = self.recent.lock().tree(tree_id) {
+            return Ok(tree);
+        }
+        let tree = Arc::new(files::list(&self.api, tree_id.as_str()).await?.tree);
+        self.recent.lock().keep_tree(tree_id, tree.clone());
         Ok(tree)
     }
 
     async fn texts(&self, ids: &[BlobId]) -> Result<HashMap<BlobId, String>, Failure> {
-        files::texts(&self.api, ids).await
+        let mut known = HashMap::new();
+        let mut unknown = Vec::new();
+        for id in ids {
+            if let Some(text) = self.recent.lock().text(id) {
+                known.insert(id.clone(), text.clone());
+            } else {
+                unknown.push(id.clone());
+            }
+        }
+        let mut texts = files::texts(&self.api, &unknown).await?;
+        self.recent.lock().keep_texts(&texts);
+        texts.extend(known);
+        Ok(texts)
     }
 
     async fn commit(&self, parent: &Head, new: &NewCommit) -> Result<Option<CommitId>, Failure> {
-        write::commit(&self.api, parent, new).await
+        let tree = write::create_tree(&self.api, &parent.tree, new).await?;
+        let commit = write::commit(&self.api, parent, &tree, &new.message).await?;
+        if commit.is_some() {
+            self.recent.lock().keep_commit(&parent.tree, &tree, new);
+        }
+        Ok(commit)
     }
 
     async fn commits_between(

@@ -46,12 +46,12 @@ struct CreatedTree {
 pub async fn commit(
     api: &Api,
     parent: &Head,
-    new: &NewCommit,
+    tree: &TreeId,
+    message: &str,
 ) -> Result<Option<CommitId>, Failure> {
-    let tree = create_tree(api, &parent.tree, new).await?;
     let request = api
         .git()
-        .create_commit(&new.message, tree.as_str())
+        .create_commit(message, tree.as_str())
         .parents(vec![parent.commit.to_string()]);
     let commit = call(request.send()).await?.sha;
     let branch = Reference::Branch(encode(&parent.branch));
@@ -63,7 +63,7 @@ pub async fn commit(
     }
 }
 
-async fn create_tree(api: &Api, base: &TreeId, new: &NewCommit) -> Result<TreeId, Failure> {
+pub async fn create_tree(api: &Api, base: &TreeId, new: &NewCommit) -> Result<TreeId, Failure> {
     let mut pending = Vec::new();
     for (path, change) in &new.changes {
         pending.push(entry(api, path, new.mode(path), change));

@@ -166,6 +166,10 @@ impl GitHub {
 
     /// A folder's id is its tree's id and its path in hex.
     fn list(&self, id: &str, is_recursive: bool) -> Value {
+        let id = match id {
+            "HEAD" | "main" => &self.git.commits[&self.git.head].tree,
+            id => id,
+        };
         let (tree, folder) = id.split_once('-').unwrap_or((id, ""));
         let folder = String::from_utf8(hex::decode(folder).unwrap()).unwrap();
         let executable = self.git.executable.get(tree).cloned().unwrap_or_default();
