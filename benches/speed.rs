@@ -1,4 +1,4 @@
-//! `cargo bench [-- ratios|webhook|commands|load]`: times the release binaries against the tests' stand-ins.
+//! `cargo bench [-- ratios|webhook|waits|commands|load]`: times the release binaries against the tests' stand-ins.
 //!
 //! `docs/performance.md` explains the method and holds the figures.
 
@@ -14,6 +14,8 @@ mod deployment;
 mod ratios;
 #[path = "speed/text.rs"]
 mod text;
+#[path = "speed/waits.rs"]
+mod waits;
 #[path = "speed/webhook.rs"]
 mod webhook;
 
@@ -29,6 +31,9 @@ async fn main() {
     }
     if runs("ratios") {
         ratios::run().await;
+    }
+    if runs("waits") {
+        waits::run().await;
     }
     if runs("commands") {
         commands::run().await;

@@ -1,6 +1,7 @@
 //! Talking with the owner, in Telegram or in a terminal.
 
 pub mod entities;
+mod from_article;
 mod from_markdown;
 mod incoming;
 mod interface;

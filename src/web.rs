@@ -66,6 +66,16 @@ impl Web {
         }
     }
 
+    /// As far as can be told without looking its name up.
+    pub fn may_be_public(&self, url: &str) -> bool {
+        let Ok(url) = Url::parse(url) else {
+            return false;
+        };
+        let local_name =
+            regex::regex!(r"^[^.]*$|\.(local|localhost|internal|lan|home|corp|svc|arpa|test)$");
+        admits(self.guard, &url) && !url.domain().is_some_and(|name| local_name.is_match(name))
+    }
+
     pub async fn article(&self, url: &str) -> Result<WebArticle, Failure> {
         let page = reqwest::Response::from(self.fetch(url).await?)
             .text()

@@ -1,5 +1,6 @@
 //! Asking the model to chat, write, revise and translate, and checking what comes back.
 
+mod archive;
 pub mod check;
 mod document;
 mod fitter;
@@ -18,8 +19,9 @@ mod track;
 mod translator;
 mod writer;
 
+pub use archive::{Archive, RelatedPost};
 pub use fitter::Fitter;
-pub use prompts::{Brief, chat_prompt, writer_prompt};
+pub use prompts::{Brief, ChatBrief, RevisionTask, chat_prompt, writer_prompt};
 pub use remarks::{Refusal, Remarks};
 pub use reviser::{Revised, Reviser};
 pub use source::Source;

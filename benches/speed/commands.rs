@@ -11,6 +11,19 @@ const THREE: &str = "ko,en,ja";
 const TEN: &str = "ko,en,ja,fr,de,es,pt,it,nl,vi";
 const SHORT: usize = 60;
 const CHATS: i64 = 50;
+/// Those that read nothing but the store or the head, each with a word of its answer.
+pub const SIMPLE: [(&str, &str); 10] = [
+    ("/help", "/usage"),
+    ("/jobs", "Nothing is under way"),
+    ("/usage", "Today"),
+    ("/drafts", "no draft"),
+    ("/mask 비밀", "비밀"),
+    ("/unmask 비밀", "No private"),
+    ("/notes", "collect"),
+    ("/new", "begun"),
+    ("/feeds", "No feeds"),
+    ("/cancel", "Nothing is waiting"),
+];
 
 pub async fn run() {
     let cases = [
@@ -72,7 +85,7 @@ async fn session(
     counts.push(("GitHub calls: first sight", github_calls()));
     row(
         "/delete, a search",
-        bot.say("/delete 인증서", "Found").await,
+        bot.say("/delete 인증서", "found").await,
     );
     counts.push(("GitHub calls: search", github_calls()));
     row(
@@ -101,8 +114,8 @@ async fn session(
         .await,
     );
     row("Apply", bot.tap("Apply", "Revised").await);
-    bot.say("/unpublish 봄비", "Found").await;
-    bot.tap("봄비", "off the site").await;
+    bot.say("/unpublish 봄비", "found").await;
+    bot.tap("봄비", "off the site?").await;
     row("Unpublish", bot.tap("Unpublish", "Unpublished").await);
     row("Publish again", bot.tap("Publish again", "✅").await);
     bot.say(blog::NOTE, "났나요?").await;
@@ -121,19 +134,7 @@ async fn session(
     row("/translate", bot.say("/translate", "missing").await);
     row("Translate", bot.tap("Translate", "Pages translated").await);
     let mut slowest = Duration::ZERO;
-    let simple = [
-        ("/help", "/usage"),
-        ("/jobs", "done"),
-        ("/usage", "Today"),
-        ("/drafts", "no draft"),
-        ("/mask 비밀", "비밀"),
-        ("/unmask 비밀", "No private"),
-        ("/notes", "collect"),
-        ("/new", "begun"),
-        ("/feeds", "No feeds"),
-        ("/cancel", "nothing"),
-    ];
-    for (command, expected) in simple {
+    for (command, expected) in SIMPLE {
         slowest = slowest.max(bot.say(command, expected).await);
     }
     row("Slowest of the other commands", slowest);

@@ -131,6 +131,13 @@ impl Deployment {
         }
     }
 
+    /// Ends Lambda's processes, as it does after some idle minutes.
+    pub fn recycle(&self) {
+        if let Host::Lambda(lambda) = &self.host {
+            lambda.recycle();
+        }
+    }
+
     /// Of the largest process.
     pub fn peak_megabytes(&self) -> f64 {
         let processes = match &self.host {

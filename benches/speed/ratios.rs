@@ -21,7 +21,7 @@ fn pace(role: &str) -> (Duration, Duration) {
     )
 }
 
-fn slow_down(door: &Door, article: &str) {
+pub fn slow_down(door: &Door, article: &str) {
     let mut services = door.services();
     services.delays = [
         ("github", 350),
@@ -36,7 +36,7 @@ fn slow_down(door: &Door, article: &str) {
     services.model.asked.clear();
 }
 
-fn own_time(role: &str, article: &str) -> f64 {
+pub fn own_time(role: &str, article: &str) -> f64 {
     let (first, each) = pace(role);
     (first + each * estimate_tokens(article) as u32).as_secs_f64()
 }

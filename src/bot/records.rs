@@ -5,6 +5,7 @@
 pub mod chat_records;
 pub mod commit_attempts;
 pub mod conversation;
+pub mod correction;
 pub mod draft;
 pub mod post_request;
 pub mod private_words;
@@ -12,6 +13,7 @@ pub mod publication;
 pub mod refused_replies;
 pub mod sent_markdown;
 pub mod set_aside;
+pub mod study;
 pub mod task;
 pub mod token_record;
 pub mod turn;

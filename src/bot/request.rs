@@ -7,6 +7,7 @@ pub mod ids;
 pub mod kinds;
 pub mod menu;
 pub mod message_part;
+pub mod misspelling;
 pub mod phrases;
 pub mod policy;
 pub mod subject;

@@ -2,14 +2,19 @@
 
 use super::styled::{Style, Styled, is_web_address};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use regex::regex;
+use regex::{Captures, regex};
 
 const LINE_BREAK: usize = 1;
 const PARAGRAPH_BREAK: usize = 2;
+/// Telegram has no tables, and columns in a fixed width would wrap on a phone.
+const CELL_GAP: &str = " │ ";
+/// Counts as a letter to the parser, and is not shown.
+const JOINER: &str = "\u{2060}";
 
 impl Styled {
     pub fn from_markdown(markdown: &str) -> Self {
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+        let markdown = &with_closable_bold(markdown);
         let mut writer = Writer::default();
         for (event, span) in Parser::new_ext(markdown, options).into_offset_iter() {
             let before = &markdown[..span.start];
@@ -26,7 +31,6 @@ struct Writer {
     open: Vec<OpenElement>,
     /// The next number of each open list, or `None` for bullets.
     lists: Vec<Option<u64>>,
-    in_table: bool,
     at_item_start: bool,
 }
 
@@ -39,14 +43,6 @@ struct OpenElement {
 impl Writer {
     fn take(&mut self, event: Event, source: &str, before: &str) {
         match event {
-            Event::End(TagEnd::Table) => self.in_table = false,
-            _ if self.in_table => {}
-            Event::Start(Tag::Table(_)) => {
-                // Telegram has no tables, so the source is shown in a fixed width.
-                self.break_lines(PARAGRAPH_BREAK);
-                self.push_styled(source.trim_end(), Style::Block(String::new()));
-                self.in_table = true;
-            }
             Event::Start(tag) => self.start(tag, source, before),
             Event::End(tag) => self.end(tag),
             Event::Code(code) => self.push_styled(&code, Style::Code),
@@ -65,8 +61,11 @@ impl Writer {
             self.open_element(None, marker.to_owned());
             return;
         }
-        if !is_inline(&tag) {
-            let breaks = if self.lists.is_empty() {
+        if tag == Tag::TableCell {
+            let is_first = self.out.text.is_empty() || self.out.text.ends_with('\n');
+            self.push(if is_first { "" } else { CELL_GAP });
+        } else if !is_inline(&tag) {
+            let breaks = if self.lists.is_empty() && tag != Tag::TableRow {
                 PARAGRAPH_BREAK
             } else {
                 LINE_BREAK
@@ -92,7 +91,7 @@ impl Writer {
     fn style_of(&self, tag: Tag) -> Option<Style> {
         match tag {
             Tag::Emphasis => Some(Style::Italic),
-            Tag::Strong | Tag::Heading { .. } => Some(Style::Bold),
+            Tag::Strong | Tag::Heading { .. } | Tag::TableHead => Some(Style::Bold),
             Tag::Strikethrough => Some(Style::Struck),
             // Telegram's quotes do not nest.
             Tag::BlockQuote(_) if self.open.is_empty() => Some(Style::Quote),
@@ -153,15 +152,29 @@ impl Writer {
     }
 
     fn push(&mut self, text: &str) {
-        self.out.text.push_str(text);
+        self.out.text.push_str(&text.replace(JOINER, ""));
         self.at_item_start = false;
     }
 
     fn push_styled(&mut self, text: &str, style: Style) {
         let start = self.out.text.len();
-        self.out.spans.push((start..start + text.len(), style));
         self.push(text);
+        self.out.spans.push((start..self.out.text.len(), style));
     }
+}
+
+/// CommonMark does not close `**"말"**은`, since it expects a space after punctuation.
+fn with_closable_bold(markdown: &str) -> String {
+    let bold = regex!(r"(?:^|[^*/\\])\*\*([^\s*](?:[^*\n]*[^\s*/])?)\*\*");
+    bold.replace_all(markdown, |found: &Captures| {
+        let inner = &found[1];
+        found[0].replacen(
+            &format!("**{inner}**"),
+            &format!("**{JOINER}{inner}{JOINER}**"),
+            1,
+        )
+    })
+    .into_owned()
 }
 
 fn is_inline(tag: &Tag) -> bool {

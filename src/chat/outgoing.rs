@@ -2,6 +2,7 @@
 
 use super::incoming::Place;
 use super::styled::{Styled, is_web_address};
+use crate::site::text::plain;
 use serde::{Deserialize, Serialize};
 
 /// A longer label does not fit across a phone.
@@ -16,10 +17,13 @@ pub enum Recipient {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outgoing {
-    /// With a document, its caption.
+    /// With a document or a photo, its caption.
     pub text: Styled,
     pub buttons: Vec<Vec<Button>>,
     pub document: Option<Document>,
+    /// The id of one that the owner sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub photo: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -56,6 +60,7 @@ impl Outgoing {
         if let Some(last) = parts.last_mut() {
             last.buttons = self.buttons;
             last.document = self.document;
+            last.photo = self.photo;
         }
         parts
     }
@@ -63,10 +68,7 @@ impl Outgoing {
 
 impl Button {
     pub fn tap(label: &str, data: String) -> Self {
-        let label = match label.char_indices().nth(LABEL_CHARS) {
-            Some((cut, _)) => format!("{}…", &label[..cut]),
-            None => label.to_owned(),
-        };
+        let label = plain::shortened(label, LABEL_CHARS);
         Self::Tap { label, data }
     }
 

@@ -18,7 +18,7 @@ pub struct Prompt {
     pub expected_tokens: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Turn {
     pub is_model: bool,
     pub text: String,

@@ -2,12 +2,16 @@
 
 pub mod backlog;
 pub mod catch_up;
+pub mod filing_choices;
+mod moved_rows;
 mod orphans;
 pub mod owed;
 mod patch;
 pub mod plan;
 pub mod preview;
 pub mod publish;
+mod redirects;
+mod refile;
 pub mod remove;
 mod reverse_lines;
 pub mod revert;

@@ -6,5 +6,6 @@ pub mod photo_place;
 pub mod prune;
 mod published_pages;
 pub mod relink;
+pub mod repoint;
 pub mod routes;
 pub mod unlink;

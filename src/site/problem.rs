@@ -22,8 +22,20 @@ pub enum Problem {
     RepeatedKey(String),
     UnreadableDate(String),
     AmbiguousDate(String),
+    /// The two dates that it could be.
+    AmbiguousDay(String, String),
+    /// It could be in the morning or the afternoon.
+    AmbiguousHour(i8),
+    AmbiguousZone(String),
     /// The generator would hide the post until then.
     FutureDate(String),
+    /// The same, for a post that is on the site.
+    WouldHide(String),
+    /// With those that there are.
+    NoSuchSection(Vec<String>),
+    NoSuchTable(Vec<String>),
+    /// By this file or address.
+    NameTaken(String),
     EmptyPost,
     PostTooLarge,
     Unfit(Unfit),

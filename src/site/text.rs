@@ -25,3 +25,4 @@ pub mod shield;
 pub mod spans;
 pub mod syntax;
 pub mod units;
+pub mod upcoming;

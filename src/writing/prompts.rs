@@ -1,14 +1,18 @@
 //! The prompts, filled in. Instructions and context go in the system message, and the owner's text never does.
 
+use super::archive::{self, Archive, RelatedPost};
 use super::check::Flaw;
 use super::remarks::Refusal;
 use crate::model::{Prompt, Role, Turn, estimate_tokens};
+use crate::site::change::filing_choices::TablesBySection;
 use crate::site::config::{Config, Section, TECH_SECTION, Term};
+use crate::site::content::article::Article;
 use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos::Image;
 use crate::site::content::voice::Voice;
 use crate::site::generators::schema::Bounds;
 use crate::site::text::language::Language;
+use jiff::civil::Date;
 use regex::regex;
 
 const TECH_STYLE: &str = "This is a technical article. Keep the order of events, the exact commands and errors, the cause and the fix.";
@@ -22,6 +26,7 @@ const TRANSLATION_PERCENT: usize = 150;
 const COMPLAINTS_SHOWN: usize = 5;
 
 /// What the blog asks of a new article.
+#[derive(Clone, Copy)]
 pub struct Brief<'a> {
     pub config: &'a Config,
     pub section: &'a Section,
@@ -31,6 +36,26 @@ pub struct Brief<'a> {
     pub headings: &'a [String],
     /// `None` until the section has been read once.
     pub expectations: Option<&'a Expectations>,
+    pub archive: &'a Archive,
+    pub today: Date,
+}
+
+/// What the chat model knows besides the conversation.
+pub struct ChatBrief<'a> {
+    /// Each command's name, and what it does.
+    pub commands: &'a [(String, String)],
+    pub related: &'a [RelatedPost],
+    pub today: Date,
+}
+
+pub struct RevisionTask<'a> {
+    /// Under all the front matter that can be changed.
+    pub article: &'a Article,
+    pub request: &'a str,
+    pub images: Vec<Image>,
+    pub tables: &'a TablesBySection,
+    pub is_the_source: bool,
+    pub today: Date,
 }
 
 /// What the translator reads beside a piece, and does not translate.
@@ -44,10 +69,23 @@ pub(super) struct Surroundings<'a> {
     pub refusals: Vec<&'a Refusal>,
 }
 
-pub fn chat_prompt(turns: Vec<Turn>) -> Prompt {
+pub fn chat_prompt(brief: &ChatBrief, turns: Vec<Turn>) -> Prompt {
+    let mut commands = Vec::new();
+    for (name, purpose) in brief.commands {
+        commands.push(format!("- /{name}: {purpose}"));
+    }
+    let guidance = guidance(&[(
+        "The posts on their blog that are closest to their last message. Mention one only if it bears on what they say",
+        &archive::shown_posts(brief.related),
+    )]);
+    let fields = [
+        ("today", &*brief.today.to_string()),
+        ("commands", &commands.join("\n")),
+        ("guidance", &guidance),
+    ];
     Prompt {
         role: Role::Chat,
-        system: include_str!("prompts/chat.md").into(),
+        system: fill(include_str!("prompts/chat.md"), &fields),
         turns: alternating(turns),
         expected_tokens: ANSWER_TOKENS,
     }
@@ -65,6 +103,18 @@ pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -
             "The description's length",
             &length_rule(lengths.description),
         ),
+        (
+            "Tags that the blog uses. Take those that fit before you make a new one",
+            &brief.archive.shown_tags(),
+        ),
+        (
+            "Recent posts of this section, abridged. Write in their voice and register, and follow the shape that they share as far as the conversation fills it. Take no fact from them",
+            &brief.archive.shown_excerpts(),
+        ),
+        (
+            "Earlier posts that may be related. Where the owner refers to one, or the article follows on from it, link to it with the address given here. Take no fact from them",
+            &archive::shown_posts(&brief.archive.related),
+        ),
         ("Style", &brief.config.style),
         ("Style of this section", section_style(brief.section)),
         ("Spell these terms so", &glossary),
@@ -77,6 +127,7 @@ pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -
         include_str!("prompts/writer.md"),
         &[
             ("language", &brief.language.described()),
+            ("today", &brief.today.strftime("%A, %Y-%m-%d").to_string()),
             ("heading", &heading_field(brief.headings)),
             ("categories", &categories_field(brief.expectations)),
             ("guidance", &guidance),
@@ -90,13 +141,32 @@ pub fn writer_prompt(brief: &Brief, conversation: &[Turn], images: Vec<Image>) -
     }
 }
 
+/// What a revision may change besides the words.
+pub(super) fn filing_rules(task: &RevisionTask) -> String {
+    if !task.is_the_source {
+        return "This is one translation. Its slug, date, section and category follow the original, so to a request for those, answer that they must reply to the post's or draft's own message.".into();
+    }
+    let mut sections = Vec::new();
+    for (section, headings) in task.tables {
+        sections.push(format!("  - {section}: {}", headings.join(" | ")));
+    }
+    fill(
+        include_str!("prompts/filing.md"),
+        &[
+            ("today", &task.today.strftime("%A, %Y-%m-%d").to_string()),
+            ("sections", &sections.join("\n")),
+        ],
+    )
+}
+
 pub(super) fn reviser_prompt(
     config: &Config,
+    filing: &str,
     article: &str,
     request: &str,
     images: Vec<Image>,
 ) -> Prompt {
-    let guidance = guidance(&[("Style", &config.style)]);
+    let guidance = guidance(&[("Front matter", filing), ("Style", &config.style)]);
     let text = format!("The article:\n\n{article}\n\nThe owner's request:\n\n{request}");
     Prompt {
         role: Role::Writer,

@@ -2,13 +2,12 @@
 
 use super::document::{document, parse_article};
 use super::language_check::stays_in_language;
-use super::prompts::reviser_prompt;
+use super::prompts::{self, RevisionTask, reviser_prompt};
 use super::revision_reply::RevisionReply;
 use crate::failure::{Cause, Failure, Service};
 use crate::model::{Meter, Model, Prompt, Turn};
 use crate::site::config::Config;
 use crate::site::content::article::Article;
-use crate::site::content::photos::Image;
 use crate::site::text::language::Language;
 use crate::site::text::plain::tidy;
 use crate::site::text::replacement::Replacement;
@@ -23,23 +22,22 @@ pub struct Reviser<'a> {
 }
 
 pub enum Revised {
+    /// By changes, so all that differs was meant.
+    Changed(Article),
+    /// Written out again, which may forget a key.
     Article(Article),
     /// To a question, or to a request that cannot be met.
     Answer(String),
 }
 
 impl Reviser<'_> {
-    pub async fn revise(
-        &self,
-        article: &Article,
-        request: &str,
-        images: Vec<Image>,
-    ) -> Result<Revised, Failure> {
-        let mut shown = article.words();
-        shown.tags.clone_from(&article.tags);
-        match self.ask(&shown.to_markdown(), request, images).await? {
+    pub async fn revise(&self, task: RevisionTask<'_>) -> Result<Revised, Failure> {
+        let article = task.article.to_markdown();
+        let filing = prompts::filing_rules(&task);
+        let prompt = reviser_prompt(self.config, &filing, &article, task.request, task.images);
+        match self.ask(prompt, &article).await? {
             RevisionReply::Changes { revised, .. } => {
-                Ok(Revised::Article(parse_article(&revised)?))
+                Ok(Revised::Changed(parse_article(&revised)?))
             }
             RevisionReply::Answer(answer) => Ok(Revised::Answer(answer)),
             RevisionReply::Unmarked(reply) => article_or_remark(reply),
@@ -62,7 +60,12 @@ impl Reviser<'_> {
             from.described(),
         );
         let text = translation.to_markdown();
-        let reply = self.ask(&text, &request, Vec::new()).await?;
+        let reply = self
+            .ask(
+                reviser_prompt(self.config, "", &text, &request, Vec::new()),
+                &text,
+            )
+            .await?;
         let RevisionReply::Changes {
             replacements,
             revised,
@@ -76,13 +79,7 @@ impl Reviser<'_> {
         Ok(Some(replacements))
     }
 
-    async fn ask(
-        &self,
-        article: &str,
-        request: &str,
-        images: Vec<Image>,
-    ) -> Result<RevisionReply, Failure> {
-        let mut prompt = reviser_prompt(self.config, article, request, images);
+    async fn ask(&self, mut prompt: Prompt, article: &str) -> Result<RevisionReply, Failure> {
         let mut complaint = String::new();
         for _ in 0..TRIES {
             let reply = self

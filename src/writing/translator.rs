@@ -16,11 +16,15 @@ use crate::site::text::units::{Translations, TranslationsByLanguage};
 use futures::future::{Abortable, BoxFuture, abortable};
 use futures::stream::FuturesUnordered;
 use futures::{FutureExt, StreamExt};
+use std::time::Duration;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::Instant;
 
 /// Bounds the sockets and memory that a long post in many languages takes.
 const CALLS_AT_ONCE: usize = 32;
+/// A server on Python's `http.server`, as mlx-lm's is, queues five connections, and one more costs a second.
+/// The longest pieces go first, so the spacing delays only those with time to spare.
+const CALL_SPACING: Duration = Duration::from_millis(4);
 
 /// Newly checked translations.
 pub type TranslatedPiece = (Language, Translations);
@@ -93,13 +97,15 @@ impl Translator<'_> {
     ) {
         let calls_per_language = self.calls_per_minute / self.into.len().max(1);
         schedule.plan(calls_per_language.max(1));
+        let mut wait = Duration::ZERO;
         while calls.len() < CALLS_AT_ONCE
             && let Some((position, piece)) = schedule.next_piece()
         {
             let prompt = self.prompt(schedule, memories, position, &piece);
             let may_be_recalled = !schedule.is_whole && piece.is_first_attempt();
             let texts = piece.texts.clone();
-            let (running, call) = abortable(self.call(prompt, position, piece).boxed());
+            let (running, call) = abortable(self.call(prompt, position, piece, wait).boxed());
+            wait += CALL_SPACING;
             calls.push(running);
             schedule.tracks[position].recallable = if may_be_recalled {
                 Some(Recallable { call, texts })
@@ -141,7 +147,14 @@ impl Translator<'_> {
         )
     }
 
-    async fn call(&self, prompt: Prompt, position: usize, piece: Piece) -> FinishedCall {
+    async fn call(
+        &self,
+        prompt: Prompt,
+        position: usize,
+        piece: Piece,
+        wait: Duration,
+    ) -> FinishedCall {
+        tokio::time::sleep(wait).await;
         let reply = self.model.complete(&prompt, self.meter, &mut |_| {}).await;
         FinishedCall {
             position,

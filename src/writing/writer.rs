@@ -6,9 +6,8 @@ use super::source::Source;
 use crate::failure::Failure;
 use crate::model::{Meter, Model, Prompt};
 use crate::site::content::article::{Article, leading_heading};
-use crate::site::generators::schema::as_typed;
+use crate::site::content::filing;
 use crate::site::text::front_matter::CATEGORY_KEYS;
-use serde_json::Value;
 
 pub struct Written {
     pub article: Article,
@@ -51,14 +50,8 @@ pub async fn write(
 }
 
 fn take_categories(article: &mut Article) -> Vec<String> {
-    match CATEGORY_KEYS.iter().find_map(|key| article.take_extra(key)) {
-        Some(Value::Array(items)) => items.iter().map(as_typed).collect(),
-        Some(Value::String(names)) => names
-            .split(',')
-            .map(|name| name.trim().to_owned())
-            .collect(),
-        _ => Vec::new(),
-    }
+    let value = CATEGORY_KEYS.iter().find_map(|key| article.take_extra(key));
+    filing::names_in(&value.unwrap_or_default())
 }
 
 fn take_index_heading(article: &mut Article) -> Option<String> {

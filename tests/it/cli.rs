@@ -112,7 +112,7 @@ async fn try_makes_a_first_commit_with_no_account_and_remembers_between_runs() {
             "✅ My first post",
             "Translations are owed: ko, ja",
             "MODEL_API_KEY",
-            "[1] Delete",
+            "[2] 🗑 Delete",
         ],
     );
     assert_has(
@@ -133,7 +133,7 @@ async fn try_makes_a_first_commit_with_no_account_and_remembers_between_runs() {
 async fn try_with_a_model_writes_and_translates() {
     let door = WatchedDoor::open(Default::default()).await;
     let shell = Shell::new(door.settings());
-    shell.run("try", &format!("{NOTE}\n/techpost\n3\n")).await;
+    shell.run("try", &format!("{NOTE}\n/techpost\n6\n")).await;
 
     assert_has(
         shell.git("show --stat --format=%s HEAD~1"),

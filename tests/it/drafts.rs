@@ -3,7 +3,7 @@
 use crate::fakes::blog::{self, ARTICLE, NEW_POST, NOTE, TITLE};
 use crate::fakes::door::Fault;
 use crate::fakes::model::change;
-use crate::world::{Backend, DAY, MINUTE, World, assert_has, assert_lacks};
+use crate::world::{Backend, DAY, DRAFT_BUTTONS, MINUTE, World, assert_has, assert_lacks};
 use serde_json::json;
 
 #[tokio::test]
@@ -77,7 +77,7 @@ async fn drafts_wait_side_by_side_and_each_has_its_own_notes() {
         world.say(NOTE).await;
         assert_has(
             world.say("/techpost 다른 글").await,
-            &["“자전거” is waiting", "since then: 1"],
+            &["“자전거” is still a draft", "messages: 1"],
         );
         world.tap("New post").await;
 
@@ -230,7 +230,7 @@ async fn a_reply_to_someone_elses_words_makes_a_post_wait() {
 
     assert_eq!(
         (world.commits(), world.buttons()),
-        (0, vec!["Publish".into(), "Discard".into()])
+        (0, DRAFT_BUTTONS.map(String::from).to_vec())
     );
 }
 
@@ -247,7 +247,7 @@ async fn review_and_forwarded_text_make_a_post_wait() {
         world.say("/post").await;
         assert_eq!(
             (world.commits(), world.buttons()),
-            (0, vec!["Publish".into(), "Discard".into()])
+            (0, DRAFT_BUTTONS.map(String::from).to_vec())
         );
     }
     assert_has(
@@ -274,7 +274,7 @@ async fn a_long_draft_is_previewed_as_a_file() {
             .unwrap()
             .ends_with(&format!("{body}끝\n"))
     );
-    assert_eq!(world.buttons(), ["Publish", "Discard"]);
+    assert_eq!(world.buttons(), DRAFT_BUTTONS);
 }
 
 #[tokio::test]
@@ -421,5 +421,5 @@ async fn a_title_does_not_get_a_draft_past_its_unapplied_correction() {
     let (apply, again) = (world.tap_update("Apply"), world.tap_update("Apply"));
     world.deliver(&apply).await;
     world.deliver(&again).await;
-    assert_has(world.chat().join("\n"), &["📝 첫째\n\n서른 번"]);
+    assert_has(world.chat().join("\n"), &["/blog/첫째\n\n서른 번"]);
 }

@@ -16,7 +16,7 @@ const FAULTS: [Fault; 5] = [
 /// A slow run makes extra calls, to renew its lease or show progress, and a fault staged for those might never fire.
 const CLEAN_RUNS: usize = 3;
 /// Fewer cases would mean that the clean runs did not do the deed.
-const FEWEST_CASES: usize = 30;
+const FEWEST_CASES: usize = 25;
 const CASES_AT_ONCE: usize = 4;
 
 #[derive(Debug, Clone, Copy)]

@@ -66,7 +66,7 @@ async fn a_store_in_format_1_opens_whole() {
         world.say("/jobs").await,
         &[
             "/write: failed",
-            "scheduled: waiting",
+            "scheduled post: waiting",
             "message: queued",
             "unknown",
         ],

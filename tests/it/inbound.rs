@@ -2,7 +2,7 @@
 
 use crate::fakes::blog::{self, NOTE, photo};
 use crate::fakes::model::Answer;
-use crate::world::{Backend, MINUTE, World, assert_has, assert_lacks};
+use crate::world::{Backend, DRAFT_BUTTONS, MINUTE, World, assert_has, assert_lacks};
 use image::ImageDecoder;
 use serde_json::{Value, json};
 
@@ -91,10 +91,8 @@ async fn an_album_is_one_turn_and_its_photos_land_only_with_the_post() {
     let world = World::new().await;
     let item = |shade| json!({ "photo": [world.services().telegram.upload(photo(16, 8, shade))], "media_group_id": "g", "caption": if shade == 9 { "책상 사진" } else { "" } });
     burst(&world, vec![item(1), item(9), item(200)]).await;
-    assert_eq!(
-        (world.chat().len(), world.take_calls("github").len()),
-        (1, 0)
-    );
+    assert_eq!(world.chat().len(), 1);
+    assert_lacks(world.take_calls("github").join("\n"), &["POST blobs"]);
     world.model_writes("# 책상\n\n![정리한 책상](photo-2)\n\n끝이다.\n\n![](photo-1) ![](photo-3)");
     world.say("/post").await;
 
@@ -175,7 +173,7 @@ async fn a_paste_that_ends_on_a_full_part_waits_as_a_draft() {
     assert_has(world.chat().concat(), &["check that the text is whole"]);
     assert_eq!(
         (world.commits(), world.buttons()),
-        (0, vec!["Publish".into(), "Discard".into()])
+        (0, DRAFT_BUTTONS.map(String::from).to_vec())
     );
 }
 

@@ -276,7 +276,7 @@ async fn an_unanswered_send_is_shown_as_unknown_and_resent_only_on_request() {
 
     assert_has(
         world.say("/jobs").await,
-        &["/new: done", "unknown (sent, no answer), attempts: 1"],
+        &["/new: done", "did not confirm it (unknown), attempts: 1"],
     );
     assert_has(world.tap("Resend").await, &["delivered, attempts: 2"]);
     assert_eq!(
@@ -313,7 +313,7 @@ async fn resending_an_announcement_never_repeats_the_commit() {
             .count(),
         1
     );
-    assert_has(world.tap("Mark as seen").await, &["nothing to do"]);
+    assert_has(world.tap("Mark as seen").await, &["Nothing is waiting"]);
     assert_eq!(world.commits(), 1);
 }
 

@@ -1,7 +1,7 @@
 //! The digest, posts from links, and the guard on fetching.
 
 use crate::fakes::door::Reply;
-use crate::world::{DAY, World, assert_has, assert_lacks};
+use crate::world::{DAY, DRAFT_BUTTONS, World, assert_has, assert_lacks};
 use oncepress::addresses::is_public;
 use oncepress::failure::Cause;
 use oncepress::web::Web;
@@ -98,7 +98,7 @@ async fn a_pasted_link_is_read_only_on_request() {
         &world.asked("writer")[0].last,
         &["Advisory locks", "이 글 좋더라"],
     );
-    assert_eq!(world.buttons(), ["Publish", "Discard"]);
+    assert_eq!(world.buttons(), DRAFT_BUTTONS);
 }
 
 #[tokio::test]

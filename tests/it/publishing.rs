@@ -19,7 +19,17 @@ async fn a_conversation_becomes_one_commit_in_three_languages() {
             "Commit ",
         ],
     );
-    assert_eq!(world.buttons(), ["Delete", "Unpublish", "Undo"]);
+    assert_eq!(
+        world.buttons(),
+        [
+            "📖 ko",
+            "📖 en",
+            "📖 ja",
+            "🗑 Delete",
+            "🙈 Unpublish",
+            "↩️ Undo"
+        ]
+    );
     assert_eq!(world.commits(), 1);
     let head = format!(
         "---\ntitle: \"{TITLE}\"\ndescription: \"열 번에 한 번 멈추던 배포의 원인과 해결\"\ndate: 2027-03-10\n"

@@ -21,6 +21,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 pub const MINUTE: Duration = Duration::from_secs(60);
+pub const DRAFT_BUTTONS: [&str; 5] = ["Publish", "Discard", "📖 en", "📖 ja", "Get as .md"];
 pub const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// Telegram sends an update again until it is accepted. No test refuses one this often.

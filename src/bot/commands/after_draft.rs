@@ -64,15 +64,16 @@ pub async fn take_as_it_stands(
     request: &PostRequest,
     section: &Section,
 ) -> Result<Outcome, Stop> {
-    let viewer = job.viewer();
     // A command that was sent before this version existed cannot have approved it.
     if draft.saved > job.received || request.answers.is_some() || draft.scheduled.is_some() {
-        return Ok(
-            draft_view::shown(&viewer, &draft).led_by(job.locale.messages_are_in_this_draft())
-        );
+        return Ok(draft_view::shown(job, &draft)
+            .await
+            .led_by(job.locale.messages_are_in_this_draft()));
     }
     if has_open_proposal(job.records, &draft).await? {
-        return Ok(draft_view::shown(&viewer, &draft).led_by(job.locale.has_open_proposal()));
+        return Ok(draft_view::shown(job, &draft)
+            .await
+            .led_by(job.locale.has_open_proposal()));
     }
     if let Some(title) = &request.title
         && *title != draft.article.title
@@ -89,7 +90,7 @@ pub async fn take_as_it_stands(
         draft.has_text_only_version = false;
     }
     if request.as_draft {
-        return Ok(draft_view::shown(&viewer, &draft).writing([draft.write(job.records)]));
+        return Ok(draft_view::shown_and_translated(job, draft, None, true).await);
     }
     job.approve(&draft, vec![draft.write(job.records)]).await?;
     publishing::publish_draft(job, draft, Prefetched::default()).await

@@ -36,7 +36,7 @@ pub async fn choose_value(
         && let Some(value) = asked.choices.iter().find(|own| answer_for(own) == choice)
     {
         given.set(&asked.key, &value.as_str().into());
-        return Ok(with_value(job, draft, &given));
+        return Ok(with_value(job, draft, &given).await);
     }
     Ok(Outcome::say(job.locale.stale_button()).in_a_new_message())
 }
@@ -66,12 +66,14 @@ pub async fn typed_value(
     let (mut given, _) =
         FrontMatter::split_leniently(&format!("---\n{}: {}\n---\n", asked.key, value.trim()));
     given.keep_hashtags();
-    Ok(Some(with_value(job, draft, &given)))
+    Ok(Some(with_value(job, draft, &given).await))
 }
 
 /// The new version is shown, and waits for its own Publish.
-fn with_value(job: &RunningJob, draft: Draft, given: &FrontMatter) -> Outcome {
+async fn with_value(job: &RunningJob<'_>, draft: Draft, given: &FrontMatter) -> Outcome {
     let article = draft.article.with_front_matter(given);
     let answered = draft.reworded(article, job.now());
-    draft_view::shown(&job.viewer(), &answered).writing([answered.write(job.records)])
+    draft_view::shown(job, &answered)
+        .await
+        .writing([answered.write(job.records)])
 }

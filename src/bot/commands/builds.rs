@@ -8,7 +8,7 @@ use crate::bot::request::action::Action;
 use crate::bot::request::kinds::Request;
 use crate::bot::request::phrases::Locale;
 use crate::bot::request::watch::Watch;
-use crate::chat::{Outgoing, Recipient, Styled};
+use crate::chat::{Outgoing, Recipient, Style, Styled};
 use crate::jobs;
 use crate::repo::Build;
 use std::time::Duration;
@@ -110,5 +110,12 @@ fn failed(locale: Locale, watch: &Watch, url: &str) -> Outcome {
         locale.later_build_failed(commit)
     };
     let undo = Action::Undo(watch.commit.clone()).button(&locale.undo());
-    Outcome::reply(Outgoing::new(Styled::from(why).line(Styled::link(url, url))).row([undo]))
+    Outcome::reply(
+        Outgoing::new(
+            Styled::new(&watch.title, Style::Bold)
+                .line(why)
+                .line(Styled::link(url, url)),
+        )
+        .row([undo]),
+    )
 }

@@ -5,17 +5,22 @@ use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::status::PARTIAL_BYTES;
 use crate::bot::context::timing::timed;
-use crate::bot::pipeline::attachments;
-use crate::bot::pipeline::proposal::Proposal;
+use crate::bot::pipeline::offer;
+use crate::bot::pipeline::{archive, attachments, timers};
 use crate::bot::records::conversation::Conversation;
 use crate::bot::records::turn::{self, Turn};
 use crate::bot::request::action::Action;
+use crate::bot::request::menu;
 use crate::bot::request::message_part::MessagePart;
-use crate::bot::request::subject::Subject;
+use crate::bot::request::phrases::Locale;
+use crate::bot::request::subject::FileLabel;
 use crate::chat::{Outgoing, Style, Styled};
+use crate::failure::Cause;
+use crate::limits;
 use crate::model::Model;
+use crate::site::config::Config;
 use crate::site::content::photos::Image;
-use crate::{limits, writing};
+use crate::writing::{self, ChatBrief, RelatedPost};
 
 pub async fn converse(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Outcome, Stop> {
     let RunningJob {
@@ -44,10 +49,10 @@ pub async fn converse(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Out
     let reading = attachments::read(job, &mut turn).await?;
     for (_, text) in &turn.files {
         // A fetched post that comes back is a revision, and no part of the conversation.
-        if let Some(subject) = Subject::named_in(text) {
+        if let Some(label) = FileLabel::of(text) {
             job.save(conversation.keep(*records, position, &Turn::default()))
                 .await?;
-            return Proposal::offer_file(job, subject, text).await;
+            return offer::file(job, label, text).await;
         }
     }
     if has_attachments {
@@ -59,21 +64,40 @@ pub async fn converse(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Out
         said = said.paragraph(Styled::new(format!("🎙 {transcript}"), Style::Quote));
     }
 
+    // Notes make no call of their own, so the blog is learnt beside the first.
+    let mut needs_study = model.is_none() && conversation.open.len() <= 1;
     if let Some(model) = model
         && !turn.is_empty()
     {
-        said = said.paragraph(answer(job, model, &conversation, &mut turn, reading.images).await?);
+        job.status.partial("…");
+        let known = archive::for_chat(job, &turn.words()).await;
+        needs_study = known.needs_study;
+        let answered = answer(
+            job,
+            model,
+            &conversation,
+            &mut turn,
+            reading.images,
+            &known.related,
+        );
+        said = said.paragraph(answered.await?);
     }
     let writes = conversation.keep(*records, position, &turn);
     if model.is_none() && !turn.is_empty() {
         said = said.paragraph(locale.noted(conversation.open.len()));
     }
     let mut message = Outgoing::new(said);
-    if job.bot.model.is_some() && read::first_link(&turn.words()).is_some() {
+    if job.bot.model.is_some()
+        && read::first_link(&turn.words()).is_some_and(|link| job.bot.web.may_be_public(&link))
+    {
         message =
             message.row([Action::ReadLink(position.clone()).button(&locale.draft_from_link())]);
     }
-    Ok(Outcome::reply(message).writing(writes))
+    let outcome = Outcome::reply(message).writing(writes);
+    if needs_study {
+        return Ok(timers::start_study(job, outcome).await?);
+    }
+    Ok(outcome)
 }
 
 /// Text after the command is the first note.
@@ -145,8 +169,8 @@ async fn answer(
     conversation: &Conversation,
     turn: &mut Turn,
     images: Vec<Image>,
+    related: &[RelatedPost],
 ) -> Result<Styled, Stop> {
-    job.status.partial("…");
     let mut earlier = conversation.open_until(&job.position);
     earlier.remove(&job.position);
     let earlier = Turn::load_set(job.records, &earlier).await?;
@@ -160,15 +184,25 @@ async fn answer(
         job.status
             .partial(&job.bot.core.secrets.redact(&format!("{start} …")));
     };
-    let reply = timed(
-        "chat",
-        model.complete(
-            &writing::chat_prompt(dialogue),
-            &job.budget.meter,
-            &mut show,
-        ),
-    )
-    .await?;
+    let mut brief = ChatBrief {
+        commands: &menu::menu(Locale::English, &Config::default()),
+        related,
+        today: job.local_now().date(),
+    };
+    let meter = &job.budget.meter;
+    let prompt = writing::chat_prompt(&brief, dialogue.clone());
+    let mut reply = timed("chat", model.complete(&prompt, meter, &mut show)).await;
+    if !related.is_empty()
+        && reply
+            .as_ref()
+            .is_err_and(|failure| failure.cause == Cause::TooLarge)
+    {
+        brief.related = &[];
+        reply = model
+            .complete(&writing::chat_prompt(&brief, dialogue), meter, &mut show)
+            .await;
+    }
+    let reply = reply?;
     let was_cut_off = reply.ending == crate::model::Ending::CutOff && !reply.text.trim().is_empty();
     let mut text = if was_cut_off {
         reply.text

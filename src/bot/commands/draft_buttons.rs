@@ -32,12 +32,13 @@ pub async fn rule(
     let mut draft = draft_lookup::at_version(job, ruled.as_ref().unwrap_or(shown)).await?;
     let guard = LeakGuard::load(&job.bot.core).await?;
     let viewer = job.viewer();
-    let held_or_shown = |draft: &Draft| {
-        hold::held(&viewer, &guard, draft).unwrap_or_else(|| draft_view::shown(&viewer, draft))
+    let held_or_shown = async |draft: &Draft| match hold::held(&viewer, &guard, draft) {
+        Some(held) => held,
+        None => draft_view::shown(job, draft).await,
     };
     if ruled.is_none() {
         if !hold::apply_ruling(&guard, &mut draft, ruling) {
-            return Ok(held_or_shown(&draft));
+            return Ok(held_or_shown(&draft).await);
         }
         job.approve(&draft, vec![draft.write(job.records)]).await?;
     }
@@ -45,7 +46,7 @@ pub async fn rule(
         return Ok(hold::message(&viewer, &guard, &draft));
     }
     if draft.scheduled_after(job.now()).is_some() {
-        return Ok(held_or_shown(&draft));
+        return Ok(held_or_shown(&draft).await);
     }
     accept(job, draft).await
 }
@@ -106,7 +107,10 @@ async fn apply_to_draft(
     let original = draft_lookup::at_version(job, &revision.original())
         .await
         .map_err(|stop| stop.map_answer(not_applied))?;
+    let had_photos = original.photos_shown();
     let mut revised = original.reworded(proposal.article.clone(), job.now());
+    revised.corrections.clone_from(&proposal.corrections);
+    revised.refile(revision.refiled.clone());
     // A proposal in format 1 has no photos of its own.
     if !proposal.photos.is_empty() {
         revised.photos.clone_from(&proposal.photos);
@@ -118,7 +122,9 @@ async fn apply_to_draft(
         }
     }
     conversation.follow(&revised);
-    let mut outcome = draft_view::shown(&job.viewer(), &revised);
+    let has_new_photos = !revised.photos_shown().is_subset(&had_photos);
+    let mut outcome =
+        draft_view::shown_and_translated(job, revised.clone(), None, has_new_photos).await;
     // Nobody will be there to ask when its time comes.
     if revised.scheduled.is_some() {
         let guard = LeakGuard::load(&job.bot.core).await?;
@@ -127,7 +133,6 @@ async fn apply_to_draft(
         }
     }
     Ok(outcome.writing([
-        revised.write(records),
         Draft::delete(records, &proposal.id),
         conversation.write(records),
     ]))

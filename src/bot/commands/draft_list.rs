@@ -2,6 +2,7 @@
 
 use super::paging;
 use crate::bot::context::outcome::{Outcome, Stop};
+use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::viewer::Viewer;
 use crate::bot::pipeline::draft_view;
 use crate::bot::records::chat_records::ChatRecords;
@@ -32,13 +33,9 @@ pub async fn list(records: ChatRecords<'_>, viewer: Viewer, page: usize) -> Resu
     )))
 }
 
-pub async fn preview(
-    records: ChatRecords<'_>,
-    viewer: Viewer,
-    id: &DraftId,
-) -> Result<Outcome, Stop> {
-    match Draft::load(records, id).await? {
-        Some(draft) => Ok(draft_view::shown(&viewer, &draft)),
-        None => Ok(Outcome::say(viewer.locale.draft_gone())),
+pub async fn preview(job: &RunningJob<'_>, id: &DraftId) -> Result<Outcome, Stop> {
+    match Draft::load(job.records, id).await? {
+        Some(draft) => Ok(draft_view::shown(job, &draft).await),
+        None => Ok(Outcome::say(job.locale.draft_gone())),
     }
 }

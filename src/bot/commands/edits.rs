@@ -3,7 +3,7 @@
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::pipeline::proposal::Proposal;
-use crate::bot::pipeline::{attachments, draft_lookup};
+use crate::bot::pipeline::{attachments, draft_lookup, offer};
 use crate::bot::records::chat_records::ChatRecords;
 use crate::bot::records::conversation::Conversation;
 use crate::bot::records::sent_markdown::SentMarkdown;
@@ -77,7 +77,7 @@ async fn correct_markdown(
     edit: &MessagePart,
 ) -> Result<Outcome, Stop> {
     let locale = job.locale;
-    Proposal::stop_if_made(job).await?;
+    offer::stop_if_made(job).await?;
     let file = edit.message.attached(AttachmentKind::Text).next();
     let edited = sent.edited(edit, attachments::read_text_file(job, file).await?);
     let after = edited.article()?;
@@ -87,7 +87,7 @@ async fn correct_markdown(
     let Some(subject) = draft_lookup::draft_or_post(job.records, &sent.draft).await? else {
         return Ok(Outcome::say(locale.edited_post_is_gone()));
     };
-    let proposal = Proposal::start(job, &subject).await?;
+    let proposal = Proposal::start(job, &subject, None).await?;
     let current = &proposal.draft.article;
     if let Some(last_edit) = sent.last_edit.take() {
         let is_applied =
@@ -103,7 +103,7 @@ async fn correct_markdown(
     let Some(article) = with_change(current, &before, &after) else {
         return Ok(Outcome::say(locale.edit_clashes()));
     };
-    let outcome = proposal.offer(job, article).await?;
+    let outcome = offer::text(job, proposal, article).await?;
     if before.date != after.date || before.extra != after.extra {
         return Ok(outcome.led_by(locale.only_words_are_revised()));
     }

@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub async fn start(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
     let config = site_reader::read_config(&*job.bot.repo, PATIENCE).await;
     timers::start_digest(job, &config).await?;
-    Ok(explain(job.locale, &config))
+    Ok(timers::start_study(job, explain(job.locale, &config)).await?)
 }
 
 pub async fn help(repo: &dyn Repo, locale: Locale) -> Result<Outcome, Stop> {

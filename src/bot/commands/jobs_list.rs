@@ -30,9 +30,9 @@ pub async fn list(records: ChatRecords<'_>, viewer: Viewer, own: &JobId) -> Resu
     let mut views = overview::overview(jobs, notices)?;
     views.retain(|view| {
         let has_gone_wrong = view.state == JobState::Failed || view.has_unsettled_notice();
-        view.id != own.as_str() && (has_gone_wrong || !kinds::is_routine(&view.label))
+        let is_under_way = view.needs_attention() && !kinds::is_routine(&view.label);
+        view.id != own.as_str() && (has_gone_wrong || is_under_way)
     });
-    views.sort_by_key(|view| !view.needs_attention());
     if views.is_empty() {
         return Ok(Outcome::say(viewer.locale.no_jobs()));
     }
@@ -101,7 +101,7 @@ fn with_job(mut message: Outgoing, viewer: &Viewer, number: usize, view: &JobVie
     let heading = format!(
         "{number}. {} {}",
         viewer.short_time(view.received),
-        view.label
+        locale.job_name(&view.label)
     );
     message.text = message
         .text
@@ -133,9 +133,12 @@ fn with_notices(mut message: Outgoing, locale: Locale, number: usize, view: &Job
         .chain(latest_settled.take(SETTLED_NOTICES_SHOWN))
     {
         let state = locale.notice_state(notice.state, notice.attempts);
-        message.text = message
-            .text
-            .line(format!("    ↳ {}: {state}", notice.recipient));
+        let recipient = if notice.recipient == "chat" {
+            locale.this_chat()
+        } else {
+            notice.recipient.clone()
+        };
+        message.text = message.text.line(format!("    ↳ {recipient}: {state}"));
         if !notice.state.is_settled() {
             let id = NoticeId::new(&notice.id);
             message = message.row([

@@ -27,18 +27,23 @@ use crate::site::config::Section;
 /// A longer one is a message that was typed after the command by mistake.
 const TITLE_CHARS: usize = 200;
 
+/// `head` saves a read.
 pub async fn from_conversation(
     job: &RunningJob<'_>,
     request: PostRequest,
     parts: &[MessagePart],
+    head: Option<HeadAndConfig>,
 ) -> Result<Outcome, Stop> {
     if let Some(outcome) = publishing::resume(job).await? {
         return Ok(outcome);
     }
-    let (head, conversation) = tokio::join!(
-        authoring::read_head(job, request.likely_folder()),
-        Conversation::load(job.records)
-    );
+    let reading_head = async {
+        match head {
+            Some(head) => Ok(head),
+            None => authoring::read_head(job, request.likely_folder()).await,
+        }
+    };
+    let (head, conversation) = tokio::join!(reading_head, Conversation::load(job.records));
     let mut conversation = conversation?;
     let section_at = |head: &HeadAndConfig| {
         request
@@ -102,7 +107,7 @@ pub async fn from_conversation(
 /// The answer to a question that `/post` asked.
 pub async fn as_new_post(job: &RunningJob<'_>, question: &Position) -> Result<Outcome, Stop> {
     match PostRequest::load(job.records, question).await? {
-        Some(request) => from_conversation(job, request, &[]).await,
+        Some(request) => from_conversation(job, request, &[], None).await,
         None => Ok(Outcome::say(job.locale.stale_button())),
     }
 }
@@ -119,7 +124,7 @@ async fn draft_replied_to(
     };
     let draft = draft_lookup::at_version(job, &shown).await?;
     if !draft.is_new_post() {
-        return Err(draft_view::shown(&job.viewer(), &draft).into());
+        return Err(draft_view::shown(job, &draft).await.into());
     }
     Ok(Some(draft))
 }

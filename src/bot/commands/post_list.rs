@@ -2,17 +2,21 @@
 
 use super::paging;
 use crate::bot::context::outcome::{Outcome, Stop};
+use crate::bot::context::searcher;
 use crate::bot::context::site_reader::SiteReader;
+use crate::bot::pipeline::article_view;
 use crate::bot::request::action::{Action, ListPurpose};
 use crate::bot::request::action_wire::SEARCH_BYTES;
 use crate::bot::request::phrases::Locale;
-use crate::bot::request::subject::POST_KEY;
-use crate::chat::{Button, Document, Outgoing, Style, Styled};
+use crate::chat::{Button, Outgoing, Style, Styled};
 use crate::site::change::remove::Removal;
+use crate::site::content::loading::Catalogue;
 use crate::site::content::posts::{self, Post};
 use crate::site::content::site::Site;
 use crate::site::ids::PostToken;
-use crate::site::paths;
+
+/// More would only be a pasted paragraph, which its first words find as well.
+const WORDS_SEARCHED: usize = 20;
 
 pub async fn list(
     sites: SiteReader<'_>,
@@ -21,15 +25,19 @@ pub async fn list(
     words: &str,
     page: usize,
 ) -> Result<Outcome, Stop> {
-    let catalogue = sites.catalogue().await?;
-    let mut found = posts::search(&catalogue, words);
+    let catalogue = sites.indexed(sites.snapshot().await?.site).await?;
+    let mut found = search(sites, &catalogue, words).await?;
     // Later pages can only search for the words that their buttons carry.
     let carried = &words[..words.floor_char_boundary(SEARCH_BYTES)];
     if found.len() > paging::PAGE_SIZE && carried != words {
-        found = posts::search(&catalogue, carried);
+        found = search(sites, &catalogue, carried).await?;
     }
     if found.is_empty() {
-        return Ok(Outcome::say(locale.no_posts()));
+        return Ok(Outcome::say(if words.is_empty() {
+            locale.blog_is_empty()
+        } else {
+            locale.no_posts()
+        }));
     }
     let heading = match purpose {
         ListPurpose::Browse => locale.posts_heading(found.len()),
@@ -73,36 +81,30 @@ pub async fn open(
     } else {
         ask_to(Removal::Unpublish, token).button(&locale.unpublish())
     };
-    let message = Outgoing::new(text.paragraph(locale.reply_to_revise()))
-        .row([Action::FetchPost(token.clone()).button(&locale.get_file())])
-        .row([
-            visibility,
-            ask_to(Removal::Delete, token).button(&locale.delete()),
-        ]);
+    let message = Outgoing::new(text.paragraph(locale.reply_to_revise()));
+    let languages = post.files.iter().map(|file| &file.language);
+    let message = article_view::with_languages(message, languages, |language| {
+        Action::ReadPost(token.clone(), language)
+    })
+    .row([Action::FetchPost(token.clone(), None).button(&locale.get_file())])
+    .row([
+        visibility,
+        ask_to(Removal::Delete, token).button(&locale.delete()),
+    ]);
     Ok(Outcome::reply(message))
 }
 
-/// The source as a file that can be edited and sent back.
-pub async fn fetch(
+async fn search(
     sites: SiteReader<'_>,
-    locale: Locale,
-    token: &PostToken,
-) -> Result<Outcome, Stop> {
-    let loaded = sites
-        .whole_post(sites.snapshot().await?.site, token)
-        .await?;
-    let post = loaded.post();
-    let mut article = loaded.article(post.origin(loaded.site()))?;
-    article.date = None;
-    article.extra.insert(POST_KEY.into(), token.as_str().into());
-    let document = Document {
-        name: format!("{}.md", paths::file_name(post.id.name_without_index())),
-        content: sites.core.secrets.redact(&article.to_markdown()),
-    };
-    Ok(Outcome::reply(Outgoing {
-        document: Some(document),
-        ..Outgoing::new(locale.send_it_back())
-    }))
+    catalogue: &Catalogue,
+    typed: &str,
+) -> Result<Vec<Post>, Stop> {
+    let words: Vec<_> = typed.split_whitespace().take(WORDS_SEARCHED).collect();
+    let mut in_text = Vec::new();
+    if !words.is_empty() {
+        in_text = searcher::files_with(sites.search(), catalogue.site(), &words).await?;
+    }
+    Ok(posts::search(catalogue, &words, &in_text))
 }
 
 fn entry(site: &Site, post: &Post, purpose: ListPurpose) -> Button {

@@ -3,7 +3,7 @@
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::pipeline::authoring::{self, Material};
-use crate::bot::pipeline::{attachments, draft_view, published};
+use crate::bot::pipeline::{archive, attachments, draft_view, published};
 use crate::bot::records::draft::Draft;
 use crate::bot::records::post_request::PostRequest;
 use crate::bot::records::turn::Turn;
@@ -82,12 +82,12 @@ async fn draft_from(
     let id = DraftId::new(digest([&url, &turn.words()]));
     published::stop_if_done(job, &id).await?;
     if let Some(draft) = Draft::load(job.records, &id).await? {
-        return Ok(draft_view::shown(&job.viewer(), &draft));
+        return Ok(draft_view::shown(job, &draft).await);
     }
     job.status.stage(job.locale.drafting());
     let fetching = async { Ok(job.bot.web.article(&url).await?) };
     let (page, head) = tokio::try_join!(fetching, authoring::read_head(job, BLOG_SECTION))?;
-    let languages = job.bot.sites().languages(Some(&head)).await?;
+    let languages = archive::languages(job.bot.sites(), &head).await?;
     let credit = credit_line(&languages[0], &page.title, &url);
     turn.fetched = Some((url.clone(), format!("{}\n\n{}", page.title, page.text)));
     let material = Material {

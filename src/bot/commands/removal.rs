@@ -59,7 +59,7 @@ pub async fn remove(
         Removal::Delete => "Delete",
         Removal::Unpublish => "Unpublish",
     };
-    let landed = undo::land_from_a_tap(job, verb, plan).await?;
+    let landed = undo::land_from_a_tap(job, verb, None, plan).await?;
     let view = ResultView::new(job, &landed);
     let title = &landed.report.title;
     let (message, writes) = match removal {
@@ -94,24 +94,28 @@ pub async fn republish(job: &RunningJob<'_>, token: &PostToken) -> Result<Outcom
     if hidden_by.is_none() {
         hidden_by = TokenRecord::load(job.records, token).await?.hidden_by;
     }
-    let hidden_by = hidden_by.as_ref();
+    let reading_hiding = async {
+        let Some(commit) = &hidden_by else {
+            return Ok(None);
+        };
+        Ok(undo::reversal(sites.repo, commit)
+            .await?
+            .map(|(reversal, _)| reversal))
+    };
+    let (snapshot, hiding) = tokio::try_join!(sites.snapshot(), reading_hiding)?;
+    let hiding = &hiding;
     let plan = |site| async move {
         let (site, post) = sites.find_post(site, token).await?;
-        let mut hiding = None;
-        if let Some(commit) = hidden_by
-            && let Some((reversal, _)) = undo::reversal(sites.repo, commit).await?
-        {
-            hiding = Some(reversal);
-        }
         let request = Republication {
             post,
-            hiding,
+            hiding: hiding.clone(),
             now: job.local_now(),
         };
         Ok(visibility::republish(&sites.load(site, request).await?)?)
     };
     let event = landing::job_event(job, "republish");
-    let Some(landed) = landing::land(job, &event, "Publish again", None, plan).await? else {
+    let Some(landed) = landing::land(job, &event, "Publish again", Some(snapshot), plan).await?
+    else {
         return Ok(Outcome::say(job.locale.nothing_to_change()).in_a_new_message());
     };
     results::committed(

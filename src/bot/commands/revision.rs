@@ -4,20 +4,21 @@ use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::timing::timed;
 use crate::bot::pipeline::proposal::Proposal;
-use crate::bot::pipeline::{attachments, draft_lookup};
+use crate::bot::pipeline::{attachments, draft_lookup, offer};
 use crate::bot::records::conversation::Conversation;
 use crate::bot::records::publication::Publication;
 use crate::bot::records::turn::{self, Turn};
 use crate::bot::request::ids::DraftId;
 use crate::bot::request::message_part::MessagePart;
-use crate::bot::request::subject::Subject;
+use crate::bot::request::subject::{self, FileLabel, Subject};
 use crate::chat::Styled;
 use crate::jobs::Position;
 use crate::limits;
+use crate::site::change::filing_choices;
 use crate::site::content::article::Article;
 use crate::site::content::photos;
 use crate::site::ids::PostToken;
-use crate::writing::{Revised, Reviser};
+use crate::writing::{Revised, Reviser, RevisionTask};
 
 const ADD_NOTES: &str =
     "Work what I have said since into the article. Keep the rest word for word.";
@@ -28,23 +29,34 @@ pub async fn request(
     subject: Subject,
     parts: &[MessagePart],
 ) -> Result<Outcome, Stop> {
-    Proposal::stop_if_made(job).await?;
+    offer::stop_if_made(job).await?;
     let mut turn = Turn::without_quote(parts);
     attachments::read_every_one(job, &mut turn).await?;
+    let language = subject::language_replied_to(&parts[0].message);
     // Any other file, such as a log, is material for the request that it came with.
-    if let Some((name, text)) = turn.files.first()
-        && (turn::is_markdown_file(name)
-            || turn.words().is_empty()
-            || Subject::named_in(text).is_some())
-    {
-        return Proposal::offer_file(job, subject, text).await;
+    if let Some((name, text)) = turn.files.first() {
+        if let Some(label) = FileLabel::of(text) {
+            return offer::file(
+                job,
+                FileLabel {
+                    subject,
+                    language: label.language.or(language),
+                },
+                text,
+            )
+            .await;
+        }
+        if turn::is_markdown_file(name) || turn.words().is_empty() {
+            return offer::file(job, FileLabel { subject, language }, text).await;
+        }
     }
     if turn.is_empty() {
         return Ok(Outcome::say(job.locale.revision_usage()));
     }
     job.require_model()?;
     job.status.stage(job.locale.revising());
-    revise_from(job, Proposal::start(job, &subject).await?, "", &[turn]).await
+    let proposal = Proposal::start(job, &subject, language.as_ref()).await?;
+    revise_from(job, proposal, "", &[turn]).await
 }
 
 /// Works into a draft the messages that were open at `last_turn`.
@@ -53,12 +65,12 @@ pub async fn add_notes(
     id: &DraftId,
     last_turn: &Position,
 ) -> Result<Outcome, Stop> {
-    Proposal::stop_if_made(job).await?;
+    offer::stop_if_made(job).await?;
     let open = Conversation::load(job.records).await?.open_until(last_turn);
     if open.is_empty() {
         return Ok(Outcome::say(job.locale.notes_are_used()).in_a_new_message());
     }
-    let mut proposal = Proposal::start(job, &Subject::Draft(id.clone())).await?;
+    let mut proposal = Proposal::start(job, &Subject::Draft(id.clone()), None).await?;
     job.status.stage(job.locale.revising());
     let (turns, complaints) = attachments::read_turns(job, &open).await?;
     proposal.draft.turns = open;
@@ -69,11 +81,11 @@ pub async fn add_notes(
 
 /// Proposes to show, at the end, a photo that was left out.
 pub async fn add_photo(job: &RunningJob<'_>, id: &DraftId, photo: usize) -> Result<Outcome, Stop> {
-    Proposal::stop_if_made(job).await?;
+    offer::stop_if_made(job).await?;
     let Some(subject) = draft_lookup::draft_or_post(job.records, id).await? else {
         return Ok(Outcome::say(job.locale.draft_gone()));
     };
-    let mut proposal = Proposal::start(job, &subject).await?;
+    let mut proposal = Proposal::start(job, &subject, None).await?;
     if let Subject::Post(_) = subject {
         proposal.draft.photos = Publication::load(job.records, id).await?.photos;
     }
@@ -82,17 +94,14 @@ pub async fn add_photo(job: &RunningJob<'_>, id: &DraftId, photo: usize) -> Resu
     }
     let mut article = proposal.draft.article.clone();
     photos::append(&mut article, photo);
-    proposal.offer(job, article).await
+    offer::text(job, proposal, article).await
 }
 
 /// Proposes what a post's outdated translations lack.
 pub async fn review(job: &RunningJob<'_>, token: &PostToken) -> Result<Outcome, Stop> {
-    Proposal::stop_if_made(job).await?;
+    offer::stop_if_made(job).await?;
     job.status.stage(job.locale.revising());
-    Proposal::for_post(job, token, None)
-        .await?
-        .offer_as_it_is(job)
-        .await
+    offer::as_it_is(job, Proposal::for_post(job, token, None).await?).await
 }
 
 /// With no model, the turns are added as they were written.
@@ -110,7 +119,7 @@ async fn revise_from(
         ));
     }
     proposal.draft.photos.extend(new_photos.clone());
-    let current = &proposal.draft.article;
+    let current = proposal.editable();
     let revised = match job.budget.metered_model().await? {
         Some(model) => {
             let images = attachments::load_images(&*job.bot.chat, &new_photos).await?;
@@ -118,9 +127,17 @@ async fn revise_from(
             let reviser = Reviser {
                 model,
                 meter: &job.budget.meter,
-                config: &proposal.config(job.bot.sites()).await?,
+                config: &proposal.site.config,
             };
-            timed("revise", reviser.revise(current, request.trim(), images)).await?
+            let task = RevisionTask {
+                article: &current,
+                request: request.trim(),
+                images,
+                tables: &filing_choices::tables_by_section(&proposal.site),
+                is_the_source: proposal.is_of_the_source(),
+                today: job.local_now().date(),
+            };
+            timed("revise", reviser.revise(task)).await?
         }
         None => {
             let notes = turn::as_written(turns, first_photo);
@@ -134,10 +151,7 @@ async fn revise_from(
         Revised::Answer(answer) => Ok(Outcome::say(
             Styled::from_markdown(&answer).paragraph(job.locale.nothing_changed()),
         )),
-        Revised::Article(revised) => {
-            let mut article = current.reworded_as(revised);
-            photos::describe(&mut article);
-            proposal.offer(job, article).await
-        }
+        Revised::Changed(article) => offer::revised(job, proposal, article, true).await,
+        Revised::Article(article) => offer::revised(job, proposal, article, false).await,
     }
 }

@@ -15,14 +15,14 @@ use crate::bot::request::subject::{self, Subject};
 use crate::chat::{Message, Outgoing};
 use crate::failure::Failure;
 use crate::site::problem::Problem;
-use crate::site::text::dates;
+use crate::site::text::upcoming;
 use crate::store::Write;
 use jiff::Timestamp;
 
 /// The draft that the message replies to, or else the newest.
 pub async fn schedule(job: &RunningJob<'_>, message: &Message) -> Result<Outcome, Stop> {
     let argument = message.text.trim();
-    let cancels = argument == "cancel";
+    let cancels = ["cancel", "취소", "キャンセル", "取り消し"].contains(&argument);
     let is_candidate =
         |draft: &Draft| draft.is_new_post() && (!cancels || draft.scheduled.is_some());
     let named = match Subject::replied_to(message) {
@@ -87,19 +87,19 @@ pub async fn publish_on_time(
 
 fn upcoming_time(viewer: &Viewer, typed: &str) -> Result<Timestamp, Stop> {
     let now = viewer.now.to_zoned_datetime(viewer.zone.clone());
-    match dates::parse_upcoming(typed, &now) {
+    match upcoming::parse(typed, &now) {
         Ok(at) if at > now => Ok(at.timestamp()),
         Ok(at) => Err(Stop::saying(
             viewer
                 .locale
                 .time_has_passed(viewer.full_time(at.timestamp())),
         )),
-        Err(problem @ Problem::AmbiguousDate(_)) => Err(problem.into()),
-        Err(_) => Err(Stop::saying(
+        Err(Problem::UnreadableDate(_)) => Err(Stop::saying(
             viewer
                 .locale
                 .schedule_usage(viewer.zone.iana_name().unwrap_or("UTC")),
         )),
+        Err(problem) => Err(problem.into()),
     }
 }
 

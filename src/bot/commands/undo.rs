@@ -2,7 +2,7 @@
 
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::context::site_reader::SiteReader;
+use crate::bot::context::site_reader::{SiteReader, Snapshot};
 use crate::bot::pipeline::results::{self, ResultView};
 use crate::bot::pipeline::{landing, removed_posts};
 use crate::bot::records::commit_attempts::Landed;
@@ -10,16 +10,22 @@ use crate::failure::Failure;
 use crate::repo::Repo;
 use crate::site::change::plan::Plan;
 use crate::site::change::revert::{self, Reversal};
-use crate::site::content::loading::EveryPage;
 use crate::site::content::site::Site;
 use crate::site::ids::CommitId;
 use crate::site::problem::Problem;
 
 pub async fn undo(job: &RunningJob<'_>, commit: &CommitId) -> Result<Outcome, Stop> {
-    let landed = land_from_a_tap(job, "Undo", |site| plan(job.bot.sites(), site, commit)).await?;
+    let sites = job.bot.sites();
+    let (snapshot, found) = tokio::try_join!(sites.snapshot(), async {
+        Ok(reversal(sites.repo, commit).await?)
+    })?;
+    let landed = land_from_a_tap(job, "Undo", Some(snapshot), |site| {
+        plan(sites, site, found.clone())
+    })
+    .await?;
     let view = ResultView::new(job, &landed);
     let mut message = view
-        .summary(job.locale.undone(&landed.report.title))
+        .summary(job.locale.undone_commit(&landed.report.title))
         .row([view.undo_button()]);
     let writes = match &landed.report.token {
         Some(token) if landed.report.is_removal => {
@@ -37,10 +43,11 @@ pub async fn undo(job: &RunningJob<'_>, commit: &CommitId) -> Result<Outcome, St
 pub async fn land_from_a_tap<F: Future<Output = Result<Plan, Stop>>>(
     job: &RunningJob<'_>,
     verb: &str,
+    prefetched: Option<Snapshot>,
     plan: impl Fn(Site) -> F,
 ) -> Result<Landed, Stop> {
     let event = landing::job_event(job, &verb.to_lowercase());
-    let why_not = match landing::land(job, &event, verb, None, plan).await {
+    let why_not = match landing::land(job, &event, verb, prefetched, plan).await {
         Ok(Some(landed)) => return Ok(landed),
         Ok(None) => job.locale.nothing_to_change(),
         Err(Stop::Refused(problem)) => job.locale.problem(&problem),
@@ -71,11 +78,13 @@ pub async fn reversal(
     Ok(Some((Reversal::new(before, after), subject.to_owned())))
 }
 
-async fn plan(sites: SiteReader<'_>, site: Site, commit: &CommitId) -> Result<Plan, Stop> {
-    let (found, catalogue) =
-        tokio::try_join!(reversal(sites.repo, commit), sites.load(site, EveryPage))?;
+async fn plan(
+    sites: SiteReader<'_>,
+    site: Site,
+    found: Option<(Reversal, String)>,
+) -> Result<Plan, Stop> {
     let (reversal, subject) = found.ok_or(Problem::NotOurCommit)?;
-    let mut plan = revert::plan(&sites.load(catalogue.into_site(), reversal).await?)?;
+    let mut plan = revert::plan(&sites.load(site, reversal).await?)?;
     plan.report.title = subject;
     Ok(plan)
 }

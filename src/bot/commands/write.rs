@@ -3,13 +3,13 @@
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::site_reader::HeadAndConfig;
-use crate::bot::pipeline::proposal::Proposal;
-use crate::bot::pipeline::{attachments, draft_view, published, publishing};
+use crate::bot::pipeline::offer;
+use crate::bot::pipeline::{archive, attachments, draft_view, published, publishing};
 use crate::bot::records::draft::Draft;
 use crate::bot::records::sent_markdown::SentMarkdown;
 use crate::bot::request::ids::DraftId;
 use crate::bot::request::message_part::MessagePart;
-use crate::bot::request::subject::Subject;
+use crate::bot::request::subject::FileLabel;
 use crate::chat::{AttachmentKind, Message};
 use crate::digest::digest;
 use crate::site::config::{Config, Section};
@@ -58,8 +58,8 @@ pub async fn publish_as_written(
     );
     let mut sent = SentMarkdown::new(parts, file?);
     let head = head?;
-    if let Some(subject) = Subject::named_in(&sent.text()) {
-        return Proposal::offer_file(job, subject, &sent.text()).await;
+    if let Some(label) = FileLabel::of(&sent.text()) {
+        return offer::file(job, label, &sent.text()).await;
     }
 
     let mut article = sent.article()?;
@@ -76,7 +76,7 @@ pub async fn publish_as_written(
             .collect();
         return Ok(Outcome::say(locale.unknown_section(names.join(", "))));
     };
-    let languages = job.bot.sites().languages(Some(&head)).await?;
+    let languages = archive::languages(job.bot.sites(), &head).await?;
     let draft = draft_of(article, &section, message, &languages, job.now());
     sent.draft.clone_from(&draft.id);
     job.save(vec![sent.write(job.records, &job.position, job.now())])
@@ -153,13 +153,13 @@ async fn keep_or_publish(
     if let Some(earlier) = Draft::load(job.records, &draft.id).await?
         && (earlier.scheduled.is_some() || earlier.article != draft.article)
     {
-        return Ok(
-            draft_view::shown(&job.viewer(), &earlier).led_by(job.locale.is_a_draft_already())
-        );
+        return Ok(draft_view::shown(job, &earlier)
+            .await
+            .led_by(job.locale.is_a_draft_already()));
     }
     publishing::store_draft(job, &draft, !waits).await?;
     if waits {
-        return Ok(draft_view::shown(&job.viewer(), &draft));
+        return Ok(draft_view::shown_and_translated(job, draft, None, true).await);
     }
     publishing::publish_draft(job, draft, head.into()).await
 }

@@ -1,6 +1,7 @@
 //! What is known of each file, kept by blob id so that only what has changed is read.
 
 use super::core::Core;
+use super::indexer::Indexer;
 use crate::digest::{digest, random_id};
 use crate::failure::{Cause, Failure};
 use crate::repo::Repo;
@@ -35,18 +36,23 @@ struct Segments<'a> {
 }
 
 impl KnownFacts {
+    /// An indexer is handed the texts that it lacks, so that no file is read for each in turn.
     pub(super) async fn of(
         &self,
         site: &Site,
         core: &Core,
         repo: &dyn Repo,
+        mut indexer: Option<&mut Indexer<'_>>,
     ) -> Result<Arc<FactsByBlob>, Failure> {
-        let wanted: BTreeSet<_> = facts::sources(&site.tree)
-            .map(|(_, id)| id.clone())
+        let wanted: BTreeSet<_> = facts::sources(&site.tree).map(|(_, id)| id).collect();
+        let mut to_read: BTreeSet<BlobId> = indexer
+            .iter()
+            .flat_map(|indexer| indexer.lacking())
+            .cloned()
             .collect();
         {
             let mut known = self.0.lock();
-            if wanted.iter().all(|id| known.contains_key(id)) {
+            if to_read.is_empty() && wanted.iter().all(|id| known.contains_key(*id)) {
                 return Ok(known.clone());
             }
             // A large blog's facts are not held twice.
@@ -61,14 +67,24 @@ impl KnownFacts {
             stored_files: 0,
         };
         let mut all = segments.read(&wanted).await?;
-        let unknown: Vec<_> = wanted
-            .into_iter()
-            .filter(|id| !all.contains_key(id))
-            .collect();
-        for batch in unknown.chunks(BLOBS_AT_ONCE) {
+        to_read.extend(
+            wanted
+                .into_iter()
+                .filter(|id| !all.contains_key(*id))
+                .cloned(),
+        );
+        for batch in Vec::from_iter(to_read).chunks(BLOBS_AT_ONCE) {
             let mut learned = FactsByBlob::new();
             for (id, text) in repo.texts(batch).await? {
-                learned.insert(id, Facts::of(&text, origin));
+                let facts = Facts::of(&text, origin);
+                if let Some(indexer) = &mut indexer {
+                    indexer.take(site, &id, &text, &facts).await?;
+                }
+                if !all.contains_key(&id) {
+                    learned.insert(id, facts);
+                }
+                // The lease is renewed on this thread.
+                tokio::task::consume_budget().await;
             }
             segments.add(&learned).await?;
             all.extend(learned);
@@ -82,7 +98,7 @@ impl KnownFacts {
 
 impl Segments<'_> {
     /// Segments of another edition are removed on the way.
-    async fn read(&mut self, wanted: &BTreeSet<BlobId>) -> Result<FactsByBlob, Failure> {
+    async fn read(&mut self, wanted: &BTreeSet<&BlobId>) -> Result<FactsByBlob, Failure> {
         let mut facts = FactsByBlob::new();
         let mut outdated = Vec::new();
         for record in self

@@ -1,8 +1,10 @@
 //! Reading the repository into a [`Site`], in few calls.
 
 use super::core::Core;
+use super::indexer::Indexer;
 use super::known_facts::{self, KnownFacts};
 use super::outcome::Stop;
+use super::search_store::SearchStore;
 use crate::bot::request::command::Command;
 use crate::failure::Failure;
 use crate::repo::{Head, Repo};
@@ -19,9 +21,9 @@ use crate::site::content::site::{Opening, Site};
 use crate::site::ids::{BlobId, PostToken};
 use crate::site::paths;
 use crate::site::problem::{Problem, Topic};
-use crate::site::text::language::Language;
 use crate::site::tree::Tree;
-use crate::store::{Key, Record, Scope, Write};
+use crate::store::{Expect, Key, Record, Scope, Write};
+use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,6 +32,7 @@ use std::time::Duration;
 const SMALL_BLOG_PAGES: usize = 100;
 const SMALL_BLOG_BYTES: u64 = 500_000;
 const LEFT_BEHIND_PREFIX: &str = "behind#";
+const MOVED_PREFIX: &str = "moved#";
 const ANSWER_PREFIX: &str = "answer#";
 
 #[derive(Clone, Copy)]
@@ -52,7 +55,7 @@ pub struct Snapshot {
     pub site: Site,
 }
 
-impl SiteReader<'_> {
+impl<'a> SiteReader<'a> {
     /// Also brings the text of those of `paths` that exist.
     pub async fn head_with(self, paths: &[String]) -> Result<HeadAndConfig, Stop> {
         let head = self
@@ -98,10 +101,11 @@ impl SiteReader<'_> {
         HeadAndConfig { head, config }: HeadAndConfig,
     ) -> Result<Snapshot, Stop> {
         let key = self.settings_key();
-        let (tree, known, answers) = tokio::try_join!(
+        let (tree, known, answers, moves) = tokio::try_join!(
             self.repo.tree(&head.tree),
             self.core.store.value(&key),
-            self.answers()
+            self.answers(),
+            self.values_under(MOVED_PREFIX)
         )?;
         let mut texts = known.unwrap_or_default();
         let given = Given {
@@ -112,25 +116,13 @@ impl SiteReader<'_> {
         };
         let opened = open(self.repo, &tree, &mut texts, given).await?;
         if opened.has_read_more {
-            known_facts::write_to_cache(&*self.core.store, Record::new(key, &texts)).await?;
+            self.remember(Record::new(key, &texts)).await?;
         }
-        Ok(Snapshot {
-            site: opened.site?,
-            head,
-        })
-    }
-
-    /// Those that the bot writes, the source first. The repository is read only if the owner has named none.
-    pub async fn languages(self, head: Option<&HeadAndConfig>) -> Result<Vec<Language>, Stop> {
-        if !self.blog.languages.is_empty() {
-            return Ok(self.blog.languages.clone());
+        let mut site = opened.site?;
+        for (old, new) in moves {
+            site.moves.insert(PostToken::new(old), new);
         }
-        let Snapshot { site, .. } = match head {
-            Some(head) => self.snapshot_at(head.clone()).await?,
-            None => self.snapshot().await?,
-        };
-        site.layout.require_answers()?;
-        Ok(site.blog.languages)
+        Ok(Snapshot { site, head })
     }
 
     /// As they were when the section was last read.
@@ -144,7 +136,7 @@ impl SiteReader<'_> {
         expectations: &Expectations,
     ) -> Result<(), Failure> {
         let record = Record::new(self.expectations_key(section), expectations);
-        known_facts::write_to_cache(&*self.core.store, record).await
+        self.remember(record).await
     }
 
     pub fn remember_answer(self, topic: Topic, answer: &str) -> Write {
@@ -154,6 +146,27 @@ impl SiteReader<'_> {
     /// The site at the head, with the facts of every page.
     pub async fn catalogue(self) -> Result<Catalogue, Stop> {
         Ok(self.load(self.snapshot().await?.site, EveryPage).await?)
+    }
+
+    /// With the facts of every page, and the search index up to date.
+    pub async fn indexed(self, mut site: Site) -> Result<Catalogue, Failure> {
+        let mut indexer = Indexer::start(self.search(), &site).await?;
+        let facts = self
+            .known_facts
+            .of(&site, self.core, self.repo, Some(&mut indexer))
+            .await?;
+        indexer.save().await?;
+        site.set_facts(facts);
+        self.load(site, EveryPage).await
+    }
+
+    pub fn search(self) -> SearchStore<'a> {
+        SearchStore(self.core)
+    }
+
+    /// For what can always be worked out again.
+    pub async fn remember(self, record: Record) -> Result<(), Failure> {
+        known_facts::write_to_cache(&*self.core.store, record).await
     }
 
     /// Reads whatever the request needs and the site lacks.
@@ -168,7 +181,7 @@ impl SiteReader<'_> {
                 Readiness::Lacking(missing, lacking, same_request) => {
                     site = lacking;
                     request = same_request;
-                    self.add(&mut site, missing).await?;
+                    Box::pin(self.add(&mut site, missing)).await?;
                 }
             }
         }
@@ -200,6 +213,19 @@ impl SiteReader<'_> {
         writes
     }
 
+    /// A token that a post has just been given no longer stands for one that once moved away from it.
+    pub fn remember_move(self, report: &Report) -> Vec<Write> {
+        let Some(token) = &report.token else {
+            return Vec::new();
+        };
+        let key = |token: &PostToken| self.site_key(format!("{MOVED_PREFIX}{token}"));
+        let mut writes = vec![Write::Delete(key(token), Expect::Anything)];
+        if let Some(old) = &report.moved_from {
+            writes.push(Record::new(key(old), token).put());
+        }
+        writes
+    }
+
     /// For what is about the repository, and so holds for every chat.
     pub fn site_key(self, sort: String) -> Key {
         Key::new(self.partition(), sort)
@@ -208,10 +234,15 @@ impl SiteReader<'_> {
     async fn add(self, site: &mut Site, missing: Missing) -> Result<(), Failure> {
         match missing {
             Missing::Facts => {
-                let facts = self.known_facts.of(site, self.core, self.repo).await?;
+                let facts = self
+                    .known_facts
+                    .of(site, self.core, self.repo, None)
+                    .await?;
                 site.set_facts(facts);
             }
-            Missing::LeftBehind => site.set_left_behind(self.left_behind().await?),
+            Missing::LeftBehind => {
+                site.set_left_behind(self.values_under(LEFT_BEHIND_PREFIX).await?)
+            }
             Missing::Files(ids) => {
                 let found = self.repo.texts(&ids).await?;
                 site.add_texts(ids, found);
@@ -220,31 +251,28 @@ impl SiteReader<'_> {
         Ok(())
     }
 
-    async fn left_behind(self) -> Result<HashMap<String, BlobId>, Failure> {
-        let mut sources = HashMap::new();
+    /// By what follows the prefix in each key.
+    async fn values_under<T: DeserializeOwned>(
+        self,
+        prefix: &str,
+    ) -> Result<HashMap<String, T>, Failure> {
+        let mut values = HashMap::new();
         for record in self
             .core
             .store
-            .load_all(&self.partition(), LEFT_BEHIND_PREFIX, Scope::All)
+            .load_all(&self.partition(), prefix, Scope::All)
             .await?
         {
-            sources.insert(
-                record.key.sort[LEFT_BEHIND_PREFIX.len()..].to_owned(),
-                record.value,
-            );
+            values.insert(record.key.sort[prefix.len()..].to_owned(), record.value);
         }
-        Ok(sources)
+        Ok(values)
     }
 
     async fn answers(self) -> Result<Answers, Failure> {
         let mut answers = Answers::new();
-        let store = &self.core.store;
-        for record in store
-            .load_all(&self.partition(), ANSWER_PREFIX, Scope::All)
-            .await?
-        {
-            if let Ok(topic) = record.key.sort[ANSWER_PREFIX.len()..].parse() {
-                answers.insert(topic, record.value);
+        for (topic, answer) in self.values_under(ANSWER_PREFIX).await? {
+            if let Ok(topic) = topic.parse() {
+                answers.insert(topic, answer);
             }
         }
         Ok(answers)

@@ -1,13 +1,15 @@
 //! The one place where requests, commands and buttons are matched to what they do.
 
+use crate::bot::commands::unknown::{self, Meaning};
 use crate::bot::commands::{
-    answers, builds, chatting, draft_buttons, draft_list, edits, feeds, help, jobs_list, mask,
-    new_conversation, post, post_list, read, removal, revision, schedule, translate, undo, usage,
-    write,
+    answers, builds, chatting, draft_buttons, draft_list, edits, feeds, help, jobs_list, languages,
+    mask, new_conversation, post, post_list, read, removal, revision, schedule, translate, undo,
+    usage, write,
 };
 use crate::bot::context::control::Control;
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
+use crate::bot::pipeline::{archive, draft_translation};
 use crate::bot::records::post_request::PostRequest;
 use crate::bot::request::action::{Action, ListPurpose};
 use crate::bot::request::command::Command;
@@ -36,17 +38,59 @@ pub fn perform<'a>(job: &'a RunningJob<'a>) -> Performing<'a> {
         Request::Conflict { update_id } => say(locale.conflict(update_id)),
         Request::Scheduled { draft, at } => schedule::publish_on_time(job, draft, *at).boxed(),
         Request::Watch(watch) => builds::look(job, watch).boxed(),
+        Request::Study => archive::study_quietly(job).boxed(),
+        Request::TranslateAhead(draft) => draft_translation::ahead(job, draft).boxed(),
         Request::Digest => feeds::daily(job).boxed(),
     }
 }
 
 async fn message(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Outcome, Stop> {
     let message = MessagePart::merge(parts);
-    if let Some(invocation) = parts.iter().find_map(|part| part.invocation.as_ref()) {
-        if !job.bot.is_meant_by(invocation).await? {
-            return Ok(Outcome::default());
+    let Some(invocation) = parts.iter().find_map(|part| part.invocation.as_ref()) else {
+        return words(job, parts).boxed().await;
+    };
+    if !job.bot.is_meant_by(invocation).await? {
+        return Ok(Outcome::default());
+    }
+    command(job, &invocation.command, parts, &message).await
+}
+
+async fn other_command(
+    job: &RunningJob<'_>,
+    command: &Command,
+    parts: &[MessagePart],
+    argument: &str,
+) -> Result<Outcome, Stop> {
+    let meant = match unknown::meaning(job, &command.to_string(), argument).await? {
+        Meaning::Section(head) => {
+            return post::from_conversation(
+                job,
+                PostRequest::new(command, argument),
+                parts,
+                Some(*head),
+            )
+            .await;
         }
-        return command(job, &invocation.command, parts, &message).await;
+        Meaning::Sentence(meant) => meant,
+    };
+    let mut parts = parts.to_vec();
+    for part in &mut parts {
+        part.invocation = None;
+    }
+    let outcome = words(job, &parts).boxed().await?;
+    Ok(match meant {
+        Some(meant) => outcome.led_by(job.locale.kept_as_a_message(command, meant)),
+        None => outcome,
+    })
+}
+
+/// A message that is no command.
+async fn words(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Outcome, Stop> {
+    let message = MessagePart::merge(parts);
+    if message.forwarded_from.is_none()
+        && let Some(suggestion) = unknown::on_another_keyboard(job, &message.text)
+    {
+        return Ok(suggestion);
     }
     if let Some(subject) = Subject::replied_to(&message) {
         if let Some(outcome) = answers::typed_value(job, &subject, &message.text).await? {
@@ -74,10 +118,13 @@ fn command<'a>(
     let bot = job.bot;
     let locale = job.locale;
     match command {
-        Command::Post | Command::TechPost | Command::Other(_) => {
-            post::from_conversation(job, PostRequest::new(command, argument), parts).boxed()
+        Command::Other(_) => other_command(job, command, parts, argument).boxed(),
+        Command::Post | Command::TechPost => {
+            post::from_conversation(job, PostRequest::new(command, argument), parts, None).boxed()
         }
-        Command::Draft => post::from_conversation(job, PostRequest::draft(argument), parts).boxed(),
+        Command::Draft => {
+            post::from_conversation(job, PostRequest::draft(argument), parts, None).boxed()
+        }
         Command::Write => write::publish_as_written(job, parts, message).boxed(),
         Command::Drafts => draft_list::list(job.records, job.viewer(), 0).boxed(),
         Command::Schedule => schedule::schedule(job, message).boxed(),
@@ -110,7 +157,14 @@ fn tap<'a>(job: &'a RunningJob<'a>, action: &'a Action) -> Performing<'a> {
     let locale = job.locale;
     match action {
         Action::OpenPost(post) => post_list::open(sites, locale, post).boxed(),
-        Action::FetchPost(post) => post_list::fetch(sites, locale, post).boxed(),
+        Action::ReadPost(post, language) => languages::read_post(job, post, language).boxed(),
+        Action::ReadDraft(draft, language) => languages::read_draft(job, draft, language).boxed(),
+        Action::FetchPost(post, language) => {
+            languages::fetch(job, Subject::Post(post.clone()), language.as_ref()).boxed()
+        }
+        Action::FetchDraft(draft, language) => {
+            languages::fetch(job, Subject::Draft(draft.clone()), language.as_ref()).boxed()
+        }
         Action::RemovePost {
             removal,
             post,
@@ -125,7 +179,7 @@ fn tap<'a>(job: &'a RunningJob<'a>, action: &'a Action) -> Performing<'a> {
             translate::use_anyway(job, post.as_ref(), replies).boxed()
         }
         Action::Undo(commit) => undo::undo(job, commit).boxed(),
-        Action::Preview(draft) => draft_list::preview(job.records, job.viewer(), draft).boxed(),
+        Action::Preview(draft) => draft_list::preview(job, draft).boxed(),
         Action::Publish(shown) => draft_buttons::publish(job, shown).boxed(),
         Action::RuleOnLeaks(shown, ruling) => draft_buttons::rule(job, shown, ruling).boxed(),
         Action::TranslateAfresh(shown, language) => {

@@ -9,7 +9,7 @@ use crate::bot::records::turn_set::TurnSet;
 use crate::chat::{Attachment, AttachmentKind, Chat, Styled, photo};
 use crate::failure::{Cause, Failure, Service};
 use crate::limits;
-use crate::site::content::photos::{self, Image, Images};
+use crate::site::content::photos::{Image, Images};
 use crate::site::text::obsidian;
 use crate::site::text::plain;
 use futures::{StreamExt, TryStreamExt};
@@ -96,8 +96,7 @@ pub async fn load_images(chat: &dyn Chat, files: &[Attachment]) -> Result<Vec<Im
 
 /// Only the photos that the draft's text shows.
 pub async fn load_shown(chat: &dyn Chat, draft: &Draft) -> Result<Images, Failure> {
-    let mut positions = photos::shown(&draft.article.body);
-    positions.retain(|position| *position < draft.photos.len());
+    let positions = draft.photos_shown();
     let files: Vec<_> = positions
         .iter()
         .map(|position| draft.photos[*position].clone())

@@ -3,7 +3,7 @@
 use super::leak_guard::LeakGuard;
 use super::publishing::{self, Prefetched};
 use super::translating::{Assignment, SavedTranslations};
-use super::{attachments, draft_view, fitting, timers};
+use super::{archive, attachments, draft_translation, draft_view, fitting, timers};
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::site_reader::HeadAndConfig;
@@ -13,15 +13,16 @@ use crate::bot::records::post_request::PostRequest;
 use crate::bot::records::turn::{self, Turn};
 use crate::bot::records::turn_set::TurnSet;
 use crate::bot::request::ids::DraftId;
+use crate::failure::{Cause, Failure};
 use crate::model::Model;
 use crate::repo::Head;
 use crate::site::config::Section;
 use crate::site::content::article::Article;
-use crate::site::content::photos;
+use crate::site::content::photos::{self, Image};
 use crate::site::linking::index;
 use crate::site::paths;
 use crate::site::text::language::Language;
-use crate::writing::{self, Brief, Source, Written};
+use crate::writing::{self, Archive, Brief, Source, Written};
 use jiff::Timestamp;
 use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::oneshot;
@@ -41,7 +42,7 @@ struct Writing<'a> {
     title: Option<&'a str>,
     /// The source first.
     languages: Vec<Language>,
-    /// Otherwise it waits as a draft, which may yet be revised or discarded, and is not translated.
+    /// Otherwise it waits as a draft, which is shown first and translated afterwards.
     publishes: bool,
 }
 
@@ -76,7 +77,7 @@ pub async fn write_post(
         material,
         section,
         title: request.title.as_deref(),
-        languages: job.bot.sites().languages(Some(&head)).await?,
+        languages: archive::languages(job.bot.sites(), &head).await?,
         publishes: !waits,
     };
     let (draft, prefetched) = match job.budget.metered_model().await? {
@@ -84,7 +85,8 @@ pub async fn write_post(
         None => (as_written(job, &task).await?, head.into()),
     };
     if waits {
-        return Ok(draft_view::shown(&job.viewer(), &draft));
+        let site = prefetched.snapshot.map(|snapshot| snapshot.site);
+        return Ok(draft_view::shown_and_translated(job, draft, site, true).await);
     }
     publishing::publish_draft(job, draft, prefetched).await
 }
@@ -105,6 +107,8 @@ async fn with_model(
         job.locale.drafting()
     });
     let sent_photos = turn::all_photos(&task.material.turns);
+    let notes = turn::owners_words(&task.material.turns, 0);
+    let known = archive::for_writer(job, &head, &task.section.name, language, &notes).await;
     let (images, guard, mut saved, expected) = tokio::try_join!(
         async { Ok(attachments::load_images(&*job.bot.chat, &sent_photos).await?) },
         LeakGuard::load(&job.bot.core),
@@ -119,26 +123,20 @@ async fn with_model(
         title: task.title,
         headings: &headings,
         expectations: expected.as_ref(),
+        archive: &known.archive,
+        today: job.local_now().date(),
     };
-    let prompt = writing::writer_prompt(
-        &brief,
-        &turn::dialogue(&task.material.turns),
-        images.clone(),
-    );
     let (feed, source) = unbounded_channel();
     let pass_on = move |source: Source| {
         feed.send(without_findings(source, &guard)).ok();
     };
     let writing = async {
         let Written {
-            article,
+            mut article,
             heading,
             categories,
-        } = timed(
-            "write",
-            writing::write(model, &prompt, &job.budget.meter, task.title, &pass_on),
-        )
-        .await?;
+        } = timed("write", write(job, model, &brief, task, &images, &pass_on)).await?;
+        article.tags = known.tags.snap(&article.tags);
         let draft = Draft {
             heading,
             categories,
@@ -171,10 +169,14 @@ async fn with_model(
         Ok(saved.translate(job, assignment, source).await)
     };
     let reading = async {
-        let read =
-            publishing::read_section(sites, head.clone(), &task.section.name, expected.as_ref())
-                .await
-                .ok();
+        let read = draft_translation::read_section(
+            sites,
+            head.clone(),
+            &task.section.name,
+            expected.as_ref(),
+        )
+        .await
+        .ok();
         tell_voices
             .send(
                 read.as_ref()
@@ -210,6 +212,31 @@ async fn with_model(
             images: Some(images),
         },
     ))
+}
+
+/// A model with a small context gets the conversation alone, which is what cannot be done without.
+async fn write(
+    job: &RunningJob<'_>,
+    model: &Model,
+    brief: &Brief<'_>,
+    task: &Writing<'_>,
+    images: &[Image],
+    pass_on: &(impl Fn(Source) + Sync),
+) -> Result<Written, Failure> {
+    let dialogue = turn::dialogue(&task.material.turns);
+    let meter = &job.budget.meter;
+    let prompt = writing::writer_prompt(brief, &dialogue, images.to_vec());
+    match writing::write(model, &prompt, meter, task.title, pass_on).await {
+        Err(failure) if failure.cause == Cause::TooLarge && !brief.archive.is_empty() => {
+            let bare = Brief {
+                archive: &Archive::default(),
+                ..*brief
+            };
+            let prompt = writing::writer_prompt(&bare, &dialogue, images.to_vec());
+            writing::write(model, &prompt, meter, task.title, pass_on).await
+        }
+        written => written,
+    }
 }
 
 /// With no model, the notes are the article.

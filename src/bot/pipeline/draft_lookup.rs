@@ -23,7 +23,8 @@ pub async fn waiting(job: &RunningJob<'_>, id: &DraftId) -> Result<Draft, Stop> 
 pub async fn at_version(job: &RunningJob<'_>, shown: &DraftAtVersion) -> Result<Draft, Stop> {
     let draft = waiting(job, &shown.draft).await?;
     if draft.version() != shown.version {
-        return Err(draft_view::shown(&job.viewer(), &draft)
+        return Err(draft_view::shown(job, &draft)
+            .await
             .led_by(job.locale.draft_has_changed())
             .into());
     }

@@ -1,54 +1,72 @@
 //! How a draft or a proposed revision is shown, with its buttons.
 
+use super::article_view::{self, Reading};
+use super::draft_outlook::{self, Outlook};
+use super::timers;
 use crate::bot::context::outcome::Outcome;
+use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::viewer::Viewer;
-use crate::bot::records::draft::{Draft, PostRevision, Purpose};
+use crate::bot::records::draft::{Draft, NewAddress, PostRevision, Purpose};
 use crate::bot::request::action::Action;
-use crate::bot::request::phrases::Locale;
+use crate::bot::request::phrases::{self, Locale};
 use crate::chat::{Button, Document, Outgoing, Style, Styled};
 use crate::site::change::revise::Handling;
+use crate::site::content::site::Site;
 
-/// A longer preview comes as a file, and not as a run of messages.
-const PREVIEW_MESSAGES: usize = 4;
+/// Each is a message, and Telegram limits their rate. The text names them all.
+const PHOTOS_SHOWN: usize = 6;
 const PHOTO_BUTTONS_IN_A_ROW: usize = 3;
 
-/// What is shown above the notes and the buttons.
-struct Preview {
-    text: Styled,
-    /// Takes the place of a text that is too long, together with the file.
-    summary: Styled,
-    file: Document,
-}
-
 /// The whole text, or for a revision what would change.
-pub fn shown(viewer: &Viewer, draft: &Draft) -> Outcome {
-    let locale = viewer.locale;
-    let (preview, closing) = match &draft.purpose {
-        Purpose::NewPost => (article_preview(draft), draft_closing(viewer, draft)),
-        Purpose::RevisesDraft(revision) => (
-            changes_preview(locale, draft, &revision.changes),
-            revision_closing(locale, draft),
+pub async fn shown(job: &RunningJob<'_>, draft: &Draft) -> Outcome {
+    let locale = job.locale;
+    let reply = match &draft.purpose {
+        Purpose::NewPost => whole_text(
+            &job.viewer(),
+            draft,
+            &draft_outlook::of(job, draft, None).await,
+            true,
         ),
+        Purpose::RevisesDraft(revision) => changes(locale, draft, &revision.changes)
+            .messages(revision_closing(locale, draft), None),
         Purpose::RevisesPost(revision) => {
-            let closing =
-                with_translations(viewer, draft, revision, revision_closing(locale, draft));
-            (changes_preview(locale, draft, &revision.changes), closing)
+            let mut closing = with_translations(
+                &job.viewer(),
+                draft,
+                revision,
+                revision_closing(locale, draft),
+            );
+            if let Some(address) = &revision.new_address {
+                closing.text = address_notes(locale, address).paragraph(closing.text);
+            }
+            changes(locale, draft, &revision.changes).messages(closing, None)
         }
     };
-    if preview.text.split().len() <= PREVIEW_MESSAGES {
-        return Outcome::reply(Outgoing {
-            text: preview.text.paragraph(closing.text),
-            ..closing
-        });
-    }
-    let whole = Outgoing {
-        document: Some(preview.file.clone()),
-        ..Outgoing::new(preview.file.name)
-    };
     Outcome {
-        reply: vec![Outgoing::new(preview.summary), whole, closing],
+        reply,
         ..Outcome::default()
     }
+}
+
+/// Stores and shows a new text of a new post, which is then translated while the owner reads it. `site` saves a read.
+pub async fn shown_and_translated(
+    job: &RunningJob<'_>,
+    mut draft: Draft,
+    site: Option<Site>,
+    has_new_photos: bool,
+) -> Outcome {
+    let outlook = draft_outlook::of(job, &draft, site).await;
+    // A `/post` from before this moment was sent without the text having been seen.
+    draft.saved = job.now();
+    let draft = &draft;
+    let mut outcome = Outcome {
+        reply: whole_text(&job.viewer(), draft, &outlook, has_new_photos),
+        ..Outcome::default()
+    };
+    if job.bot.model.is_some() && outlook.languages.len() > 1 {
+        outcome.writes.push(timers::translate_ahead(job, draft));
+    }
+    outcome.writing([draft.write(job.records)])
 }
 
 /// Says which photos the text does not show, and offers each.
@@ -77,43 +95,88 @@ pub fn with_photo_offers(locale: Locale, draft: &Draft, mut message: Outgoing) -
     message
 }
 
-fn article_preview(draft: &Draft) -> Preview {
-    let article = &draft.article;
-    let title = Styled::new(format!("📝 {}", article.title), Style::Bold);
-    let tags: Vec<_> = article.tags.iter().map(|tag| format!("#{tag}")).collect();
-    let mut about = Styled::from(article.description.as_str()).line(tags.join(" "));
-    for (key, value) in &article.extra {
-        about = about.line(Styled::new(format!("{key}: {value}"), Style::Code));
+fn whole_text(
+    viewer: &Viewer,
+    draft: &Draft,
+    outlook: &Outlook,
+    with_photos: bool,
+) -> Vec<Outgoing> {
+    let locale = viewer.locale;
+    let mut reading = Reading::of("📝", &draft.article, "draft.md".into());
+    reading.heading = reading.heading.paragraph(place(locale, draft, outlook));
+    if with_photos {
+        for position in draft.photos_shown().into_iter().take(PHOTOS_SHOWN) {
+            let photo = Some(draft.photos[position].file_id.clone());
+            reading.photos.push(Outgoing {
+                photo,
+                ..Outgoing::new(format!("📷 {}", position + 1))
+            });
+        }
     }
-    Preview {
-        text: title
-            .clone()
-            .line(about)
-            .paragraph(Styled::from_markdown(&article.body)),
-        summary: title,
-        file: Document {
-            name: "draft.md".into(),
-            content: article.to_markdown(),
-        },
+    let mut closing = draft_closing(viewer, draft);
+    if viewer.has_model {
+        let others = outlook
+            .languages
+            .iter()
+            .filter(|language| **language != draft.language);
+        closing = article_view::with_languages(closing, others, |language| {
+            Action::ReadDraft(draft.id.clone(), language)
+        });
     }
+    let fetch = Action::FetchDraft(draft.id.clone(), None).button(&locale.get_file());
+    let closing = with_photo_offers(locale, draft, closing.row([fetch.clone()]));
+    reading.messages(closing, Some(fetch))
 }
 
-fn changes_preview(locale: Locale, draft: &Draft, changes: &str) -> Preview {
-    let title = Styled::new(locale.would_change(&draft.article.title), Style::Bold);
-    let files: Vec<_> = changes
-        .lines()
-        .filter_map(|line| line.strip_prefix("@@ "))
+fn place(locale: Locale, draft: &Draft, outlook: &Outlook) -> Styled {
+    let Some(placement) = &outlook.placement else {
+        return locale.in_section(&draft.section).into();
+    };
+    let filing = &placement.filing;
+    let names: Vec<_> = [&filing.section, &filing.table]
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
         .collect();
-    Preview {
-        text: title
-            .clone()
-            .paragraph(Styled::new(changes.trim_end(), Style::Block("diff".into()))),
-        summary: title.line(files.join("\n")),
+    let mut text = Styled::from(locale.in_section(names.join(" › ")));
+    if let Some(categories) = filing
+        .categories
+        .as_ref()
+        .filter(|categories| !categories.is_empty())
+    {
+        text = text.line(locale.in_categories(categories.join(", ")));
+    }
+    if let Some(date) = &draft.article.date {
+        text = text.line(locale.dated(date));
+    }
+    // As code, since a link to it would not work yet.
+    text.line(
+        Styled::from(locale.address_to_be() + " ").then(Styled::new(&placement.url, Style::Code)),
+    )
+}
+
+fn changes(locale: Locale, draft: &Draft, changes: &str) -> Reading {
+    Reading {
+        heading: Styled::new(locale.would_change(&draft.article.title), Style::Bold),
+        text: Styled::new(changes.trim_end(), Style::Block("diff".into())),
+        photos: Vec::new(),
         file: Document {
             name: "changes.diff".into(),
             content: changes.to_owned(),
         },
     }
+}
+
+fn address_notes(locale: Locale, address: &NewAddress) -> Styled {
+    let mut text =
+        Styled::from(locale.address_to_be() + " ").then(Styled::new(&address.url, Style::Code));
+    if !address.lost.is_empty() {
+        text = text.line(locale.addresses_lost(phrases::some_of(&address.lost)));
+    }
+    if !address.mentions.is_empty() {
+        text = text.line(locale.mentioned_in_settings(phrases::some_of(&address.mentions)));
+    }
+    text
 }
 
 fn draft_closing(viewer: &Viewer, draft: &Draft) -> Outgoing {
@@ -133,7 +196,7 @@ fn draft_closing(viewer: &Viewer, draft: &Draft) -> Outgoing {
     if draft.scheduled.is_some() {
         message = message.row([Action::Unschedule(draft.id.clone()).button(&locale.unschedule())]);
     }
-    with_photo_offers(locale, draft, message)
+    message
 }
 
 fn revision_closing(locale: Locale, draft: &Draft) -> Outgoing {
@@ -145,7 +208,7 @@ fn revision_closing(locale: Locale, draft: &Draft) -> Outgoing {
     )
 }
 
-fn accept_or_discard(locale: Locale, draft: &Draft, accept: &str) -> [Button; 2] {
+pub fn accept_or_discard(locale: Locale, draft: &Draft, accept: &str) -> [Button; 2] {
     let shown = draft.at_version();
     [
         Action::Publish(shown.clone()).button(accept),

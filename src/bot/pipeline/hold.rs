@@ -43,7 +43,7 @@ pub fn message(viewer: &Viewer, guard: &LeakGuard, draft: &Draft) -> Outcome {
         Some(at) => locale.held_until(viewer.full_time(at)),
         None => locale.held(),
     });
-    let excerpts = leaks::excerpts(&draft.article.to_markdown(), &page.all);
+    let excerpts = leaks::excerpts(&draft.whole_text(), &page.all);
     let mut choices = Vec::new();
     for position in page.positions.clone() {
         let finding = &page.all[position];
@@ -91,7 +91,7 @@ pub fn message(viewer: &Viewer, guard: &LeakGuard, draft: &Draft) -> Outcome {
 pub fn apply_ruling(guard: &LeakGuard, draft: &mut Draft, ruling: &Ruling) -> bool {
     let page = FindingsPage::of(guard, draft);
     match ruling {
-        Ruling::Mask => draft.article = guard.masked(draft),
+        Ruling::Mask => *draft = guard.masked(draft),
         Ruling::KeepAll(consent) if page.is_covered_by(consent.as_ref()) => {
             for finding in page.shown() {
                 if !draft.keeps(finding) {

@@ -69,6 +69,7 @@ pub async fn land<F: Future<Output = Result<Plan, Stop>>>(
             changes,
             mut executable,
             report,
+            ..
         } = timed("plan", plan(site)).await?;
         if changes.is_empty() {
             return Ok(None);

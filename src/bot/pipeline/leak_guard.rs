@@ -4,7 +4,6 @@ use crate::bot::context::core::Core;
 use crate::bot::context::outcome::Stop;
 use crate::bot::records::draft::Draft;
 use crate::bot::records::private_words;
-use crate::site::content::article::Article;
 use crate::site::text::language::Language;
 use crate::site::text::leaks::{Finding, Kind, Masker, Scanner};
 use crate::site::text::units::TranslationsByLanguage;
@@ -32,7 +31,7 @@ impl LeakGuard {
 
     /// Everything in the draft's file that is not public yet, whether or not the owner has ruled on it.
     pub fn findings(&self, draft: &Draft) -> Vec<Finding> {
-        let file = draft.article.to_markdown();
+        let file = draft.whole_text();
         let mut findings = self.scanner.scan(&file);
         for suspect in &draft.suspects {
             if file.contains(&suspect.value)
@@ -57,18 +56,20 @@ impl LeakGuard {
     }
 
     pub fn masker(&self, draft: &Draft, findings: &[Finding]) -> Masker {
-        self.scanner.masker(findings, &draft.article.to_markdown())
+        self.scanner.masker(findings, &draft.whole_text())
     }
 
-    /// The article with a stand-in for every open finding.
-    pub fn masked(&self, draft: &Draft) -> Article {
+    /// The draft with a stand-in for every open finding.
+    pub fn masked(&self, draft: &Draft) -> Draft {
         let masker = self.masker(draft, &self.open_findings(draft));
-        draft.article.map_text(&mut |text| masker.mask(text))
+        let mut masked = draft.clone();
+        masked.rewrite(&mut |text| masker.mask(text));
+        masked
     }
 
     /// Values of the draft's own that pass in its language but not in a translation, where other words surround them.
     pub fn suspects(&self, draft: &Draft, translations: &TranslationsByLanguage) -> Vec<Finding> {
-        let file = draft.article.to_markdown();
+        let file = draft.whole_text();
         let known: HashSet<_> = self
             .findings(draft)
             .iter()

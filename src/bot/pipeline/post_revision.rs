@@ -8,17 +8,18 @@ use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::site_reader::{SiteReader, Snapshot};
 use crate::bot::context::timing::timed;
-use crate::bot::records::draft::{Draft, PostRevision, Purpose};
+use crate::bot::records::draft::{Draft, NewAddress, PostRevision, Purpose};
 use crate::bot::records::publication::Publication;
 use crate::bot::request::ids::DraftId;
+use crate::bot::request::phrases;
+use crate::chat::Styled;
 use crate::digest::digest;
 use crate::failure::{Cause, Service};
 use crate::site::change::plan::Plan;
-use crate::site::change::preview;
 use crate::site::change::revise::{
     AffectedTranslation, Handling, Revision, RevisionParts, WholePost,
 };
-use crate::site::content::article::Article;
+use crate::site::change::{preview, remove};
 use crate::site::content::loading::Loaded;
 use crate::site::content::photos::Images;
 use crate::site::content::site::Site;
@@ -26,11 +27,14 @@ use crate::site::problem::Problem;
 use crate::site::text::language::Language;
 use crate::writing::Reviser;
 use futures::future::try_join_all;
-use std::collections::BTreeMap;
+use jiff::ZonedDateTime;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// All that the plan needs besides the repository. Nothing in it costs a model call twice.
 struct Prepared {
-    article: Article,
+    /// With its open findings masked.
+    masked: Draft,
+    dead_links: BTreeSet<String>,
     revision: PostRevision,
     saved: SavedTranslations,
     screened: Screened,
@@ -51,7 +55,7 @@ pub async fn present(
     };
     let guard = LeakGuard::load(&job.bot.core).await?;
     let (prepared, _) = prepare(job, &guard, &draft, site).await?;
-    Ok(show(job, draft, prepared))
+    Ok(show(job, draft, prepared).await)
 }
 
 /// Commits only if the plan still is what the preview showed. Otherwise the owner sees the new one.
@@ -63,12 +67,14 @@ pub async fn apply(job: &RunningJob<'_>, draft: Draft) -> Result<Outcome, Stop> 
     let Snapshot { head, site } = job.bot.sites().snapshot().await?;
     let (prepared, site) = prepare(job, &guard, &draft, site).await?;
     if prepared.differences.is_empty() || !is_as_shown(&guard, &draft, &prepared)? {
-        return Ok(show(job, draft, prepared).led_by(job.locale.preview_has_changed()));
+        return Ok(show(job, draft, prepared)
+            .await
+            .led_by(job.locale.preview_has_changed()));
     }
     job.status.last_stage(job.locale.stage_committing());
     let config = site.config.clone();
     let publication = Publication::load(job.records, &draft.id).await?;
-    let planned = |site| plan_as_shown(job.bot.sites(), site, &draft, &prepared);
+    let planned = |site| plan_as_shown(job, site, &draft, &prepared);
     match landing::land(
         job,
         &publication.event(job.records),
@@ -89,18 +95,18 @@ pub async fn apply(job: &RunningJob<'_>, draft: Draft) -> Result<Outcome, Stop> 
             )
             .await
         }
-        None => Ok(Outcome::say(job.locale.nothing_to_change())),
+        None => Ok(Outcome::say(job.locale.changes_no_file())),
     }
 }
 
 async fn plan_as_shown(
-    sites: SiteReader<'_>,
+    job: &RunningJob<'_>,
     site: Site,
     draft: &Draft,
     prepared: &Prepared,
 ) -> Result<Plan, Stop> {
-    let change = load(sites, site, draft, &prepared.article).await?;
-    let mut plan = plan(&change, draft, prepared)?;
+    let change = load(job.bot.sites(), site, &prepared.masked).await?;
+    let mut plan = plan(&change, prepared, job.local_now())?;
     if preview::differences(change.site(), &plan) != prepared.differences {
         // The next attempt starts from the new head, and shows what has become of the change.
         return Err(Service::GitHub
@@ -111,16 +117,24 @@ async fn plan_as_shown(
     Ok(plan)
 }
 
-fn show(job: &RunningJob, mut draft: Draft, prepared: Prepared) -> Outcome {
+async fn show(job: &RunningJob<'_>, mut draft: Draft, prepared: Prepared) -> Outcome {
     let has_a_question =
         !prepared.revision.choices.is_empty() || !prepared.revision.missing.is_empty();
     if prepared.differences.is_empty() && !has_a_question {
-        return Outcome::say(job.locale.nothing_to_change())
-            .writing([Draft::delete(job.records, &draft.id)]);
+        let mut text = Styled::from(job.locale.changes_no_file());
+        if !prepared.dead_links.is_empty() {
+            text = text.paragraph(
+                job.locale
+                    .dead_links(phrases::some_of(&prepared.dead_links)),
+            );
+        }
+        return Outcome::say(text).writing([Draft::delete(job.records, &draft.id)]);
     }
     draft.purpose = Purpose::RevisesPost(prepared.revision);
     draft.has_text_only_version = false;
-    draft_view::shown(&job.viewer(), &draft).writing([draft.write(job.records)])
+    draft_view::shown(job, &draft)
+        .await
+        .writing([draft.write(job.records)])
 }
 
 /// Keeping a value that the preview showed masked is no news to the owner, who has just ruled on it.
@@ -143,10 +157,10 @@ async fn prepare(
     draft: &Draft,
     site: Site,
 ) -> Result<(Prepared, Site), Stop> {
-    let article = guard.masked(draft);
-    let change = load(job.bot.sites(), site, draft, &article).await?;
+    let masked = guard.masked(draft);
+    let change = load(job.bot.sites(), site, &masked).await?;
     let allowed = [&draft.cleared[..], &draft.public[..]].concat();
-    let file = article.to_markdown();
+    let file = masked.whole_text();
 
     let mut revision = revision_of(draft)?.clone();
     decide_all(&job.budget, &change, &mut revision).await?;
@@ -162,17 +176,18 @@ async fn prepare(
     let (saved, texts) = translate(job, &draft.id, &change, &revision).await?;
     let screened = guard.screen(&saved.of_texts(&texts), &allowed, &file);
     let images = attachments::load_shown(&*job.bot.chat, draft).await?;
-    revision.is_masked = article != draft.article;
+    revision.is_masked = file != draft.whole_text();
 
     let mut prepared = Prepared {
-        article: article.clone(),
+        masked: masked.clone(),
+        dead_links: BTreeSet::new(),
         revision,
         saved,
         screened,
         images,
         differences: Vec::new(),
     };
-    let plan = plan(&change, draft, &prepared)?;
+    let plan = plan(&change, &prepared, job.local_now())?;
     prepared.differences = preview::differences(change.site(), &plan);
     prepared.revision.planned = digest(&prepared.differences);
     prepared.revision.changes = job
@@ -180,7 +195,9 @@ async fn prepare(
         .core
         .secrets
         .redact(&preview::abridged(&prepared.differences));
+    prepared.revision.new_address = new_address(&change, &plan);
     prepared.revision.missing = plan.report.missing;
+    prepared.dead_links = plan.report.dead_links;
     Ok((prepared, change.into_site()))
 }
 
@@ -300,7 +317,6 @@ async fn load<'a>(
     sites: SiteReader<'_>,
     site: Site,
     draft: &'a Draft,
-    article: &'a Article,
 ) -> Result<Loaded<Revision<'a>>, Stop> {
     let revision = revision_of(draft)?;
     let (site, post) = sites.find_post(site, &revision.token).await?;
@@ -308,23 +324,53 @@ async fn load<'a>(
         post: WholePost(post),
         language: &draft.language,
         based_on: &revision.based_on,
-        article,
+        article: &draft.article,
+        refiled: &revision.refiled,
     };
     Ok(sites.load(site, change).await?)
 }
 
-fn plan(change: &Loaded<Revision>, draft: &Draft, prepared: &Prepared) -> Result<Plan, Problem> {
+fn plan(
+    change: &Loaded<Revision>,
+    prepared: &Prepared,
+    now: ZonedDateTime,
+) -> Result<Plan, Problem> {
     let mut plan = change.plan(&RevisionParts {
         handlings: &prepared.revision.handlings,
         translations: &prepared.screened.translations,
         images: &prepared.images,
-        date: draft
+        date: prepared
+            .masked
             .saved
-            .to_zoned_datetime(change.site().blog.zone.clone())
+            .to_zoned_datetime(now.time_zone().clone())
             .date(),
+        now,
     })?;
     plan.report.masked.clone_from(&prepared.screened.masked);
     Ok(plan)
+}
+
+fn new_address(change: &Loaded<Revision>, plan: &Plan) -> Option<NewAddress> {
+    let (site, request) = (change.site(), change.request());
+    let post = &request.post.0;
+    let (_, url) = plan
+        .report
+        .urls
+        .iter()
+        .find(|(language, _)| language == request.language)?;
+    if *url == site.url(&post.file_in(request.language)?.path) {
+        return None;
+    }
+    let mut lost = plan.report.lost_addresses.clone();
+    // Such as a new title, where the theme makes addresses of titles.
+    if request.refiled.is_empty() {
+        lost.push(site.url(&post.file_in(request.language)?.path));
+    }
+    Some(NewAddress {
+        url: url.clone(),
+        lost,
+        mentions: remove::mentions_of(site, post),
+    })
 }
 
 fn revision_of(draft: &Draft) -> Result<&PostRevision, Problem> {

@@ -1,22 +1,22 @@
-//! Where a revision starts, and making a stored proposal of its result.
+//! Where a revision starts: the text of one language of a post or a draft, and how it is filed.
 
 use super::leak_guard::LeakGuard;
-use super::{draft_lookup, draft_view, post_revision};
-use crate::bot::context::outcome::{Outcome, Stop};
+use super::{draft_lookup, draft_outlook, draft_translation};
+use crate::bot::context::outcome::Stop;
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::context::site_reader::SiteReader;
 use crate::bot::records::draft::{Draft, DraftRevision, PostRevision, Purpose};
 use crate::bot::request::ids::DraftId;
 use crate::bot::request::subject::Subject;
 use crate::digest::digest;
 use crate::jobs::JobId;
-use crate::site::change::preview;
-use crate::site::config::Config;
+use crate::site::change::filing_choices;
 use crate::site::content::article::Article;
+use crate::site::content::filing::Filing;
+use crate::site::content::names;
 use crate::site::content::site::Site;
 use crate::site::ids::PostToken;
+use crate::site::paths;
 use crate::site::problem::Problem;
-use crate::site::text::diff;
 use crate::site::text::language::Language;
 use crate::site::text::leaks::Finding;
 use std::collections::BTreeSet;
@@ -24,33 +24,43 @@ use std::collections::BTreeSet;
 pub struct Proposal {
     /// Holds the text to revise: the original, or an earlier proposal that is being refined.
     pub draft: Draft,
-    /// The text as it stands, which the changes are shown against.
-    original: Article,
-    supersedes: Option<DraftId>,
-    site: Option<Site>,
+    /// As things stand, which the changes are shown against.
+    pub(super) original: Draft,
+    /// As things stand. `None` for a translation, which is filed with its source.
+    pub(super) filed: Option<Filing>,
+    /// What the proposal has changed of that.
+    pub(super) refiled: Filing,
+    /// For a file of the text.
+    pub name: String,
+    pub(super) supersedes: Option<DraftId>,
+    pub site: Site,
 }
 
 impl Proposal {
-    /// Ends the command with the proposal that an earlier attempt of this job stored, so the model is not asked again.
-    pub async fn stop_if_made(job: &RunningJob<'_>) -> Result<(), Stop> {
-        match Draft::load(job.records, &proposal_id(&job.id)).await? {
-            Some(draft) => Err(present(job, draft, None).await?.into()),
-            None => Ok(()),
-        }
-    }
-
-    /// Ends the command if there is nothing left to revise.
-    pub async fn start(job: &RunningJob<'_>, subject: &Subject) -> Result<Self, Stop> {
-        let started = match subject {
-            Subject::Post(token) => return Self::for_post(job, token, None).await,
-            Subject::Draft(id) => Self::from_stored(job, id).await,
-        };
-        started.map_err(|stop| {
+    /// Ends the command if there is nothing left to revise. `language` is `None` for the source.
+    pub async fn start(
+        job: &RunningJob<'_>,
+        subject: &Subject,
+        language: Option<&Language>,
+    ) -> Result<Self, Stop> {
+        let opened = Self::open(job, subject, language).await;
+        opened.map_err(|stop| {
             stop.map_answer(|answer| answer.led_by(job.locale.change_not_applied()))
         })
     }
 
-    /// `language` is `None` for the post's source.
+    /// The same, for one who only reads.
+    pub async fn open(
+        job: &RunningJob<'_>,
+        subject: &Subject,
+        language: Option<&Language>,
+    ) -> Result<Self, Stop> {
+        match subject {
+            Subject::Post(token) => Box::pin(Self::for_post(job, token, language)).await,
+            Subject::Draft(id) => Box::pin(Self::from_stored(job, id, language)).await,
+        }
+    }
+
     pub async fn for_post(
         job: &RunningJob<'_>,
         token: &PostToken,
@@ -61,143 +71,97 @@ impl Proposal {
         let loaded = sites.whole_post(snapshot.site, token).await?;
         let site = loaded.site();
         let post = loaded.post();
+        let origin = post.origin(site);
         let file = match language {
             Some(language) => post
                 .file_in(language)
                 .ok_or_else(|| Problem::NoSuchLanguage(language.to_string()))?,
-            None => post.origin(site),
+            None => origin,
         };
-        let original = loaded.article(file)?;
+        let article = loaded.article(file)?;
         let mut draft = Draft::new(
             proposal_id(&job.id),
             &post.id.section,
             file.language.clone(),
-            original.clone(),
+            article,
             job.now(),
         );
-        let based_on = site.tree.id(&file.path).cloned().unwrap_or_default();
         draft.purpose = Purpose::RevisesPost(PostRevision {
-            token: token.clone(),
-            based_on,
+            token: site.layout.token(&post.id),
+            based_on: site.tree.id(&file.path).cloned().unwrap_or_default(),
             ..PostRevision::default()
         });
         let mut public = BTreeSet::new();
         let texts = post.paths().filter_map(|path| site.text(path));
-        for text in texts.chain([original.to_markdown().as_str()]) {
+        for text in texts.chain([draft.article.to_markdown().as_str()]) {
             public.extend(guard.scanner.scan(text).iter().map(Finding::key));
         }
         draft.public = public.into_iter().collect();
         Ok(Self {
+            original: draft.clone(),
             draft,
-            original,
+            filed: (file.path == origin.path).then(|| filing_choices::current(&loaded)),
+            refiled: Filing::default(),
+            name: paths::file_name(post.id.name_without_index()).to_owned(),
             supersedes: None,
-            site: Some(loaded.into_site()),
+            site: loaded.into_site(),
         })
     }
 
-    /// A file in another of the post's languages corrects that translation alone.
-    pub async fn offer_file(
-        job: &RunningJob<'_>,
-        subject: Subject,
-        text: &str,
-    ) -> Result<Outcome, Stop> {
-        Self::stop_if_made(job).await?;
-        let article = Article::parse_without_comments(text)?;
-        let mut proposal = Self::start(job, &subject).await?;
-        let languages = &match &proposal.site {
-            Some(site) => site.blog.languages.clone(),
-            None => job.bot.sites().languages(None).await?,
-        };
-        let language = article.language(languages);
-        if *language != proposal.draft.language
-            && language != proposal.draft.article.language(languages)
-        {
-            let Purpose::RevisesPost(revision) = &proposal.draft.purpose else {
-                return Ok(Outcome::say(
-                    job.locale
-                        .file_is_in_another_language(language, &proposal.draft.language),
-                ));
-            };
-            proposal = Self::for_post(job, &revision.token.clone(), Some(language)).await?;
-        }
-        let reworded = proposal.draft.article.reworded_as(article);
-        proposal.offer(job, reworded).await
+    pub fn is_of_the_source(&self) -> bool {
+        self.filed.is_some()
     }
 
-    pub async fn config(&self, sites: SiteReader<'_>) -> Result<Config, Stop> {
-        match &self.site {
-            Some(site) => Ok(site.config.clone()),
-            None => Ok(sites.head().await?.config),
+    pub fn language(&self) -> &Language {
+        self.draft
+            .corrected_language()
+            .unwrap_or(&self.draft.language)
+    }
+
+    pub fn text(&self) -> &Article {
+        match self.draft.corrected_language() {
+            Some(language) => &self.draft.corrections[language].text,
+            None => &self.draft.article,
         }
     }
 
-    /// Stores `article` as the proposed text, and shows what would change.
-    pub async fn offer(mut self, job: &RunningJob<'_>, article: Article) -> Result<Outcome, Stop> {
-        if article == self.original {
-            return Ok(Outcome::say(job.locale.no_difference()));
-        }
-        self.draft.article = article;
-        self.offer_as_it_is(job).await
+    /// The text, under front matter that has all that a revision can change.
+    pub fn editable(&self) -> Article {
+        self.filing().shown_with(self.text())
     }
 
-    /// With the text unchanged, this proposes what its outdated translations lack.
-    pub async fn offer_as_it_is(self, job: &RunningJob<'_>) -> Result<Outcome, Stop> {
-        let Self {
-            mut draft,
-            original,
-            supersedes,
-            site,
-        } = self;
-        if let Purpose::RevisesDraft(revision) = &mut draft.purpose {
-            let changes =
-                diff::changed_lines(&original.to_markdown(), &draft.article.to_markdown());
-            revision.changes = preview::abridged(&[changes]);
-        }
-        let mut writes = vec![draft.write(job.records)];
-        writes.extend(supersedes.map(|id| Draft::delete(job.records, &id)));
-        job.save(writes).await?;
-        present(job, draft, site).await
-    }
-
-    fn for_draft(job: &RunningJob, original: Draft) -> Self {
-        let revision = DraftRevision {
-            id: original.id.clone(),
-            based_on: original.version(),
-            changes: String::new(),
-        };
-        let mut draft = Draft::new(
-            proposal_id(&job.id),
-            &original.section,
-            original.language,
-            original.article.clone(),
-            job.now(),
-        );
-        draft.purpose = Purpose::RevisesDraft(revision);
-        draft.photos = original.photos;
-        Self {
-            draft,
-            original: original.article,
-            supersedes: None,
-            site: None,
-        }
+    /// With the changes so far.
+    pub(super) fn filing(&self) -> Filing {
+        self.refiled
+            .clone()
+            .over(self.filed.clone().unwrap_or_default())
     }
 
     /// Starts from a draft, or from an earlier proposal if what that revises has not changed since.
-    async fn from_stored(job: &RunningJob<'_>, id: &DraftId) -> Result<Self, Stop> {
+    async fn from_stored(
+        job: &RunningJob<'_>,
+        id: &DraftId,
+        language: Option<&Language>,
+    ) -> Result<Self, Stop> {
         let earlier = draft_lookup::waiting(job, id).await?;
         let mut proposal = match &earlier.purpose {
-            Purpose::NewPost => return Ok(Self::for_draft(job, earlier)),
-            Purpose::RevisesDraft(revision) => Self::for_draft(
-                job,
-                draft_lookup::at_version(job, &revision.original()).await?,
-            ),
+            Purpose::NewPost => return Self::for_draft(job, earlier, language).await,
+            Purpose::RevisesDraft(revision) => {
+                let original = draft_lookup::at_version(job, &revision.original()).await?;
+                let mut proposal =
+                    Self::for_draft(job, original, revision.corrects.as_ref()).await?;
+                proposal.refiled = revision.refiled.clone();
+                proposal.draft.corrections.extend(earlier.corrections);
+                proposal
+            }
             Purpose::RevisesPost(revision) => {
-                let proposal =
+                let mut proposal =
                     Self::for_post(job, &revision.token, Some(&earlier.language)).await?;
                 if !matches!(&proposal.draft.purpose, Purpose::RevisesPost(now) if now.based_on == revision.based_on)
                 {
-                    return Err(Problem::Clash(vec![proposal.original.title]).into());
+                    return Err(Problem::Clash(vec![proposal.original.article.title]).into());
                 }
+                proposal.refiled = revision.refiled.clone();
                 proposal
             }
         };
@@ -209,25 +173,68 @@ impl Proposal {
         proposal.supersedes = Some(earlier.id);
         Ok(proposal)
     }
-}
 
-async fn present(job: &RunningJob<'_>, draft: Draft, site: Option<Site>) -> Result<Outcome, Stop> {
-    if !matches!(draft.purpose, Purpose::RevisesPost(_)) {
-        return Ok(draft_view::shown(&job.viewer(), &draft));
-    }
-    let id = draft.id.clone();
-    match post_revision::present(job, draft, site).await {
-        // It was never shown and can never be applied, so it is no draft to keep.
-        Err(Stop::Refused(
-            problem @ (Problem::NotEditable(_) | Problem::TangledFrontMatter(_)),
-        )) => {
-            Ok(Outcome::say(job.locale.problem(&problem))
-                .writing([Draft::delete(job.records, &id)]))
+    async fn for_draft(
+        job: &RunningJob<'_>,
+        mut original: Draft,
+        language: Option<&Language>,
+    ) -> Result<Self, Stop> {
+        let site = draft_outlook::read_site(job, &original, None).await?;
+        let corrects = language.filter(|language| **language != original.language);
+        let revision = DraftRevision {
+            id: original.id.clone(),
+            based_on: original.version(),
+            changes: String::new(),
+            corrects: corrects.cloned(),
+            refiled: Filing::default(),
+        };
+        let mut filed = None;
+        match corrects {
+            Some(language) => {
+                let Some(text) = draft_translation::text_in(job, &original, language).await? else {
+                    let why = if job.bot.model.is_some() {
+                        job.locale.no_translation_yet(language)
+                    } else {
+                        job.locale.needs_model()
+                    };
+                    return Err(Stop::saying(why));
+                };
+                original.corrections.insert(language.clone(), text);
+            }
+            None => filed = Some(filing_of(job, &original, &site)),
         }
-        presented => presented,
+        let mut draft = Draft::new(
+            proposal_id(&job.id),
+            &original.section,
+            original.language.clone(),
+            original.article.clone(),
+            job.now(),
+        );
+        draft.purpose = Purpose::RevisesDraft(revision);
+        draft.photos.clone_from(&original.photos);
+        draft.corrections.clone_from(&original.corrections);
+        Ok(Self {
+            draft,
+            name: names::slug(&original.article.title),
+            original,
+            filed,
+            refiled: Filing::default(),
+            supersedes: None,
+            site,
+        })
     }
 }
 
-fn proposal_id(job: &JobId) -> DraftId {
+pub(super) fn proposal_id(job: &JobId) -> DraftId {
     DraftId::new(digest(["revision", job.as_str()]))
+}
+
+fn filing_of(job: &RunningJob, draft: &Draft, site: &Site) -> Filing {
+    let stated = Filing::take_from(&mut draft.article.clone());
+    let placed = draft_outlook::placement(job, draft, site).map(|placement| placement.filing);
+    let section = site.layout.home_of(&draft.section).to_owned();
+    Filing {
+        section: Some(section),
+        ..stated.over(placed.unwrap_or_default())
+    }
 }

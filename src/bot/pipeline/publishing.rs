@@ -1,21 +1,21 @@
 //! From a new post's draft to its commit: the leak guard, the translations and the plan.
 
 use super::leak_guard::{LeakGuard, Screened};
-use super::translating::{Assignment, SavedTranslations};
-use super::{attachments, draft_lookup, draft_view, fitting, hold, landing, published};
+use super::translating::SavedTranslations;
+use super::{
+    attachments, draft_lookup, draft_translation, draft_view, fitting, hold, landing, published,
+};
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::context::site_reader::{HeadAndConfig, SiteReader, Snapshot};
-use crate::bot::context::timing::timed;
+use crate::bot::context::site_reader::{HeadAndConfig, Snapshot};
 use crate::bot::records::conversation::Conversation;
 use crate::bot::records::draft::Draft;
 use crate::bot::records::publication::Publication;
+use crate::failure::{Cause, Service};
 use crate::site::change::plan::Plan;
-use crate::site::change::publish::{self, AnyPostIn, NewPost};
-use crate::site::content::convention::expectations::Expectations;
+use crate::site::change::publish::{self, NewPost};
 use crate::site::content::photos::Images;
 use crate::site::content::site::Site;
-use crate::site::content::voice::Voices;
 use crate::site::problem::Problem;
 use crate::site::text::units::Translations;
 
@@ -35,25 +35,6 @@ impl From<HeadAndConfig> for Prefetched {
             ..Self::default()
         }
     }
-}
-
-/// The site, with the files that any new post in `section` needs. Keeps what the next post should know of it.
-pub async fn read_section(
-    sites: SiteReader<'_>,
-    head: HeadAndConfig,
-    section: &str,
-    remembered: Option<&Expectations>,
-) -> Result<(Snapshot, Expectations), Stop> {
-    let read = async {
-        let Snapshot { head, site } = sites.snapshot_at(head).await?;
-        let site = sites.load(site, AnyPostIn(section)).await?.into_site();
-        let expectations = Expectations::of(&site, section);
-        if remembered != Some(&expectations) {
-            sites.remember_expectations(section, &expectations).await?;
-        }
-        Ok((Snapshot { head, site }, expectations))
-    };
-    timed("read", read).await
 }
 
 /// Stores a new draft, which ends its conversation. If the job is to publish it, this version is what it may commit.
@@ -81,7 +62,7 @@ pub async fn resume(job: &RunningJob<'_>) -> Result<Option<Outcome>, Stop> {
     published::stop_if_withdrawn(job, &approved.draft).await?;
     let draft = draft_lookup::at_version(job, &approved).await?;
     if draft.scheduled.is_some() {
-        return Ok(Some(draft_view::shown(&job.viewer(), &draft)));
+        return Ok(Some(draft_view::shown(job, &draft).await));
     }
     publish_draft(job, draft, Prefetched::default())
         .await
@@ -100,7 +81,7 @@ pub async fn publish_draft(
     }
     let head = match prefetched.head {
         Some(head) => head,
-        None => job.bot.sites().head().await?,
+        None => job.bot.sites().head_before_site().await?,
     };
     let (mut saved, snapshot) = match prefetched.translated {
         Some(saved) => (saved, prefetched.snapshot),
@@ -120,8 +101,9 @@ pub async fn publish_draft(
         None => attachments::load_shown(&*job.bot.chat, &draft).await?,
     };
     job.status.last_stage(job.locale.stage_committing());
-    let in_use = saved.of_texts(&draft.article.translatable());
-    let screened = guard.screen(&in_use, &draft.cleared, &draft.article.to_markdown());
+    let in_use = saved.of_texts(&draft.texts_in_use());
+    saved.recall_doubts(&draft);
+    let screened = guard.screen(&in_use, &draft.cleared, &draft.whole_text());
     let publication = Publication::load(job.records, &draft.id).await?;
     let planned = |site| plan(job, site, &draft, &screened, &images);
     let event = publication.event(job.records);
@@ -167,41 +149,11 @@ async fn translate(
     draft: &Draft,
     head: &HeadAndConfig,
 ) -> Result<(SavedTranslations, Option<Snapshot>), Stop> {
-    let mut others = job.bot.sites().languages(Some(head)).await?;
-    others.retain(|language| *language != draft.language);
-    if job.bot.model.is_some() && !others.is_empty() {
+    let languages = draft_translation::lacking_languages(job, draft, head).await?;
+    if job.bot.model.is_some() && !languages.is_empty() {
         job.status.stage(job.locale.stage_translating());
     }
-    let sites = job.bot.sites();
-    let (mut saved, expected) = tokio::try_join!(
-        SavedTranslations::load(job.records, draft.id.as_str()),
-        async { Ok(sites.expectations(&draft.section).await?) }
-    )?;
-    let article = &draft.article;
-    let mut translate_in = async |voices: &Voices| {
-        let assignment = Assignment::new(
-            &job.bot.allowance,
-            &head.config,
-            voices,
-            &draft.language,
-            &others,
-        );
-        saved
-            .translate_all(job, assignment, &article.title, article.translatable())
-            .await
-    };
-    let reading = read_section(sites, head.clone(), &draft.section, expected.as_ref());
-    // Only the first time must the translator wait to learn how the blog sounds.
-    let (translated, read) = match &expected {
-        Some(known) => tokio::join!(translate_in(&known.voices), reading),
-        None => {
-            let read = reading.await;
-            let voices = read.as_ref().map(|(_, found)| found.voices.clone());
-            (translate_in(&voices.unwrap_or_default()).await, read)
-        }
-    };
-    translated?;
-    Ok((saved, read.ok().map(|(snapshot, _)| snapshot)))
+    draft_translation::translate(job, draft, head, &languages).await
 }
 
 async fn plan(
@@ -214,16 +166,22 @@ async fn plan(
     let none = Translations::new();
     let mut articles = vec![(draft.language.clone(), draft.article.clone())];
     for language in site.blog.languages_other_than(&draft.language) {
-        if let Some(translated) = draft
-            .article
-            .translated(screened.translations.get(&language).unwrap_or(&none))
-        {
-            articles.push((language, translated));
+        let translations = screened.translations.get(&language).unwrap_or(&none);
+        match draft.text_in(&language, translations) {
+            Some(text) => articles.push((language, text)),
+            // Going on without this language would lose the owner's wording of it.
+            None if draft.corrections.contains_key(&language) => {
+                return Err(Service::Model
+                    .failed(Cause::Rejected, job.locale.no_translation_yet(&language))
+                    .into());
+            }
+            None => {}
         }
     }
     let new = NewPost {
         section: &draft.section,
         articles: &articles,
+        corrected: &Vec::from_iter(draft.corrections.keys().cloned()),
         heading: draft.heading.as_deref(),
         categories: &draft.categories,
         images,

@@ -1,5 +1,6 @@
 //! The messages that report a commit.
 
+use super::article_view;
 use crate::bot::context::outcome::{Next, Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::records::chat_records::ChatRecords;
@@ -68,6 +69,15 @@ impl<'a> ResultView<'a> {
         let locale = self.locale;
         let report = &self.landed.report;
         let mut notes = Vec::new();
+        notes.extend(
+            report
+                .table
+                .as_ref()
+                .map(|table| locale.listed_under(table)),
+        );
+        if !report.lost_addresses.is_empty() {
+            notes.push(locale.addresses_lost(phrases::some_of(&report.lost_addresses)));
+        }
         if !report.missing.is_empty() {
             let missing = list_of_tags(&report.missing);
             notes.push(if self.has_model {
@@ -104,6 +114,13 @@ impl<'a> ResultView<'a> {
         let locale = self.locale;
         let post = self.landed.report.token.clone().unwrap_or_default();
         let mut message = self.summary(headline);
+        message.text = message
+            .text
+            .paragraph(Styled::new(locale.reply_to_revise(), Style::Italic));
+        let languages = self.landed.report.urls.iter().map(|(language, _)| language);
+        message = article_view::with_languages(message, languages, |language| {
+            Action::ReadPost(post.clone(), language)
+        });
         if !self.landed.report.missing.is_empty() && self.has_model {
             let retry = Action::Translate {
                 post: Some(post.clone()),
@@ -135,6 +152,9 @@ pub async fn committed(
 ) -> Result<Outcome, Stop> {
     let mut outcome = Outcome::reply(message.clone())
         .writing([CommitAttempts::delete(job.records, &landed.event)]);
+    outcome
+        .writes
+        .extend(job.bot.sites().remember_move(&landed.report));
     if job.request.is_tap() {
         outcome.writes.extend(
             end_outdated_watches(job.records, landed, job.checkpoint().await.status).await?,
@@ -151,6 +171,7 @@ pub async fn committed(
         following: landed.commit.clone(),
         since: job.now(),
         token: landed.report.token.clone(),
+        title: landed.report.title.clone(),
         result: message,
         shown_in: None,
         result_event: String::new(),

@@ -1,9 +1,10 @@
-//! Jobs that wait for their time: a scheduled draft, a look at a build, and the daily digest.
+//! The jobs that the bot gives itself: a scheduled draft, a look at a build, the digest, and work done ahead.
 
 use crate::bot::context::core::Core;
+use crate::bot::context::outcome::Outcome;
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::records::draft::Draft;
-use crate::bot::records::task::Job;
+use crate::bot::records::task::{Job, JobSummary, Wake};
 use crate::bot::request::kinds::Request;
 use crate::bot::request::watch::Watch;
 use crate::failure::Failure;
@@ -18,6 +19,7 @@ const DRAFT_DIGITS: usize = 8;
 const COMMIT_DIGITS: usize = 12;
 /// A look is repeated after this share of a lease: by the next tick, but not by the worker that made it.
 const LOOKS_PER_LEASE: u32 = 3;
+const STUDY_JOB: &str = "study";
 const DIGEST_JOB: &str = "digest";
 const DEFAULT_DIGEST_TIME: jiff::civil::Time = jiff::civil::time(8, 0, 0, 0);
 
@@ -64,6 +66,37 @@ pub async fn start_digest(job: &RunningJob<'_>, config: &Config) -> Result<(), F
         .insert(waiting(job, timer, next_digest(config, &job.local_now())))
         .await?;
     Ok(())
+}
+
+pub async fn is_studying(job: &RunningJob<'_>) -> Result<bool, Failure> {
+    let key = jobs::job_key(job.records.partition, &JobId::new(STUDY_JOB));
+    let stored: Option<JobSummary> = job.records.store.value(&key).await?;
+    Ok(stored.is_some_and(|stored| stored.state.is_pending()))
+}
+
+/// Adds the job that learns the blog, unless it is under way or no model would use it.
+pub async fn start_study(job: &RunningJob<'_>, mut outcome: Outcome) -> Result<Outcome, Failure> {
+    if job.bot.model.is_none() || is_studying(job).await? {
+        return Ok(outcome);
+    }
+    let study = job
+        .task_for(Request::Study)
+        .into_job(JobId::new(STUDY_JOB), job.now());
+    outcome.wakes.push(Wake {
+        chat: job.records.partition.to_owned(),
+        lane: study.lane,
+    });
+    Ok(outcome.writing([job.bot.core.job_record(job.records.partition, &study).put()]))
+}
+
+/// It takes this job's place in the lane, so it never stands between the parts of a later paste.
+pub fn translate_ahead(job: &RunningJob, draft: &Draft) -> Write {
+    let id = JobId::new(format!("{}-ahead", job.id));
+    let mut ahead = job
+        .task_for(Request::TranslateAhead(draft.id.clone()))
+        .into_job(id, job.now());
+    ahead.position = job.position.clone();
+    job.bot.core.job_record(job.records.partition, &ahead).put()
 }
 
 pub fn next_digest(config: &Config, now: &ZonedDateTime) -> Timestamp {

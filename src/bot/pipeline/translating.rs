@@ -5,13 +5,14 @@ use crate::bot::context::outcome::Stop;
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::timing::timed;
 use crate::bot::records::chat_records::ChatRecords;
+use crate::bot::records::draft::Draft;
 use crate::digest::random_id;
 use crate::site::config::Config;
 use crate::site::content::voice::Voices;
 use crate::site::text::language::Language;
 use crate::site::text::units::TranslationsByLanguage;
 use crate::store::{Key, Record, Scope};
-use crate::writing::{Remarks, Source, TranslatedPiece, Translator};
+use crate::writing::{Remarks, Source, TranslatedPiece, Translator, check};
 use std::collections::HashSet;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
@@ -73,6 +74,24 @@ impl SavedTranslations {
             translations.retain(|source, _| texts.contains(source));
         }
         by_language
+    }
+
+    /// Most of a draft may have been translated by an earlier job, whose remarks are gone.
+    pub fn recall_doubts(&mut self, draft: &Draft) {
+        self.remarks.doubted.clear();
+        for source in draft.article.translatable() {
+            for (language, translations) in &self.by_language {
+                if !draft.corrections.contains_key(language)
+                    && let Some(translation) = translations.get(&source)
+                    && let Some(flaw) =
+                        check::doubt(&source, translation, &draft.language, language)
+                {
+                    self.remarks
+                        .doubted
+                        .push((language.clone(), source.clone(), flaw));
+                }
+            }
+        }
     }
 
     pub async fn translate_all(

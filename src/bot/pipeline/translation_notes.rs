@@ -36,7 +36,7 @@ pub fn add(job: &RunningJob, outcome: &mut Outcome, report: &Report, saved: &Sav
         if !report.missing.contains(language) {
             blocks.insert(format!(
                 "“{}” ({language})",
-                shortened(source, DOUBTED_CHARS)
+                plain::shortened(source, DOUBTED_CHARS)
             ));
         }
     }
@@ -61,7 +61,10 @@ pub fn add(job: &RunningJob, outcome: &mut Outcome, report: &Report, saved: &Sav
     {
         text = text
             .paragraph(format!("{language}: {}", reason(locale, flaw)))
-            .line(Styled::new(shortened(source, SOURCE_CHARS), Style::Italic));
+            .line(Styled::new(
+                plain::shortened(source, SOURCE_CHARS),
+                Style::Italic,
+            ));
         if !reply.is_empty() {
             text = text.line(Styled::new(reply, Style::Block(String::new())));
             usable
@@ -103,14 +106,6 @@ pub async fn keep_for_retry(
         .await?
         .adopt(job, pieces)
         .await
-}
-
-fn shortened(text: &str, chars: usize) -> String {
-    let line = plain::one_line(text);
-    match line.char_indices().nth(chars) {
-        Some((cut, _)) => format!("{}…", &line[..cut]),
-        None => line,
-    }
 }
 
 fn reason(locale: Locale, flaw: &Flaw) -> String {

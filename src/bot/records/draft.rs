@@ -1,6 +1,7 @@
 //! A finished text that is not in the repository yet. Every post and revision passes through this form.
 
 use super::chat_records::ChatRecords;
+use super::correction::Correction;
 use super::turn_set::TurnSet;
 use crate::bot::request::ids::{DraftAtVersion, DraftId, Version};
 use crate::chat::Attachment;
@@ -8,15 +9,19 @@ use crate::digest::digest;
 use crate::failure::Failure;
 use crate::site::change::revise::HandlingByLanguage;
 use crate::site::content::article::Article;
+use crate::site::content::filing::Filing;
 use crate::site::content::photos;
 use crate::site::ids::{BlobId, PostToken};
+use crate::site::text::front_matter::CATEGORY_KEYS;
 use crate::site::text::language::Language;
 use crate::site::text::leaks::{Finding, Kind};
+use crate::site::text::units::Translations;
 use crate::store::Write;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 const PREFIX: &str = "draft#";
 /// Leaves room in a button's data, and makes a chance match between two versions one in four billion.
@@ -31,6 +36,9 @@ pub struct Draft {
     pub section: String,
     pub language: Language,
     pub article: Article,
+    /// The languages that the owner has worded.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub corrections: BTreeMap<Language, Correction>,
     /// The index heading that the writer chose.
     pub heading: Option<String>,
     /// Those that the writer proposed.
@@ -53,7 +61,7 @@ pub struct Draft {
     #[serde(default)]
     pub suspects: Vec<Finding>,
     pub scheduled: Option<Timestamp>,
-    /// When the text last changed.
+    /// When the text last changed, or was first shown.
     pub saved: Timestamp,
     /// Buttons in format 1 name the text alone, and keep working until the draft changes.
     #[serde(default = "is_format_1")]
@@ -90,6 +98,21 @@ pub struct PostRevision {
     pub missing: Vec<Language>,
     /// The differences show stand-ins for findings that the owner has yet to rule on.
     pub is_masked: bool,
+    // A draft's version covers the stored form, so these are left out where they are empty.
+    #[serde(skip_serializing_if = "Filing::is_empty")]
+    pub refiled: Filing,
+    /// Where the post will be, if that changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_address: Option<NewAddress>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct NewAddress {
+    pub url: String,
+    /// Old addresses that will no longer lead to the post.
+    pub lost: Vec<String>,
+    /// Files that name the old one outside a link.
+    pub mentions: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -98,6 +121,11 @@ pub struct DraftRevision {
     /// That draft's version.
     pub based_on: Version,
     pub changes: String,
+    /// The one language that it changes. `None` for the source.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub corrects: Option<Language>,
+    #[serde(default, skip_serializing_if = "Filing::is_empty")]
+    pub refiled: Filing,
 }
 
 impl Draft {
@@ -114,6 +142,7 @@ impl Draft {
             section: section.to_owned(),
             language,
             article,
+            corrections: BTreeMap::new(),
             heading: None,
             categories: Vec::new(),
             asked: None,
@@ -144,6 +173,9 @@ impl Draft {
             );
         }
         parts.extend_from_slice(&self.categories);
+        for (language, correction) in &self.corrections {
+            parts.push(format!("{language}\n{}", correction.text.to_markdown()));
+        }
         Version::new(&digest(parts)[..VERSION_DIGITS])
     }
 
@@ -165,13 +197,112 @@ impl Draft {
         }
     }
 
+    pub fn refile(&mut self, changes: Filing) {
+        if let Some(section) = changes.section {
+            self.section = section;
+            self.heading = None;
+        }
+        self.heading = changes.table.or(self.heading.take());
+        self.article.date = changes.date.or(self.article.date.take());
+        if let Some(slug) = changes.slug {
+            self.article.take_extra("slug");
+            self.article.extra.insert("slug".into(), slug.into());
+        }
+        // As the owner's own key, it may name a category that the blog does not have yet.
+        if let Some(categories) = changes.categories {
+            self.categories.clear();
+            for key in CATEGORY_KEYS {
+                self.article.take_extra(key);
+            }
+            self.article
+                .extra
+                .insert(CATEGORY_KEYS[0].into(), categories.into());
+        }
+    }
+
+    /// `None` if a block lacks its translation.
+    pub fn text_in(&self, language: &Language, translations: &Translations) -> Option<Article> {
+        let text = match self.corrections.get(language) {
+            Some(correction) => correction.carried_to(&self.article, translations)?.text,
+            None => self.article.translated(translations)?,
+        };
+        Some(Article {
+            tags: text.tags.clone(),
+            ..text.words()
+        })
+    }
+
+    /// Every text whose translation [`Draft::text_in`] may ask for.
+    pub fn texts_in_use(&self) -> Vec<String> {
+        let mut texts = self.article.translatable();
+        for correction in self.corrections.values() {
+            texts.extend(correction.source.translatable());
+        }
+        texts
+    }
+
+    /// All of it that the owner or the writer has worded, in every language.
+    pub fn whole_text(&self) -> String {
+        let mut texts = vec![self.article.to_markdown()];
+        texts.extend(self.corrections.values().map(|own| own.text.to_markdown()));
+        // A new slug or category is published too.
+        if let Purpose::RevisesPost(revision) = &self.purpose {
+            texts.extend(revision.refiled.slug.clone());
+            texts.extend(revision.refiled.categories.clone().unwrap_or_default());
+        }
+        texts.join("\n")
+    }
+
+    /// Rewrites each part of [`Draft::whole_text`].
+    pub fn rewrite(&mut self, rewrite: &mut impl FnMut(&str) -> String) {
+        self.article = self.article.map_text(rewrite);
+        for correction in self.corrections.values_mut() {
+            correction.source = correction.source.map_text(rewrite);
+            correction.text = correction.text.map_text(rewrite);
+        }
+        if let Purpose::RevisesPost(revision) = &mut self.purpose {
+            let Filing {
+                slug, categories, ..
+            } = &mut revision.refiled;
+            for text in slug.iter_mut().chain(categories.iter_mut().flatten()) {
+                *text = rewrite(text);
+            }
+        }
+    }
+
+    /// For a proposed revision of a draft, that draft's id. Their translations are stored together.
+    pub fn original_id(&self) -> &DraftId {
+        match &self.purpose {
+            Purpose::RevisesDraft(revision) => &revision.id,
+            Purpose::NewPost | Purpose::RevisesPost(_) => &self.id,
+        }
+    }
+
+    /// For a proposed correction of one language of a draft.
+    pub fn corrected_language(&self) -> Option<&Language> {
+        match &self.purpose {
+            Purpose::RevisesDraft(revision) => revision.corrects.as_ref(),
+            Purpose::NewPost | Purpose::RevisesPost(_) => None,
+        }
+    }
+
     pub fn is_new_post(&self) -> bool {
         matches!(self.purpose, Purpose::NewPost)
     }
 
+    /// The positions of those that any language shows.
+    pub fn photos_shown(&self) -> BTreeSet<usize> {
+        let mut shown = photos::shown(&self.article.body);
+        for correction in self.corrections.values() {
+            shown.extend(photos::shown(&correction.text.body));
+        }
+        shown.retain(|position| *position < self.photos.len());
+        shown
+    }
+
     /// The positions of the photos that the text does not show.
     pub fn photos_left_out(&self) -> Vec<usize> {
-        let shown = photos::shown(&self.article.body);
+        let shown = self.photos_shown();
         (0..self.photos.len())
             .filter(|position| !shown.contains(position))
             .collect()

@@ -11,7 +11,11 @@ use crate::site::text::language::Language;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
     OpenPost(PostToken),
-    FetchPost(PostToken),
+    ReadPost(PostToken, Language),
+    ReadDraft(DraftId, Language),
+    /// The language is `None` for the source. A reply to a message with such a button is about that language.
+    FetchPost(PostToken, Option<Language>),
+    FetchDraft(DraftId, Option<Language>),
     /// Without consent, the bot asks.
     RemovePost {
         removal: Removal,
@@ -102,7 +106,11 @@ pub enum ListPurpose {
 impl Action {
     pub fn policy(&self) -> Policy {
         match self {
-            Self::OpenPost(_) | Self::FetchPost(_) | Self::Preview(_) => Policy::QUICK,
+            Self::OpenPost(_) | Self::FetchPost(..) | Self::ReadPost(..) | Self::Preview(_) => {
+                Policy::QUICK
+            }
+            // They wait for the translation that is under way.
+            Self::ReadDraft(..) | Self::FetchDraft(..) => Policy::MAIN.slow(),
             Self::Retry(_) | Self::Cancel(_) | Self::Resend(_) | Self::MarkSeen(_) => Policy::QUICK,
             Self::Answer { .. } => Policy::QUICK,
             Self::GiveValue(..) => Policy::MAIN.replacing(),

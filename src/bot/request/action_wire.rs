@@ -54,6 +54,9 @@ enum Verb {
     Value,
     Answer,
     Anyway,
+    ReadPost,
+    ReadDraft,
+    FetchDraft,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,7 +112,18 @@ impl<'de> Deserialize<'de> for Action {
 fn encode(action: &Action) -> Wire {
     match action {
         Action::OpenPost(post) => wire(Verb::Open, post, ""),
-        Action::FetchPost(post) => wire(Verb::Fetch, post, ""),
+        Action::FetchPost(post, language) => wire(
+            Verb::Fetch,
+            post,
+            language.as_ref().map_or("", Language::tag),
+        ),
+        Action::FetchDraft(draft, language) => wire(
+            Verb::FetchDraft,
+            draft,
+            language.as_ref().map_or("", Language::tag),
+        ),
+        Action::ReadPost(post, language) => wire(Verb::ReadPost, post, language),
+        Action::ReadDraft(draft, language) => wire(Verb::ReadDraft, draft, language),
         Action::RemovePost {
             removal: Removal::Delete,
             post,
@@ -174,7 +188,10 @@ fn decode(verb: Verb, subject: &str, detail: &str) -> Option<Action> {
     };
     Some(match verb {
         Verb::Open => Action::OpenPost(post),
-        Verb::Fetch => Action::FetchPost(post),
+        Verb::Fetch => Action::FetchPost(post, Language::parse(detail)),
+        Verb::FetchDraft => Action::FetchDraft(draft, Language::parse(detail)),
+        Verb::ReadPost => Action::ReadPost(post, Language::parse(detail)?),
+        Verb::ReadDraft => Action::ReadDraft(draft, Language::parse(detail)?),
         Verb::Delete => Action::RemovePost {
             removal: Removal::Delete,
             post,
@@ -278,7 +295,8 @@ mod tests {
 
     #[test]
     fn every_form_reads_back_as_it_was_written() {
-        let forms = "open:t: fetch:t: delete:t: delete:t:c unpublish:t:c republish:t: review:t:
+        let forms = "open:t: fetch:t: fetch:t:en fetchdraft:d: fetchdraft:d:ja readpost:t:en readdraft:d:zh-TW
+            delete:t: delete:t:c unpublish:t:c republish:t: review:t:
             translate:: translate:t:c undo:abc: preview:d: publish:d:v mask:d:v asis:d:v
             asis:d:v.c keep:d:v.c.2 afresh:d:v.en leave:d:v.zh-TW discard:d:v unschedule:d:
             addnotes:d:1-2 addphoto:d:0 newpost:1-2: bringback:d: read:1-2: retry:j: cancel:j:

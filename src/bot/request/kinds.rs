@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 const WATCH_LABEL: &str = "build";
 const DIGEST_LABEL: &str = "digest";
+const PREPARING_LABEL: &str = "preparing";
 const SCHEDULED_LABEL: &str = "scheduled";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -33,6 +34,10 @@ pub enum Request {
     },
     Watch(Box<Watch>),
     Digest,
+    /// Learning a blog that is too large to learn while the owner waits.
+    Study,
+    /// Translating a draft while the owner reads it.
+    TranslateAhead(DraftId),
 }
 
 impl Request {
@@ -50,7 +55,9 @@ impl Request {
             Self::StaleTap | Self::Oversized | Self::Conflict { .. } | Self::Watch(_) => {
                 Policy::QUICK
             }
-            Self::Digest => Policy::BULK,
+            Self::Digest | Self::Study => Policy::BULK,
+            // Publish then finds the work done, and does not pay for it again.
+            Self::TranslateAhead(_) => Policy::MAIN,
         }
     }
 
@@ -68,6 +75,7 @@ impl Request {
             Self::Scheduled { .. } => SCHEDULED_LABEL.into(),
             Self::Watch(_) => WATCH_LABEL.into(),
             Self::Digest => DIGEST_LABEL.into(),
+            Self::Study | Self::TranslateAhead(_) => PREPARING_LABEL.into(),
         }
     }
 
@@ -85,7 +93,7 @@ impl Request {
 
 /// The bot's own errands, which the owner did not ask for and hears of only when there is news.
 pub fn is_routine(label: &str) -> bool {
-    label == WATCH_LABEL || label == DIGEST_LABEL
+    [WATCH_LABEL, DIGEST_LABEL, PREPARING_LABEL].contains(&label)
 }
 
 /// Whether a job with this label comes from something that the owner did at that moment.

@@ -12,6 +12,9 @@ pub struct Watch {
     pub following: CommitId,
     pub since: Timestamp,
     pub token: Option<PostToken>,
+    /// Of the post, or whatever else the commit is about.
+    #[serde(default)]
+    pub title: String,
     pub result: Outgoing,
     /// The message that shows the result.
     pub shown_in: Option<i64>,

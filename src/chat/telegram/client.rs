@@ -1,6 +1,6 @@
 //! The methods of the Bot API that the bot and its operator use.
 
-use super::formatting::{document_form, edit_request, send_request};
+use super::formatting::{document_form, edit_request, send_request, stored_file_request};
 use super::transport::{TIMEOUT, Transport, read};
 use crate::chat::incoming::Place;
 use crate::chat::interface::Chat;
@@ -173,6 +173,20 @@ impl Telegram {
         }
     }
 
+    /// A file goes out again only as the kind that it came as. If it is gone, its caption must still not hold up the rest.
+    async fn send_photo(&self, caption: SendMessage, file_id: &str) -> Result<Value, Failure> {
+        for (method, field) in [("sendPhoto", "photo"), ("sendDocument", "document")] {
+            match self
+                .call_method(method, &stored_file_request(&caption, field, file_id))
+                .await
+            {
+                Err(failure) if failure.cause == Cause::Rejected => {}
+                sent => return sent,
+            }
+        }
+        self.send_text(caption).await
+    }
+
     async fn fetch_username(&self) -> Result<String, Failure> {
         let account: BotAccount = read(self.transport.call(&GetMe {}).await?)?;
         Ok(account.username)
@@ -182,13 +196,14 @@ impl Telegram {
 #[async_trait::async_trait]
 impl Chat for Telegram {
     async fn send(&self, to: &Recipient, message: &Outgoing) -> Result<i64, Failure> {
-        let result = match &message.document {
-            Some(document) => {
-                let form = document_form(to, message, document);
-                let request = self.transport.request("sendDocument").multipart(form);
-                self.transport.send(request).await?
-            }
-            None => self.send_text(send_request(to, message)).await?,
+        let result = if let Some(document) = &message.document {
+            let form = document_form(to, message, document);
+            let request = self.transport.request("sendDocument").multipart(form);
+            self.transport.send(request).await?
+        } else if let Some(file_id) = &message.photo {
+            self.send_photo(send_request(to, message), file_id).await?
+        } else {
+            self.send_text(send_request(to, message)).await?
         };
         let sent: SentMessage = read(result)?;
         Ok(sent.message_id)

@@ -3,7 +3,7 @@
 use crate::chat::outgoing::{Button, Document, Outgoing, Recipient};
 use crate::chat::styled::{Style, Styled};
 use reqwest::multipart::{Form, Part};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::ops::Range;
 use teloxide::payloads::{EditMessageText, SendMessage};
 use teloxide::types::{
@@ -37,6 +37,19 @@ pub fn edit_request(to: &Recipient, message_id: i64, message: &Outgoing) -> Edit
     request.entities = Some(entities(&message.text));
     request.reply_markup = keyboard(message);
     request.link_preview_options = Some(NO_PREVIEW);
+    request
+}
+
+/// For a file that Telegram holds already, with `caption`'s text, chat and buttons.
+pub fn stored_file_request(caption: &SendMessage, field: &str, file_id: &str) -> Value {
+    let mut request =
+        json!({ "chat_id": caption.chat_id, "caption": caption.text, field: file_id });
+    if let Some(topic) = caption.message_thread_id {
+        request["message_thread_id"] = json!(topic);
+    }
+    if let Some(keyboard) = &caption.reply_markup {
+        request["reply_markup"] = json!(keyboard);
+    }
     request
 }
 

@@ -210,6 +210,7 @@ fn add_row(plan: &mut Plan, post: &PostId, to: &Destination, page: &Page, date: 
             plan,
             &table,
             &Listing {
+                old_row: None,
                 folder,
                 post,
                 article: &page.article(layout.dialect),

@@ -120,7 +120,7 @@ fn shown_by(routes: &Routes, page: &str) -> Vec<String> {
 }
 
 /// The files in a page bundle's folder, unless another page lives there too.
-fn bundled_with<'a>(site: &'a Site, post: &Post, page: &str) -> Vec<&'a str> {
+pub fn bundled_with<'a>(site: &'a Site, post: &Post, page: &str) -> Vec<&'a str> {
     if !post.id.is_bundle() {
         return Vec::new();
     }

@@ -14,13 +14,17 @@ use crate::site::text::language::Language;
 use crate::site::text::merge;
 use crate::site::tree::{Change, Changes};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 #[derive(Debug, Default)]
 pub struct Plan {
     pub changes: Changes,
     /// Files that come back or move, and were executable. One that stays in its place keeps its mode anyway.
     pub executable: BTreeSet<String>,
+    /// The old path of each file that moves, by its new one.
+    pub renamed: BTreeMap<String, String>,
+    /// By path: the words of a translation that came out as they were, although their source has changed.
+    pub same_words: BTreeMap<String, Vec<String>>,
     pub report: Report,
 }
 
@@ -31,6 +35,12 @@ pub struct Report {
     pub title: String,
     /// Of the post that the commit is about, if it is about one.
     pub token: Option<PostToken>,
+    /// The token that it had, if the commit moves it.
+    pub moved_from: Option<PostToken>,
+    /// Old addresses that no longer lead to it.
+    pub lost_addresses: Vec<String>,
+    /// The heading of the index table that a new post is listed in.
+    pub table: Option<String>,
     pub urls: Vec<(Language, String)>,
     pub dead_links: BTreeSet<String>,
     pub dropped_keys: BTreeSet<String>,
@@ -87,6 +97,25 @@ impl Plan {
         }
     }
 
+    /// For a file whose present text, if it has one, was not read.
+    pub(super) fn add(&mut self, path: &str, text: String) {
+        self.changes.insert(path.to_owned(), Change::Text(text));
+    }
+
+    pub(super) fn rename(&mut self, site: &Site, from: &str, to: &str, content: Change) {
+        // Deleting a file that only this plan had would fail the commit.
+        if site.tree.has(from) {
+            self.remove(from);
+        } else {
+            self.changes.remove(from);
+        }
+        self.changes.insert(to.to_owned(), content);
+        self.renamed.insert(to.to_owned(), from.to_owned());
+        if site.tree.is_executable(from) {
+            self.executable.insert(to.to_owned());
+        }
+    }
+
     pub(super) fn remove(&mut self, path: &str) {
         self.changes.insert(path.to_owned(), Change::Remove);
     }
@@ -130,9 +159,19 @@ impl Plan {
 
     /// When a source and its translation are mended together, the translation has not become stale.
     pub(super) fn keep_stamps_current(&mut self, site: &Site) {
+        self.keep_stamps_current_since(site, &Changes::new());
+    }
+
+    /// The same, where the stamps stand for the sources as `earlier` leaves them.
+    pub(super) fn keep_stamps_current_since(&mut self, site: &Site, earlier: &Changes) {
         let mut new_by_old = HashMap::new();
         for (path, change) in &self.changes {
-            if let (Change::Text(text), Some(old)) = (change, site.tree.id(path)) {
+            let old_path = self.renamed.get(path).unwrap_or(path);
+            let old = match earlier.get(old_path) {
+                Some(Change::Text(text)) => Some(BlobId::of(text)),
+                _ => site.tree.id(old_path).cloned(),
+            };
+            if let (Change::Text(text), Some(old)) = (change, old) {
                 new_by_old.insert(old, BlobId::of(text));
             }
         }

@@ -10,7 +10,8 @@ use crate::site::tree::Change;
 /// For all files together, which keeps a draft and its message within the store's limit for one record.
 const SHOWN_BYTES: usize = 100_000;
 
-/// One for each file: a heading, then `-` for what goes and `+` for what comes. Stamps are left out.
+/// One for each file: a heading, then `-` for what goes, `+` for what comes, and `=` for a translation that stays.
+/// Stamps are left out.
 pub fn differences(site: &Site, plan: &Plan) -> Vec<String> {
     let mut changes: Vec<_> = plan.changes.iter().collect();
     // The post comes in the order of the blog's languages, and then everything else.
@@ -20,16 +21,31 @@ pub fn differences(site: &Site, plan: &Plan) -> Vec<String> {
     let mut sections = Vec::new();
     for (path, change) in changes {
         let language = language_of(site, path).map(|language| format!(" ({language})"));
-        let lines = match change {
+        let old_path = plan.renamed.get(path);
+        let mut lines = match change {
             Change::Text(text) => {
-                let old = site.text(path).unwrap_or_default();
+                let old = site
+                    .text_if_loaded(old_path.unwrap_or(path))
+                    .unwrap_or_default();
                 diff::changed_lines(&without_stamp(old), &without_stamp(text))
             }
+            Change::Bytes(_) | Change::Blob(_) if old_path.is_some() => String::new(),
             Change::Bytes(_) | Change::Blob(_) => format!("+ {path}\n"),
+            Change::Remove if plan.renamed.values().any(|old| old == path) => continue,
             Change::Remove => format!("- {path}\n"),
         };
+        for line in plan
+            .same_words
+            .get(path)
+            .into_iter()
+            .flatten()
+            .flat_map(|block| block.lines())
+        {
+            lines.push_str(&format!("= {line}\n"));
+        }
+        let from = old_path.map(|old| format!("{old} → ")).unwrap_or_default();
         sections.push(format!(
-            "@@ {path}{}\n{lines}",
+            "@@ {from}{path}{}\n{lines}",
             language.unwrap_or_default()
         ));
     }

@@ -7,6 +7,8 @@ use crate::site::config::Section;
 use crate::site::content::article::Article;
 use crate::site::content::convention::translation::{self, Translating};
 use crate::site::content::convention::{self, NewPage, demands};
+use crate::site::content::facts::Facts;
+use crate::site::content::filing::Filing;
 use crate::site::content::layout::{Layout, PostId, SectionFolder};
 use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::page::Page;
@@ -15,12 +17,13 @@ use crate::site::content::site::Site;
 use crate::site::content::voice::{self, TagSpellings};
 use crate::site::content::{addresses, names, neighbours};
 use crate::site::ids::BlobId;
+use crate::site::linking::index::TableChoice;
 use crate::site::linking::prune::{NO_TARGETS, Pruner};
 use crate::site::linking::relink::{self, PageText, Relinker};
 use crate::site::linking::routes::Routes;
 use crate::site::paths;
 use crate::site::problem::Problem;
-use crate::site::text::front_matter::{CATEGORY_KEYS, DESCRIPTION_KEYS, FrontMatter};
+use crate::site::text::front_matter::{CATEGORY_KEYS, DESCRIPTION_KEYS, FrontMatter, TAG_KEYS};
 use crate::site::text::language::Language;
 use crate::site::text::links::{self, Link};
 use crate::site::text::{dates, obsidian};
@@ -32,6 +35,8 @@ pub struct NewPost<'a> {
     pub section: &'a str,
     /// The original first, then its translations.
     pub articles: &'a [(Language, Article)],
+    /// The translations that hold words of the owner's.
+    pub corrected: &'a [Language],
     /// The index heading that the writer chose.
     pub heading: Option<&'a str>,
     /// Those that the writer proposed.
@@ -42,6 +47,11 @@ pub struct NewPost<'a> {
 
 /// What any new post in this section reads, whatever it says. It can be loaded while the post is being written.
 pub struct AnyPostIn<'a>(pub &'a str);
+
+pub struct Placement {
+    pub url: String,
+    pub filing: Filing,
+}
 
 /// What the pages of one new post have in common.
 struct Naming<'a> {
@@ -139,6 +149,31 @@ pub fn plan(loaded: &Loaded<NewPost>) -> Result<Plan, Problem> {
     Ok(plan)
 }
 
+/// Where [`plan`] would put the original. `site` must hold what [`AnyPostIn`] names.
+pub fn placement(site: &Site, new: &NewPost) -> Result<Placement, Problem> {
+    let naming = name(site, new)?;
+    let folder = site
+        .layout
+        .folder_to_write(new.section, &new.articles[0].0)?;
+    // A key that the schema still lacks is asked for at the commit, and seldom moves the page.
+    let page = source_page(site, new, &naming, folder, None, &mut Plan::default());
+    let mut facts = Facts::of(&page.unwrap_or_default().front.render(), None);
+    facts.date.get_or_insert(dates::written(&naming.date));
+    let routes = Routes::current(site);
+    let table = table_for(&routes, new, &naming);
+    let (_, slug) = dates::split_dated_name(paths::file_name(naming.post.name_without_index()));
+    Ok(Placement {
+        url: addresses::url(&site.layout, &naming.origin, Some(&facts)),
+        filing: Filing {
+            slug: Some(slug.to_owned()),
+            date: Some(naming.date.date().to_string()),
+            section: Some(folder.section.clone()),
+            categories: Some(facts.categories(site.layout.dialect.syntax)),
+            table: table.and_then(|table| rows::heading_in(&routes, folder, &table)),
+        },
+    })
+}
+
 fn name<'a>(site: &'a Site, new: &NewPost) -> Result<Naming<'a>, Problem> {
     let layout = &site.layout;
     let (language, original) = &new.articles[0];
@@ -200,6 +235,7 @@ fn write_pages(
                 post: Some(&naming.post),
             };
             page.front = translating.front_matter(&source.front, |file| routes.exists(file));
+            set_own_tags(&mut page.front, original, article, layout);
             TagSpellings::of(site, folder).respell(&mut page.front);
             set_words(&mut page, article, layout);
             if demands::check(&folder.rules.schema, &page.front, None).is_err() {
@@ -227,7 +263,11 @@ fn write_pages(
         page.body =
             pruner.prune_and_make_safe(&relinker.carry_over(&body), &mut plan.report.dead_links);
         if let Some(source_blob) = &source_blob {
-            page.stamp(&origin_folder.language, source_blob, true);
+            page.stamp(
+                &origin_folder.language,
+                source_blob,
+                !new.corrected.contains(&folder.language),
+            );
         }
         let text = page.render(layout.dialect);
         source_blob.get_or_insert_with(|| BlobId::of(&text));
@@ -264,6 +304,25 @@ fn source_page(
     Ok(page)
 }
 
+/// A translation has its source's tags, unless the owner has corrected them.
+fn set_own_tags(
+    front: &mut FrontMatter,
+    original: &Article,
+    translated: &Article,
+    layout: &Layout,
+) {
+    let only_in = |own: &Article, other: &Article| -> Vec<_> {
+        let tags = own.tags.iter().filter(|tag| !other.tags.contains(tag));
+        tags.map(|tag| layout.dialect.safe_value(tag)).collect()
+    };
+    let key = front.key_among(TAG_KEYS).unwrap_or(TAG_KEYS[0]).to_owned();
+    front.edit_list(
+        &key,
+        &only_in(original, translated),
+        &only_in(translated, original),
+    );
+}
+
 /// The title stands in for a description, as it does in the source.
 fn set_words(page: &mut Page, translated: &Article, layout: &Layout) {
     page.set_title(&translated.title, layout.dialect);
@@ -286,18 +345,17 @@ fn add_rows(
 ) {
     let written = plan.changes.clone();
     let routes = Routes::new(site, &written);
-    let tags = [&new.articles[0].1.tags[..], &naming.section.tags].concat();
-    let Some(table) = rows::choose_table(&routes, new.section, |index| {
-        index.choose(new.heading, &tags)
-    }) else {
+    let Some(table) = table_for(&routes, new, naming) else {
         return;
     };
+    plan.report.table = rows::heading_in(&routes, pages[0].0, &table);
     for &(folder, article) in pages {
         rows::add(
             &routes,
             plan,
             &table,
             &Listing {
+                old_row: None,
                 folder,
                 post: &naming.post,
                 article,
@@ -305,6 +363,13 @@ fn add_rows(
             },
         );
     }
+}
+
+fn table_for(routes: &Routes, new: &NewPost, naming: &Naming) -> Option<TableChoice> {
+    let tags = [&new.articles[0].1.tags[..], &naming.section.tags].concat();
+    rows::choose_table(routes, new.section, |index| {
+        index.choose(new.heading, &tags)
+    })
 }
 
 fn date_of(

@@ -1,7 +1,8 @@
 //! Deleting or unpublishing a post, with every link to it.
 
 use super::plan::Plan;
-use super::{orphans, uploads, visibility};
+use super::{orphans, redirects, uploads, visibility};
+use crate::site::content::addresses;
 use crate::site::content::loading::{Catalogue, Loaded, Needs};
 use crate::site::content::posts::Post;
 use crate::site::content::site::Site;
@@ -39,11 +40,7 @@ impl Impact {
         let (indexes, linking) = pages
             .into_iter()
             .partition(|path| unlink::is_listing(site, path));
-        let mentions = [
-            settings_that_name(site, &post),
-            pages_that_mention(site, &post),
-        ]
-        .concat();
+        let mentions = mentions_of(site, &post);
         Self {
             linking,
             indexes,
@@ -83,6 +80,12 @@ pub fn plan(loaded: &Loaded<Impact>, removal: Removal) -> Result<Plan, Problem> 
             for path in post.paths().chain(impact.images.iter().map(String::as_str)) {
                 plan.remove(path);
             }
+            for path in post.paths() {
+                let route = addresses::route(&site.layout, path, site.facts(path));
+                for redirect in redirects::pages_leading_to(site, &route) {
+                    plan.remove(&redirect);
+                }
+            }
         }
         Removal::Unpublish => {
             for file in post.files.iter().filter(|file| !file.is_hidden(site)) {
@@ -100,6 +103,15 @@ pub fn plan(loaded: &Loaded<Impact>, removal: Removal) -> Result<Plan, Problem> 
     plan.report.unlinked = impact.linking.iter().cloned().collect();
     plan.keep_stamps_current(site);
     Ok(plan)
+}
+
+/// The files that name the post outside a link.
+pub fn mentions_of(site: &Site, post: &Post) -> Vec<String> {
+    [
+        settings_that_name(site, post),
+        pages_that_mention(site, post),
+    ]
+    .concat()
 }
 
 fn settings_that_name(site: &Site, post: &Post) -> Vec<String> {

@@ -7,7 +7,7 @@ use crate::site::content::image_names;
 use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::posts::Post;
 use crate::site::content::site::Site;
-use crate::site::ids::BlobId;
+use crate::site::ids::{BlobId, PostToken};
 use crate::site::linking::routes::Routes;
 use crate::site::linking::unlink;
 use crate::site::paths::{self, HIDDEN_SUFFIX};
@@ -17,6 +17,7 @@ use crate::site::tree::{Change, Tree};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Reversal {
     before: Arc<Tree>,
     after: Arc<Tree>,
@@ -211,8 +212,18 @@ impl Reversal {
 
     fn keep_adopted_images(&self, site: &Site, plan: &mut Plan) {
         let mentions = Mentions::outside(site, |path| self.touched.contains(path));
-        let is_adopted =
-            |path: &str| image_names::word_of(path).is_some() && !mentions.leave_unused(path);
+        let returning: BTreeSet<_> = self
+            .touched
+            .iter()
+            .filter_map(|path| self.before.id(path))
+            .collect();
+        let has_only_moved =
+            |path: &str| site.tree.id(path).is_some_and(|id| returning.contains(id));
+        let is_adopted = |path: &str| {
+            image_names::word_of(path).is_some()
+                && !mentions.leave_unused(path)
+                && !has_only_moved(path)
+        };
         plan.changes
             .retain(|path, change| *change != Change::Remove || !is_adopted(path));
     }
@@ -237,12 +248,27 @@ impl Reversal {
         Ok(())
     }
 
+    /// Where the commit moved a post: the token that it gave the post, and the one that the post had before.
+    fn move_among(&self, site: &Site, pages: &[&String]) -> Option<[PostToken; 2]> {
+        let token_in = |tree: &Tree| {
+            let path = pages.iter().find(|path| tree.has(path))?;
+            Some(site.layout.token(&site.layout.post_at(path)?.0))
+        };
+        let tokens = [token_in(&self.after)?, token_in(&self.before)?];
+        (tokens[0] != tokens[1]).then_some(tokens)
+    }
+
     /// Says which post leaves or returns, if one does.
     fn report_post(&self, site: &Site, plan: &mut Plan) -> Result<(), Problem> {
         let pages = self.posts_added_or_removed(site);
         let Some((post, _)) = pages.first().and_then(|path| site.layout.post_at(path)) else {
             return Ok(());
         };
+        if let Some([from, to]) = self.move_among(site, &pages) {
+            plan.report.moved_from = Some(from);
+            plan.report.token = Some(to);
+            return Ok(());
+        }
         let mut possible_paths = Vec::new();
         for folder in site.layout.folders_of(&post.section) {
             let path = folder.path_of(&post);

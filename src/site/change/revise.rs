@@ -1,10 +1,12 @@
-//! Revising a post in every language, at the same paths.
+//! Revising a post in every language.
 
 use super::patch::{Destination, Patch};
 use super::plan::Plan;
+use super::refile::Refiling;
 use super::uploads::Uploads;
 use super::{orphans, rows};
 use crate::site::content::article::Article;
+use crate::site::content::filing::Filing;
 use crate::site::content::loading::{Loaded, Needs};
 use crate::site::content::page::Page;
 use crate::site::content::photos::Images;
@@ -19,6 +21,7 @@ use crate::site::text::language::Language;
 use crate::site::text::replacement::{self, Replacement};
 use crate::site::text::syntax::Dialect;
 use crate::site::text::units::{Translations, TranslationsByLanguage};
+use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,6 +36,7 @@ pub struct Revision<'a> {
     /// The file that the owner saw the revision against.
     pub based_on: &'a BlobId,
     pub article: &'a Article,
+    pub refiled: &'a Filing,
 }
 
 /// How a revision reaches one translation.
@@ -74,6 +78,7 @@ pub struct RevisionParts<'a> {
     pub images: &'a Images,
     /// For the names of new photos.
     pub date: Date,
+    pub now: ZonedDateTime,
 }
 
 impl Needs for WholePost {
@@ -108,7 +113,25 @@ impl Needs for Revision<'_> {
             };
             files.extend(relink::files_for_anchors(&Routes::current(site), page));
         }
+        files.extend(
+            self.refiling(site)
+                .map(|refiling| refiling.files())
+                .unwrap_or_default(),
+        );
         files
+    }
+}
+
+impl Revision<'_> {
+    fn refiling<'s>(&'s self, site: &'s Site) -> Option<Refiling<'s>> {
+        if self.refiled.is_empty() {
+            return None;
+        }
+        Some(Refiling {
+            site,
+            post: &self.post.0,
+            changes: self.refiled,
+        })
     }
 }
 
@@ -203,6 +226,9 @@ impl Loaded<Revision<'_>> {
         orphans::release_images(site, &mut plan, |_| true);
         plan.report.title = self.request().article.title.clone();
         plan.report.token = Some(site.layout.token(&self.revised_post().id));
+        if let Some(refiling) = self.request().refiling(site) {
+            refiling.add_to(&mut plan, &parts.now)?;
+        }
         Ok(plan)
     }
 
@@ -242,6 +268,12 @@ impl Loaded<Revision<'_>> {
         {
             let tags = TagSpellings::of(self.site(), folder);
             patch.apply_to_tags(&mut page, |tag| tags.spell(tag));
+        }
+        if let Some(patch) = &patch
+            && page.article(self.dialect()).words() == old.article(self.dialect()).words()
+        {
+            plan.same_words
+                .insert(file.path.clone(), patch.replaced_in(&old));
         }
         // A file without a stamp is the owner's own, and a stamp would hand it to `/translate`.
         if old.is_stamped() {

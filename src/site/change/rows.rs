@@ -7,7 +7,7 @@ use crate::site::content::layout::{PostId, SectionFolder};
 use crate::site::content::page::Page;
 use crate::site::content::site::Site;
 use crate::site::ids::BlobId;
-use crate::site::linking::index::{IndexPage, NewRow, TableChoice};
+use crate::site::linking::index::{IndexPage, NewRow, OldRow, TableChoice};
 use crate::site::linking::routes::Routes;
 use jiff::civil::Date;
 
@@ -17,10 +17,22 @@ pub struct Listing<'a> {
     pub post: &'a PostId,
     pub article: &'a Article,
     pub date: Date,
+    /// Where it was listed before a move.
+    pub old_row: Option<&'a OldRow>,
 }
 
+/// With one of each other section, whose tables a revision may name.
 pub fn index_files(site: &Site, section: &str) -> Vec<BlobId> {
-    site.tree.ids(site.layout.index_paths(section))
+    let layout = &site.layout;
+    let mut paths = layout.index_paths(section);
+    for folder in layout
+        .folders
+        .iter()
+        .filter(|folder| folder.language == site.blog.languages[0])
+    {
+        paths.push(layout.index_path(folder));
+    }
+    site.tree.ids(paths)
 }
 
 /// Asks the section's indexes in turn, the source language's first.
@@ -37,6 +49,12 @@ pub fn choose_table(
         }
     }
     None
+}
+
+/// As this language's index calls the table.
+pub fn heading_in(routes: &Routes, folder: &SectionFolder, table: &TableChoice) -> Option<String> {
+    let path = routes.site.layout.index_path(folder);
+    IndexPage::read(routes, &path, routes.site.text(&path)?).heading_for(table)
 }
 
 /// Does nothing where the index has no table of links, or lists the post already.
@@ -57,6 +75,7 @@ pub fn add(routes: &Routes, plan: &mut Plan, table: &TableChoice, listing: &List
             article: listing.article,
             date: listing.date,
             target,
+            old: listing.old_row,
         },
     ) {
         plan.write(site, &index_path, text);

@@ -74,6 +74,7 @@ pub fn republish(loaded: &Loaded<Republication>) -> Result<Plan, Problem> {
                 &mut plan,
                 table,
                 &Listing {
+                    old_row: None,
                     folder,
                     post: &post.id,
                     article: &article,
@@ -147,11 +148,7 @@ fn rename(
     if site.tree.has(to) {
         return Err(Problem::Clash(vec![to.to_owned()]));
     }
-    plan.remove(from);
-    plan.changes.insert(to.to_owned(), content);
-    if site.tree.is_executable(from) {
-        plan.executable.insert(to.to_owned());
-    }
+    plan.rename(site, from, to, content);
     Ok(())
 }
 

@@ -69,6 +69,21 @@ pub fn route(layout: &Layout, path: &str, facts: Option<&Facts>) -> String {
     tidied(&route)
 }
 
+/// The file that would answer at this address if it were served as it is.
+pub fn served_file(layout: &Layout, route: &str) -> String {
+    let ending = if route.ends_with(".html") {
+        ""
+    } else if route.ends_with('/') || !layout.generator.links_to_source_files() {
+        "/index.html"
+    } else {
+        ".html"
+    };
+    paths::join(&[
+        layout.static_folder(),
+        &paths::join(&[&format!("{route}{ending}")]),
+    ])
+}
+
 fn tidied(route: &str) -> String {
     regex!("/{2,}").replace_all(route, "/").into_owned()
 }
@@ -100,7 +115,7 @@ pub fn pin(layout: &Layout, front: &mut FrontMatter, post: &PostId, folder: &Sec
 }
 
 /// The folder whose rules hold for a file, which is another language's where the generator goes by a key.
-fn in_stated_language<'a>(
+pub fn in_stated_language<'a>(
     layout: &'a Layout,
     folder: &'a SectionFolder,
     facts: &Facts,

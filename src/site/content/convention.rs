@@ -7,6 +7,7 @@ pub mod demands;
 pub mod expectations;
 mod keys;
 mod new_page;
+pub mod refiling;
 mod required_keys;
 mod samples;
 mod setting;

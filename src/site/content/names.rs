@@ -1,6 +1,7 @@
 //! File names for new posts.
 
 use super::facts::Facts;
+use super::filing::Filing;
 use super::layout::{PostId, SectionFolder};
 use super::site::Site;
 use super::{addresses, neighbours};
@@ -93,6 +94,8 @@ pub fn unused(site: &Site, folder: &SectionFolder, title: &str, date: &ZonedDate
             let address = addresses::route(layout, &path, Some(&facts));
             // A pattern without the name in it gives every candidate the same address, and must not be waited on.
             taken_files.contains(&identity(&path))
+                || site.tree.has(&addresses::served_file(layout, &address))
+                    && address.contains(last_word)
                 || post.is_bundle() && site.tree.has_folder(paths::parent(&path))
                 || taken_addresses.contains(&address) && address.contains(last_word)
         };
@@ -104,8 +107,54 @@ pub fn unused(site: &Site, folder: &SectionFolder, title: &str, date: &ZonedDate
     }
 }
 
+/// The post's name in `folder` once these changes are made. `day` is its date by then.
+pub fn refiled(
+    site: &Site,
+    old: &PostId,
+    folder: &SectionFolder,
+    changes: &Filing,
+    day: Date,
+) -> PostId {
+    let name = old.name_without_index();
+    let (day_in_name, old_slug) = dates::split_dated_name(paths::file_name(name));
+    let slug = changes.slug.as_deref().map_or(old_slug.to_owned(), slug);
+    let stem = if changes.section.is_some() {
+        Habits::of(site, folder).stem(&slug, day)
+    } else if changes.date.is_some() {
+        let dated = regex!(r"^\d{4}(/\d\d){0,2}(/|$)")
+            .find(paths::parent(name))
+            .map_or("", |found| found.as_str());
+        let folders = &day.strftime("%Y/%m/%d").to_string()[..dated.trim_end_matches('/').len()];
+        let prefix = day_in_name.map(|_| format!("{day}-")).unwrap_or_default();
+        paths::join(&[
+            folders,
+            &paths::parent(name)[dated.len()..],
+            &(prefix + &slug),
+        ])
+    } else {
+        format!("{}{slug}", &name[..name.len() - old_slug.len()])
+    };
+    PostId {
+        section: folder.section.clone(),
+        name: if old.is_bundle() {
+            format!("{stem}/index")
+        } else {
+            stem
+        },
+        extension: old.extension.clone(),
+    }
+}
+
+/// Another page that some generator or file system would take for the one at `path`.
+pub fn same_file<'a>(site: &'a Site, path: &str, is_own: impl Fn(&str) -> bool) -> Option<&'a str> {
+    let wanted = identity(path);
+    site.tree
+        .paths()
+        .find(|other| !is_own(other) && identity(other) == wanted)
+}
+
 /// Lower-case letters and digits of any script, joined by hyphens.
-fn slug(title: &str) -> String {
+pub fn slug(title: &str) -> String {
     let title: String = title.to_lowercase().nfkc().collect();
     let words: Vec<_> = regex!(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
         .find_iter(&title)
@@ -123,7 +172,7 @@ fn slug(title: &str) -> String {
 }
 
 /// Empty where an address follows from the path, since a free path then has a free address.
-fn addresses_in_use(site: &Site) -> HashSet<String> {
+pub fn addresses_in_use(site: &Site) -> HashSet<String> {
     let layout = &site.layout;
     if layout.generator.links_to_source_files() {
         return HashSet::new();

@@ -11,7 +11,7 @@ use crate::site::text::language::Language;
 use crate::site::text::{dates, plain};
 use jiff::ZonedDateTime;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 #[derive(Debug, Clone)]
 pub struct Post {
@@ -54,8 +54,19 @@ pub fn all(site: &Site) -> Vec<Post> {
     posts
 }
 
-/// The one post that a button's token stands for.
+/// The one post that a button's token stands for, wherever the bot has moved it since.
 pub fn find(site: &Site, token: &PostToken) -> Result<Post, Problem> {
+    let later = std::iter::successors(Some(token), |token| site.moves.get(token));
+    for token in later.take(site.moves.len() + 1) {
+        match find_unmoved(site, token) {
+            Err(Problem::NoSuchPost) => {}
+            found => return found,
+        }
+    }
+    Err(Problem::NoSuchPost)
+}
+
+fn find_unmoved(site: &Site, token: &PostToken) -> Result<Post, Problem> {
     let (mut matching, others): (Vec<_>, Vec<_>) = all(site)
         .into_iter()
         .partition(|post| site.layout.token(&post.id) == *token);
@@ -119,19 +130,30 @@ fn joined(
     joined
 }
 
-/// Newest first: the posts whose titles, in any language, or file name hold every word.
-pub fn search(catalogue: &Catalogue, words: &str) -> Vec<Post> {
+/// The posts that hold every word, newest first. Those whose titles or file name hold them all come before the rest.
+///
+/// `in_text` has the files that the search index finds for each word.
+pub fn search(catalogue: &Catalogue, words: &[&str], in_text: &[HashSet<&str>]) -> Vec<Post> {
     let site = catalogue.site();
-    let words = plain::folded(words);
-    let mut posts = all(site);
-    if !words.is_empty() {
-        posts.retain(|post| {
-            let names = post.searchable_names(site);
-            words.split_whitespace().all(|word| names.contains(word))
-        });
+    let words: Vec<_> = words.iter().map(|word| plain::folded(word)).collect();
+    let mut found = Vec::new();
+    for post in all(site) {
+        let names = if words.is_empty() {
+            String::new()
+        } else {
+            post.searchable_names(site)
+        };
+        let holds = |(word, files): (&String, &HashSet<&str>)| {
+            names.contains(word) || post.paths().any(|path| files.contains(path))
+        };
+        if words.iter().zip(in_text).all(holds) {
+            let is_named = words.iter().all(|word| names.contains(word));
+            let date = post.date(site).map(|date| date.timestamp());
+            found.push((Reverse((is_named, date)), post));
+        }
     }
-    posts.sort_by_cached_key(|post| Reverse(post.date(site).map(|date| date.timestamp())));
-    posts
+    found.sort_by_key(|(rank, _)| *rank);
+    found.into_iter().map(|(_, post)| post).collect()
 }
 
 impl Post {

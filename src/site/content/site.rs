@@ -6,7 +6,7 @@ use super::facts::{Facts, FactsByBlob};
 use super::layout::{Blog, Layout};
 use crate::site::config::Config;
 use crate::site::generators::project::Files;
-use crate::site::ids::BlobId;
+use crate::site::ids::{BlobId, PostToken};
 use crate::site::problem::Problem;
 use crate::site::tree::Tree;
 use std::collections::{BTreeMap, HashMap};
@@ -20,6 +20,8 @@ pub struct Site {
     pub layout: Layout,
     /// The generator's own configuration, by path. The bot never edits it.
     pub setting_files: BTreeMap<String, String>,
+    /// The token that each post has since it was moved, by the one that it had. Old buttons carry that.
+    pub moves: HashMap<PostToken, PostToken>,
     /// Every blob that has been asked for. `None` for one that is gone, or is not text.
     pub(super) texts: Arc<HashMap<BlobId, Option<String>>>,
     pub(super) facts: Option<Arc<FactsByBlob>>,
@@ -52,6 +54,7 @@ impl Site {
             config: given.config.clone(),
             layout: found.layout,
             setting_files: found.setting_files,
+            moves: HashMap::new(),
             texts: Arc::default(),
             facts: None,
             left_behind: None,

@@ -105,16 +105,8 @@ fn source_of(site: &Site, path: &str) -> Option<String> {
 }
 
 fn first_paragraph(page: &Page) -> Option<String> {
-    let blocks = markdown::block_texts(&page.body);
-    let paragraph = blocks
-        .into_iter()
-        .find(|block| block.starts_with(char::is_alphabetic))?;
-    Some(
-        plain::one_line(&markdown::prose(paragraph))
-            .chars()
-            .take(QUOTED_CHARS)
-            .collect(),
-    )
+    let paragraph = markdown::first_paragraph(&page.body)?;
+    Some(paragraph.chars().take(QUOTED_CHARS).collect())
 }
 
 fn register_of(prose: &str, language: &Language) -> Option<String> {

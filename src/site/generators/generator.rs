@@ -8,6 +8,7 @@ use crate::site::text::links::{Form, Link};
 use crate::site::text::syntax::Syntax;
 use crate::site::tree::Tree;
 use regex::Regex;
+use std::collections::BTreeMap;
 
 /// What a post's address can be made from.
 pub struct PostNames<'a> {
@@ -104,6 +105,15 @@ pub trait Generator: Syntax {
 
     /// The front-matter key and value that tie a page to its address, where it would otherwise drift or clash.
     fn address_key(&self, _new: &NewAddress) -> Option<(&'static str, String)> {
+        None
+    }
+
+    /// The front-matter key that lists a page's old addresses, where the site sends readers on from them.
+    fn redirect_key(
+        &self,
+        _rules: &Rules,
+        _settings: &BTreeMap<String, String>,
+    ) -> Option<&'static str> {
         None
     }
 

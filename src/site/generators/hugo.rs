@@ -15,6 +15,7 @@ use crate::site::text::prose::{BoldRepair, Prose};
 use crate::site::text::syntax::{CodeSpan, Syntax};
 use crate::site::tree::Tree;
 use regex::{Captures, Regex, regex};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
@@ -113,6 +114,11 @@ impl Generator for Hugo {
             "/{prefix}/{stated}{}",
             if is_a_file { "" } else { "/" }
         ))
+    }
+
+    /// Hugo's releases disagree on whether an alias gets the language's prefix.
+    fn redirect_key(&self, rules: &Rules, _: &BTreeMap<String, String>) -> Option<&'static str> {
+        rules.prefix.is_empty().then_some("aliases")
     }
 
     fn address_key(&self, new: &NewAddress) -> Option<(&'static str, String)> {

@@ -14,6 +14,7 @@ use crate::site::text::spans;
 use crate::site::text::syntax::{CodeSpan, Syntax};
 use crate::site::tree::Tree;
 use regex::{Regex, regex};
+use std::collections::BTreeMap;
 
 pub struct Jekyll;
 
@@ -77,6 +78,16 @@ impl Generator for Jekyll {
     fn stated_address(&self, stated: &str, rules: &Rules) -> Option<String> {
         let prefix = if rules.adds_prefix { &rules.prefix } else { "" };
         Some(format!("/{prefix}/{stated}"))
+    }
+
+    fn redirect_key(
+        &self,
+        rules: &Rules,
+        settings: &BTreeMap<String, String>,
+    ) -> Option<&'static str> {
+        let plugin = regex!(r"(?m)^[^#\n]*jekyll-redirect-from");
+        let is_loaded = settings.values().any(|text| plugin.is_match(text));
+        (is_loaded && rules.prefix.is_empty()).then_some("redirect_from")
     }
 
     fn address_key(&self, new: &NewAddress) -> Option<(&'static str, String)> {

@@ -5,5 +5,5 @@ mod columns;
 mod index_page;
 mod table;
 
-pub use cells::NewRow;
-pub use index_page::{IndexPage, TableChoice, headings};
+pub use cells::{NewRow, OldRow};
+pub use index_page::{IndexPage, TableChoice, headings, is_same_heading};

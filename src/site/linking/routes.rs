@@ -116,6 +116,10 @@ impl<'a> Routes<'a> {
         percent::encode(&paths::relative(from, to))
     }
 
+    pub fn url(&self, path: &str) -> String {
+        addresses::url(&self.site.layout, path, self.facts(path).as_deref())
+    }
+
     fn follow_address(&self, from: &str, target: &str, is_image: bool) -> Target {
         let on_own_origin = self.below_origin(target);
         let written = on_own_origin

@@ -52,24 +52,6 @@ pub fn split_dated_name(name: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// Also reads `18:30`, `tomorrow 9:00` and `in 2h`. A time of day is required.
-pub fn parse_upcoming(text: &str, now: &ZonedDateTime) -> Result<ZonedDateTime, Problem> {
-    let unreadable = || Problem::UnreadableDate(text.to_owned());
-    if let Some(wait) = text.strip_prefix("in ").or(text.strip_prefix('+')) {
-        let wait: jiff::Span = wait.parse().map_err(|_| unreadable())?;
-        return now.checked_add(wait).map_err(|_| unreadable());
-    }
-    let parts = take_apart(text).ok_or_else(unreadable)?;
-    let time = parts.time.ok_or_else(unreadable)?;
-    let moment = match parts.day.trim().to_lowercase().trim_end_matches(" at") {
-        "" => next_time_of_day(time, now),
-        "today" | "오늘" | "今日" => days_ahead(0, time, now),
-        "tomorrow" | "내일" | "明日" => days_ahead(1, time, now),
-        _ => return parse(text, now.time_zone()),
-    };
-    moment.ok_or_else(unreadable)
-}
-
 /// Today if that time is still to come, and otherwise tomorrow.
 pub fn next_time_of_day(time: Time, now: &ZonedDateTime) -> Option<ZonedDateTime> {
     let days = if time > now.time() { 0 } else { 1 };
@@ -285,23 +267,6 @@ mod tests {
             assert_eq!(
                 parse(text, &seoul()),
                 Err(Problem::UnreadableDate(text.into()))
-            );
-        }
-    }
-
-    #[test]
-    fn an_upcoming_time_counts_from_now() {
-        let now = parse("2027-03-04 12:00", &seoul()).unwrap();
-        let cases = [
-            ("18:30", "2027-03-04T18:30"),
-            ("12:00", "2027-03-05T12:00"),
-            ("내일 9:00", "2027-03-05T09:00"),
-            ("in 2h", "2027-03-04T14:00"),
-        ];
-        for (text, expected) in cases {
-            assert_eq!(
-                written(&parse_upcoming(text, &now).unwrap()),
-                format!("{expected}:00+09:00")
             );
         }
     }

@@ -203,6 +203,15 @@ pub fn prose(text: &str) -> String {
     not_words.replace_all(&words, " ").into_owned()
 }
 
+/// The words of the first block that opens with one, on one line.
+pub fn first_paragraph(body: &str) -> Option<String> {
+    let blocks = block_texts(body);
+    let paragraph = blocks
+        .iter()
+        .find(|block| block.starts_with(char::is_alphanumeric))?;
+    Some(super::plain::one_line(&prose(paragraph)))
+}
+
 /// Markdown that shows exactly this line of plain text.
 pub fn literal(text: &str) -> String {
     let brackets_pair = has_as_many_closing_brackets(text) && text.find('[') <= text.find(']');

@@ -30,6 +30,24 @@ pub fn carry_over(from: &str, to: &str, onto: &str) -> Option<String> {
     Some(edits.apply(from))
 }
 
+/// The same by whole lines. Where both have changed a line, `to` wins, and the flag says so.
+pub fn carry_over_lines(from: &str, to: &str, onto: &str) -> (String, bool) {
+    let changes = changed_spans(&lines(from), &lines(to));
+    let mut edits = Edits::default();
+    let mut has_overlap = false;
+    for (old, own) in changed_spans(&lines(from), &lines(onto)) {
+        if changes.iter().any(|(changed, _)| collide(changed, &old)) {
+            has_overlap = true;
+        } else {
+            edits.replace(old, &onto[own]);
+        }
+    }
+    for (old, new) in changes {
+        edits.replace(old, &to[new]);
+    }
+    (edits.apply(from), has_overlap)
+}
+
 /// `new` with the line endings of `original`: each line that is still there keeps its own.
 pub fn with_line_endings_of(original: &str, new: String) -> String {
     if !original.contains("\r\n") {

@@ -24,6 +24,15 @@ pub fn one_line(text: &str) -> String {
     words.join(" ")
 }
 
+/// On one line, with an ellipsis if it was longer.
+pub fn shortened(text: &str, chars: usize) -> String {
+    let line = one_line(text);
+    match line.char_indices().nth(chars) {
+        Some((cut, _)) => format!("{}…", &line[..cut]),
+        None => line,
+    }
+}
+
 /// Equal for texts that differ only in letter case or in how their letters are composed.
 pub fn folded(text: &str) -> String {
     text.nfc().collect::<String>().to_lowercase()

@@ -116,6 +116,11 @@ impl Lambda {
 
     /// The process ids of the instances that are waiting for an event.
     #[allow(dead_code, reason = "only the benchmark reads memory use")]
+    #[allow(dead_code, reason = "only the benchmark uses it")]
+    pub fn recycle(&self) {
+        self.idle.lock().unwrap().clear();
+    }
+
     pub fn idle_processes(&self) -> Vec<u32> {
         self.idle
             .lock()

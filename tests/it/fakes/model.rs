@@ -112,6 +112,10 @@ impl Model {
 }
 
 impl Ask {
+    pub fn system(&self) -> &str {
+        text_of(&self.body["messages"][0])
+    }
+
     fn read(body: Value) -> Self {
         let messages = body["messages"].as_array().unwrap();
         let system = text_of(&messages[0]);

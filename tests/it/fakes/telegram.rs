@@ -102,7 +102,7 @@ impl Telegram {
                     fields["commands"].take(),
                 );
             }
-            "sendmessage" | "senddocument" => {
+            "sendmessage" | "senddocument" | "sendphoto" => {
                 self.last_id += 1;
                 fields["message_id"] = self.last_id.into();
                 return self.show(fields);

@@ -184,8 +184,11 @@ impl<'a> Owner<'a> {
         }
         let mut found = Vec::new();
         for message in &self.seen {
-            let labelled =
-                buttons(message).filter(|button| text(&button["text"]).starts_with(label));
+            let labelled = buttons(message).filter(|button| {
+                text(&button["text"])
+                    .trim_start_matches("🗑 ")
+                    .starts_with(label)
+            });
             let exact = labelled.filter(|button| label != "Publish" || button["text"] == label);
             found.extend(
                 exact.map(|button| (message.clone(), text(&button["callback_data"]).to_owned())),

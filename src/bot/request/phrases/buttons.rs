@@ -7,7 +7,7 @@ phrases! {
     apply_as_is(): "Apply as it is", "그대로 적용", "そのまま適用";
     bring_back(): "Bring the notes back", "메모 다시 가져오기", "メモを呼び戻す";
     cancel(): "Cancel", "취소", "キャンセル";
-    delete(): "Delete", "삭제", "削除";
+    delete(): "🗑 Delete", "🗑 삭제", "🗑 削除";
     discard(): "Discard", "버리기", "破棄";
     draft_from_link(): "Draft a post from the link", "링크로 초안 쓰기", "リンクから下書きを作る";
     get_file(): "Get as .md", ".md 파일 받기", ".md で受け取る";
@@ -34,7 +34,7 @@ phrases! {
     show_draft(): "Show the draft", "초안 보기", "下書きを見る";
     translate(): "Translate", "번역", "翻訳";
     translate_afresh(language): "Translate {language} afresh", "{language} 새로 번역", "{language} を翻訳し直す";
-    undo(): "Undo", "되돌리기", "元に戻す";
-    unpublish(): "Unpublish", "비공개", "非公開";
+    undo(): "↩️ Undo", "↩️ 되돌리기", "↩️ 元に戻す";
+    unpublish(): "🙈 Unpublish", "🙈 비공개", "🙈 非公開";
     unschedule(): "Cancel the schedule", "예약 취소", "予約を取り消す";
 }

@@ -43,7 +43,7 @@ phrases! {
         "送信後にその部分が変更されたため、編集を反映できません。直すには下書きか記事のメッセージに返信してください。";
     only_words_are_revised():
         "An edit changes the title, description, tags and text. The other front matter stays as it was.",
-        "수정으로는 제목, 설명, 태그, 본문만 바뀝니다. 다른 front matter 항목은 그대로입니다.",
+        "수정으로는 제목, 설명, 태그, 본문만 바뀝니다. 다른 프런트매터 항목은 그대로입니다.",
         "編集で変わるのはタイトル・説明・タグ・本文です。ほかのフロントマターはそのままです。";
     notes_set_aside(count, days):
         "Notes set aside: {count}. They are kept for {days} days.",

@@ -39,9 +39,9 @@ phrases! {
         "あったことを文章や写真、音声で聞かせてください。/post と入力すると、会話がブログのすべての言語の記事になり、1 つのコミットで公開されます。記事を直すには、その記事のメッセージに返信してください。";
     your_id(id): "Your Telegram id is {id}.", "텔레그램 ID: {id}", "あなたの Telegram ID は {id} です。";
     unknown_command(name):
-        "There is no /{name}, and the message was not kept. /help lists the commands.",
-        "/{name} 명령은 없으며 이 메시지는 저장하지 않았습니다. /help 에서 명령을 확인하세요.",
-        "/{name} というコマンドはなく、このメッセージは保存していません。コマンドは /help で確認できます。";
+        "There is no /{name}. /help lists the commands.",
+        "/{name} 명령은 없습니다. /help 에서 명령을 확인하세요.",
+        "/{name} というコマンドはありません。/help で一覧を見られます。";
     section_command(name): "publish the conversation in {name}", "대화를 {name} 섹션에 발행", "会話を {name} に公開";
     about_post(): "publish the conversation; a title may follow", "대화를 글로 발행 (제목 지정 가능)", "会話を記事として公開（タイトル指定可）";
     about_techpost(): "publish it as a technical article", "대화를 기술 글로 발행", "会話を技術記事として公開";
@@ -51,7 +51,10 @@ phrases! {
     about_schedule(): "publish a draft at a set time", "초안 발행 예약", "下書きの公開を予約";
     about_new(): "start a new conversation", "새 대화 시작", "新しい会話を始める";
     about_notes(): "collect messages without answers, or stop", "답변 없이 메모만 모으기 켜기/끄기", "返答なしでメモを集めるモードの切り替え";
-    about_posts(): "find a post to revise, fetch or remove", "글을 찾아 수정, 받기, 삭제", "記事を探して修正・取得・削除";
+    about_posts():
+        "search your posts, to read, revise or remove one",
+        "글 검색 (읽기, 수정, 삭제)",
+        "記事を検索（閲覧・修正・削除）";
     about_delete(): "delete a post in every language", "모든 언어에서 글 삭제", "記事をすべての言語から削除";
     about_unpublish(): "take a post off the site, or put it back", "글을 비공개로 하거나 다시 발행", "記事の非公開と再公開";
     about_translate(): "fill in missing and outdated translations", "빠졌거나 오래된 번역 채우기", "足りない翻訳と古い翻訳を補う";
@@ -59,8 +62,19 @@ phrases! {
     about_feeds(): "show what is new in your feeds", "피드의 새 글 보기", "フィードの新着を見る";
     about_mask(): "add or list words that must stay private", "공개하면 안 되는 단어 추가, 보기", "公開してはいけない語の追加と一覧";
     about_unmask(): "remove a private word", "가릴 단어에서 빼기", "伏せる語から外す";
-    about_jobs(): "show jobs and their notices", "작업과 알림 상태 보기", "ジョブと通知の状態を見る";
+    about_jobs():
+        "show what is under way or has failed",
+        "진행 중이거나 실패한 작업 보기",
+        "処理中・失敗した作業を見る";
     about_cancel(): "stop the post that is under way", "진행 중인 글 취소", "作成中の記事を中止";
     about_usage(): "show model calls, tokens and cost", "모델 호출, 토큰, 비용 보기", "モデルの呼び出し・トークン・費用を見る";
     about_help(): "explain the bot", "도움말", "ヘルプ";
+    did_you_mean(typed, meant):
+        "There is no /{typed}. Did you mean /{meant}? Nothing was done, and the message was not kept.",
+        "/{typed} 명령은 없습니다. 혹시 /{meant} 인가요? 아무것도 실행하지 않았고, 메시지도 저장하지 않았습니다.",
+        "/{typed} というコマンドはありません。/{meant} のことですか？ 何も実行せず、メッセージも保存していません。";
+    kept_as_a_message(typed, meant):
+        "/{typed} is no command, so I took this as a message. Did you mean /{meant}?",
+        "/{typed} 명령은 없어서 일반 메시지로 받았습니다. 혹시 /{meant} 인가요?",
+        "/{typed} はコマンドではないため、メッセージとして受け取りました。/{meant} のことですか？";
 }

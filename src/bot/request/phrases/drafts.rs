@@ -8,12 +8,12 @@ phrases! {
     drafting(): "Writing a draft…", "초안을 쓰는 중…", "下書きを作成中…";
     revising(): "Revising…", "고치는 중…", "修正中…";
     draft_hint():
-        "This draft is private. Reply to this message to revise it, or with /schedule and a time. Other messages start a new conversation.",
-        "이 초안은 공개되지 않았습니다. 이 메시지에 답장해서 고치거나 /schedule 과 시각을 보내 예약하세요. 그 밖의 메시지는 새 대화가 됩니다.",
-        "この下書きは非公開です。このメッセージへの返信で修正でき、/schedule と時刻で予約できます。それ以外のメッセージは新しい会話になります。";
+        "This draft is private. Reply to change it, or reply with /schedule and a time.",
+        "아직 공개되지 않은 초안입니다. 고치려면 이 메시지에 답장하고, 예약하려면 /schedule 과 시각을 답장으로 보내세요.",
+        "この下書きは非公開です。直すにはこのメッセージに返信を、予約するには /schedule と時刻を返信してください。";
     draft_or_new_post(title, count):
-        "“{title}” is waiting as a draft. Messages since then: {count}. What should I do?",
-        "“{title}” 초안이 기다리고 있고, 그 뒤로 메시지 {count}개가 왔습니다. 어떻게 할까요?",
+        "“{title}” is still a draft, and you have written more since (messages: {count}). What should I do?",
+        "“{title}” 초안이 남아 있고, 그 뒤로 메시지 {count}개를 보내셨습니다. 어떻게 할까요?",
         "「{title}」が下書きのまま残っていて、その後のメッセージが {count} 件あります。どうしますか？";
     has_open_proposal():
         "A change to this draft has been proposed and not applied, so it is not in the text. /drafts has it.",
@@ -73,9 +73,9 @@ phrases! {
         "「{title}」の予約を取り消しました。下書きは残っています。";
     time_has_passed(moment): "{moment} has already passed.", "{moment}: 이미 지난 시각입니다.", "{moment} はすでに過ぎています。";
     schedule_usage(zone):
-        "Give a time in {zone}: /schedule 18:30, /schedule tomorrow 9:00, /schedule 2030-01-31 9:00 or /schedule in 2h.",
-        "{zone} 기준 시각을 적어 주세요: /schedule 18:30, /schedule 내일 9:00, /schedule 2030-01-31 9:00, /schedule +2h",
-        "{zone} の時刻を指定してください: /schedule 18:30、/schedule 明日 9:00、/schedule 2030-01-31 9:00、/schedule +2h";
+        "Give a time in {zone}, or name a zone: /schedule 18:30, tomorrow 3pm, friday 9:00 UTC, 2030-01-31 9:00 or in 2h.",
+        "{zone} 기준 시각을 적어 주세요. 시간대를 덧붙여도 됩니다: /schedule 18:30, 내일 오후 3시, 금요일 9시 UTC, 1월 31일 9시, 2시간 뒤",
+        "{zone} の時刻を指定してください。タイムゾーンも付けられます: /schedule 18:30、明日の15時、金曜 9時 UTC、1月31日 9時、2時間後";
     would_change(title): "Changes to “{title}”", "“{title}” 변경 내용", "「{title}」の変更内容";
     revision_hint():
         "Nothing has changed yet. Reply to this message to refine it.",
@@ -86,18 +86,14 @@ phrases! {
         "바꿀 내용을 글이나 음성으로 답장하거나, 넣을 사진 또는 .md 파일을 보내 주세요.",
         "変更内容を文章か音声で返信するか、追加する写真や .md ファイルを送ってください。";
     no_difference():
-        "That gives the same text as before, so there is nothing to apply.",
-        "이전과 같은 내용이어서 적용할 것이 없습니다.",
-        "以前と同じ内容になるため、適用するものはありません。";
+        "That gave the same text as before, so nothing was changed. If something should change, say which words and how.",
+        "이전과 같은 글이 나와서 아무것도 바꾸지 않았습니다. 고칠 곳이 있다면 어느 부분을 어떻게 바꿀지 알려 주세요.",
+        "以前と同じ文章になったため、何も変更していません。直したい箇所があれば、どこをどう変えるか教えてください。";
     change_not_applied(): "The change was not made.", "수정을 반영하지 않았습니다.", "修正は反映していません。";
     preview_has_changed():
         "Nothing was committed, because the change is no longer just what that message showed.",
         "변경 내용이 앞서 보여 드린 것과 달라져 커밋하지 않았습니다.",
         "変更内容が先ほどの表示と異なるため、コミットしていません。";
-    file_is_in_another_language(file, draft):
-        "That file is in {file} and the draft in {draft}, so nothing was changed. A translation can be corrected once the post is published.",
-        "파일은 {file}, 초안은 {draft} 언어여서 아무것도 바꾸지 않았습니다. 번역은 발행한 뒤에 고칠 수 있습니다.",
-        "ファイルは {file}、下書きは {draft} のため、何も変更していません。翻訳は公開後に修正できます。";
     keeps_own_words(language):
         "{language}: the same change is made in the translation's own words.",
         "{language}: 번역문의 표현을 살려 같은 내용을 고칩니다.",
@@ -123,7 +119,42 @@ phrases! {
         "⚠️ {language}: 바뀐 부분을 번역하지 못해 오래된 번역으로 남습니다.",
         "⚠️ {language}: 変更を翻訳できなかったため、古い翻訳のまま残ります。";
     send_it_back():
-        "Edit the title, description, tags or text, and send the file back to replace the post.",
-        "제목, 설명, 태그, 본문을 고쳐서 파일을 다시 보내면 글을 교체합니다.",
-        "タイトル・説明・タグ・本文を編集してファイルを送り返すと、記事を置き換えます。";
+        "Edit the text or its front matter, and send the file back. You will see the changes before they are made.",
+        "본문이나 프런트매터를 고쳐서 파일을 다시 보내 주세요. 반영하기 전에 바뀔 내용을 보여 드립니다.",
+        "本文やフロントマターを編集して送り返してください。反映する前に変更内容を表示します。";
+    in_section(section): "Section: {section}", "섹션: {section}", "セクション: {section}";
+    in_categories(categories):
+        "Categories: {categories}",
+        "카테고리: {categories}",
+        "カテゴリー: {categories}";
+    dated(date): "Date: {date}", "날짜: {date}", "日付: {date}";
+    address_to_be(): "It will be at", "게시될 주소:", "公開先:";
+    addresses_lost(addresses):
+        "⚠️ This site cannot send readers on from the old address: {addresses}",
+        "⚠️ 이 사이트에서는 예전 주소를 새 주소로 연결할 수 없습니다: {addresses}",
+        "⚠️ このサイトでは元の URL から転送できません: {addresses}";
+    reply_to_correct(language):
+        "Reply to this message to correct the {language} text alone. Your wording stays through later revisions.",
+        "이 메시지에 답장하면 {language} 번역만 고칩니다. 고친 표현은 나중에 원문을 수정해도 남습니다.",
+        "このメッセージに返信すると {language} の訳だけを直せます。直した表現は、あとで原文を修正しても残ります。";
+    no_translation_yet(language):
+        "The model could not translate all of this draft into {language}. Try again in a moment.",
+        "모델이 이 초안의 {language} 번역을 끝내지 못했습니다. 잠시 뒤에 다시 시도해 주세요.",
+        "この下書きの {language} への翻訳を完了できませんでした。少し待ってからもう一度お試しください。";
+    send_translation_back(language):
+        "Edit it and send the file back to correct the {language} text alone.",
+        "고쳐서 파일을 다시 보내면 {language} 번역만 바뀝니다.",
+        "編集して送り返すと、{language} の訳だけが変わります。";
+    keys_not_revised(keys):
+        "⚠️ I cannot change these front-matter keys from the chat, so they stay as they are: {keys}",
+        "⚠️ 다음 프런트매터 항목은 채팅에서 바꿀 수 없어 그대로 둡니다: {keys}",
+        "⚠️ 次のフロントマターの項目はチャットから変更できないため、そのままです: {keys}";
+    keys_follow_the_source(keys):
+        "⚠️ In a translation I change only the title, description, tags and text, so these stay as they are: {keys}",
+        "⚠️ 번역에서는 제목, 설명, 태그, 본문만 고칠 수 있어 다음 항목은 그대로 둡니다: {keys}",
+        "⚠️ 訳文で直せるのはタイトル・説明・タグ・本文だけのため、次の項目はそのままです: {keys}";
+    changes_no_file():
+        "That would change none of the files, so nothing was done.",
+        "바뀌는 파일이 없어 아무것도 하지 않았습니다.",
+        "変更されるファイルがないため、何もしていません。";
 }

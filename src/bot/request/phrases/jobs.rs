@@ -4,6 +4,26 @@ use super::Locale;
 use crate::jobs::{JobState, NoticeState};
 
 impl Locale {
+    /// A label is stored in English, and a command is its own name in every language.
+    pub(in crate::bot) fn job_name(self, label: &str) -> String {
+        match label {
+            "message" | "refusal" | "conflict" => self.a_message(),
+            "edit" => self.an_edit(),
+            "scheduled" => self.a_scheduled_post(),
+            "build" => self.a_build_check(),
+            "digest" => self.a_digest(),
+            "preparing" => self.a_preparation(),
+            "publish" | "mask" | "asis" | "newpost" => self.publish(),
+            "delete" => self.delete(),
+            "unpublish" => self.unpublish(),
+            "republish" => self.publish_again(),
+            "undo" => self.undo(),
+            "translate" | "anyway" | "afresh" => self.translate(),
+            _ if label.is_empty() || label.starts_with('/') => label.to_owned(),
+            _ => self.a_tap(),
+        }
+    }
+
     pub(in crate::bot) fn job_state(self, state: JobState) -> String {
         match state {
             JobState::Queued => self.job_queued(),
@@ -37,10 +57,16 @@ phrases! {
     notice_queued(): "queued", "전송 대기", "送信待ち";
     notice_delivered(): "delivered", "전달됨", "配信済み";
     notice_failed(): "failed", "전송 실패", "送信失敗";
-    notice_unknown(): "unknown (sent, no answer)", "알 수 없음 (보냈으나 응답 없음)", "不明（送信したが応答なし）";
+    notice_unknown():
+        "sent, but Telegram did not confirm it (unknown)",
+        "보냈지만 텔레그램의 확인을 받지 못함",
+        "送信したが Telegram から確認なし";
     notice_seen(): "marked as seen", "확인함", "確認済み";
     with_attempts(state, attempts): "{state}, attempts: {attempts}", "{state}, 시도 {attempts}회", "{state}、試行 {attempts} 回";
-    no_jobs(): "No recent jobs.", "최근 작업이 없습니다.", "最近のジョブはありません。";
+    no_jobs():
+        "Nothing is under way, and nothing has failed.",
+        "진행 중이거나 실패한 작업이 없습니다.",
+        "処理中の作業も、失敗した作業もありません。";
     queued_behind_post():
         "A post is under way. This runs after it, and the same post is never published twice.",
         "글을 처리하는 중입니다. 끝나면 이어서 실행하며, 같은 글을 두 번 발행하지는 않습니다.",
@@ -63,11 +89,14 @@ phrases! {
         "이미 커밋하는 중이라 취소할 수 없습니다. 끝난 뒤에 되돌릴 수 있습니다.",
         "すでにコミット中のためキャンセルできません。完了後に元に戻せます。";
     nothing_to_do():
-        "There is nothing to do that to. /jobs shows how things stand.",
-        "해당하는 작업이 없습니다. /jobs 에서 상태를 확인하세요.",
-        "対象がありません。/jobs で状態を確認できます。";
+        "Nothing is waiting for that. /jobs shows what is under way.",
+        "해당하는 작업이 없습니다. 진행 중인 작업은 /jobs 에서 볼 수 있습니다.",
+        "対象の作業はありません。処理中のものは /jobs で確認できます。";
     marked_seen(): "Marked as seen.", "확인한 것으로 표시했습니다.", "確認済みにしました。";
-    resent(state): "The notice is now: {state}.", "알림 상태: {state}.", "通知の状態: {state}。";
+    resent(state):
+        "The message is now: {state}.",
+        "메시지 상태: {state}.",
+        "メッセージの状態: {state}。";
     stale_button(): "That button no longer works.", "더 이상 쓸 수 없는 버튼입니다.", "そのボタンはもう使えません。";
     conflict(update):
         "⚠️ Conflict: update {update} arrived again with other content. The first one stands, and the second was ignored. Send it again if it was yours.",
@@ -79,7 +108,15 @@ phrases! {
         "글은 보관되어 있습니다. 다시 시도하면 멈춘 곳부터 이어집니다.",
         "文章は保存されています。再試行すると続きから再開します。";
     keeps_crashing():
-        "This job was interrupted too many times. The logs say why; the function may need more memory.",
+        "This was interrupted too many times. The logs say why; the function may need more memory.",
         "작업이 너무 여러 번 중단되었습니다. 로그를 확인하세요. 함수의 메모리가 부족할 수 있습니다.",
-        "ジョブが何度も中断されました。ログを確認してください。関数のメモリ不足かもしれません。";
+        "処理が何度も中断されました。ログを確認してください。関数のメモリ不足かもしれません。";
+    a_message(): "message", "메시지", "メッセージ";
+    an_edit(): "edited message", "수정한 메시지", "編集したメッセージ";
+    a_tap(): "button", "버튼", "ボタン";
+    a_scheduled_post(): "scheduled post", "예약 발행", "予約公開";
+    a_build_check(): "check of the site", "사이트 확인", "サイトの確認";
+    a_digest(): "feed digest", "피드 모음", "フィードのまとめ";
+    a_preparation(): "preparation", "사전 준비", "事前の準備";
+    this_chat(): "this chat", "이 대화방", "このチャット";
 }

@@ -1,5 +1,30 @@
 //! Publishing, removing and translating posts, and their builds.
 
+use super::Locale;
+
+impl Locale {
+    /// `subject` is that of the commit which was reversed, such as `Unpublish: Tea`.
+    pub(in crate::bot) fn undone_commit(self, subject: &str) -> String {
+        let mut rest = subject;
+        let mut is_redone = false;
+        while let Some(earlier) = rest.strip_prefix("Undo: ") {
+            is_redone = !is_redone;
+            rest = earlier;
+        }
+        let (verb, title) = rest.split_once(": ").unwrap_or((rest, ""));
+        match (verb, is_redone) {
+            ("Translate", _) => self.undone_translation(),
+            ("Publish" | "Publish again", false) | ("Delete" | "Unpublish", true) => {
+                self.undone_publish(title)
+            }
+            ("Publish" | "Publish again", true) | ("Delete" | "Unpublish", false) => {
+                self.undone_removal(title)
+            }
+            _ => self.undone(title),
+        }
+    }
+}
+
 phrases! {
     stage_writing(): "1/3 Writing…", "1/3 글을 쓰는 중…", "1/3 執筆中…";
     stage_translating(): "2/3 Translating…", "2/3 번역하는 중…", "2/3 翻訳中…";
@@ -47,9 +72,9 @@ phrases! {
         "/write 뒤에 마크다운을 적거나, .md 파일 하나에 /write 캡션을 달아 보내세요.",
         "/write のあとに Markdown を書くか、.md ファイル 1 つに /write というキャプションを付けて送ってください。";
     unknown_section(known):
-        "The section in the front matter must be one of: {known}.",
-        "머리말의 section은 다음 중 하나여야 합니다: {known}.",
-        "フロントマターの section は次のいずれかにしてください: {known}。";
+        "The blog has no such section. It has: {known}",
+        "블로그에 그런 섹션이 없습니다. 있는 섹션: {known}",
+        "ブログにそのセクションはありません。あるのは: {known}";
     languages_missing(languages):
         "⚠️ The translation into {languages} failed, so it was left out.",
         "⚠️ {languages} 번역에 실패해서 빼고 올렸습니다.",
@@ -65,7 +90,7 @@ phrases! {
     links_turned_to_text(pages): "Links were removed in: {pages}", "링크를 없앤 페이지: {pages}", "リンクを外したページ: {pages}";
     dropped_keys(keys):
         "These front-matter keys could run code, move the page or break the site's schema, so they were left out: {keys}",
-        "코드를 실행하거나 페이지를 옮기거나 사이트 스키마에 어긋나는 머리말 키를 뺐습니다: {keys}",
+        "코드를 실행하거나 페이지를 옮기거나 사이트 스키마에 어긋나는 프런트매터 키를 뺐습니다: {keys}",
         "コードの実行、ページの移動、スキーマ違反につながるフロントマターのキーを除きました: {keys}";
     dropped_tags(tags):
         "The site's schema does not allow these tags, so they were left out: {tags}",
@@ -78,23 +103,32 @@ phrases! {
     revised(title): "✏️ Revised: {title}", "✏️ 수정했습니다: {title}", "✏️ 修正しました: {title}";
     deleted(title): "🗑 Deleted: {title}", "🗑 삭제했습니다: {title}", "🗑 削除しました: {title}";
     unpublished(title): "🙈 Unpublished: {title}", "🙈 비공개로 바꿨습니다: {title}", "🙈 非公開にしました: {title}";
-    undone(subject): "↩️ Undone: {subject}", "↩️ 되돌렸습니다: {subject}", "↩️ 元に戻しました: {subject}";
+    undone(title):
+        "↩️ Undone. The blog is as it was before that change to “{title}”.",
+        "↩️ 되돌렸습니다. “{title}” 글을 바꾸기 전 상태입니다.",
+        "↩️ 元に戻しました。「{title}」を変更する前の状態です。";
     post_writes_it_again():
         "If it is the next thing that you send, /post writes it again from the same notes.",
         "바로 이어서 /post 를 보내면 같은 메모로 다시 씁니다.",
         "続けて /post を送ると、同じメモから書き直します。";
     nothing_changed(): "Nothing was changed.", "아무것도 바꾸지 않았습니다.", "何も変更していません。";
     nothing_to_change():
-        "It is that way already, so nothing was committed.",
-        "이미 그 상태여서 커밋하지 않았습니다.",
-        "すでにその状態のため、コミットしていません。";
-    no_posts(): "No post was found.", "글을 찾지 못했습니다.", "記事が見つかりません。";
+        "The repository is already that way, so nothing was committed.",
+        "저장소가 이미 그 상태여서 커밋하지 않았습니다.",
+        "リポジトリはすでにその状態のため、コミットしていません。";
+    no_posts():
+        "No post has those words in its title, tags or text.",
+        "제목, 태그, 본문에 그 말이 든 글이 없습니다.",
+        "タイトル・タグ・本文にその語を含む記事はありません。";
     posts_heading(count): "Posts: {count}", "글 {count}개", "記事 {count} 件";
-    pick_to_delete(count): "Which post should go? Found: {count}", "어느 글을 삭제할까요? {count}개", "どの記事を削除しますか？ {count} 件";
+    pick_to_delete(count):
+        "Choose the post to delete ({count} found).",
+        "삭제할 글을 고르세요 ({count}개).",
+        "削除する記事を選んでください（{count} 件）。";
     pick_to_unpublish(count):
-        "Which post should leave the site, or return (🙈)? Found: {count}",
-        "어느 글을 내리거나 다시 올릴까요(🙈)? {count}개",
-        "どの記事を非公開、または再公開（🙈）しますか？ {count} 件";
+        "Choose a post to take off the site, or one marked 🙈 to put back ({count} found).",
+        "사이트에서 내릴 글을 고르세요. 🙈 표시가 있는 글은 다시 올릴 수 있습니다 ({count}개).",
+        "非公開にする記事を選んでください。🙈 の記事は再公開できます（{count} 件）。";
     hidden(): "unpublished", "비공개", "非公開";
     reply_to_revise(): "Reply to this message to revise the post.", "글을 고치려면 이 메시지에 답장하세요.", "記事を直すにはこのメッセージに返信してください。";
     confirm_delete(languages): "Delete this post ({languages})?", "이 글({languages})을 삭제할까요?", "この記事（{languages}）を削除しますか？";
@@ -102,7 +136,10 @@ phrases! {
         "Take this post ({languages}) off the site? Its files stay in the repository.",
         "이 글({languages})을 사이트에서 내릴까요? 파일은 저장소에 남습니다.",
         "この記事（{languages}）をサイトから外しますか？ ファイルはリポジトリに残ります。";
-    will_remove_rows(pages): "Its entries leave: {pages}", "목록에서 뺍니다: {pages}", "一覧から外します: {pages}";
+    will_remove_rows(pages):
+        "It is taken out of these lists: {pages}",
+        "다음 목록에서 뺍니다: {pages}",
+        "次の一覧から外します: {pages}";
     will_unlink(pages):
         "Links to it become plain text in: {pages}",
         "이 글로 가는 링크를 일반 텍스트로 바꿉니다: {pages}",
@@ -121,7 +158,10 @@ phrases! {
         "빠진 번역 {missing}개, 오래된 번역 {stale}개입니다. 모델 호출 약 {calls}회, 본문 최대 {tokens} 토큰 분량입니다.",
         "未翻訳が {missing} 件、古い翻訳が {stale} 件あります。モデルの呼び出しは約 {calls} 回、本文は最大 {tokens} トークンです。";
     translating_pages(done, total): "Translating… {done}/{total}", "번역하는 중… {done}/{total}", "翻訳中… {done}/{total}";
-    translated(pages): "🌐 Pages translated: {pages}", "🌐 {pages}쪽을 번역했습니다", "🌐 {pages} ページを翻訳しました";
+    translated(pages):
+        "🌐 Pages translated: {pages}",
+        "🌐 페이지 {pages}개를 번역했습니다",
+        "🌐 {pages} ページを翻訳しました";
     nothing_translated():
         "No translation passed the checks, so nothing was committed.",
         "검사를 통과한 번역이 없어 커밋하지 않았습니다.",
@@ -139,4 +179,21 @@ phrases! {
         "The build of commit {commit} did not finish, so I cannot tell whether it is on the site.",
         "커밋 {commit}의 빌드가 끝나지 않아 사이트에 반영되었는지 알 수 없습니다.",
         "コミット {commit} のビルドが完了しなかったため、サイトに反映されたかわかりません。";
+    listed_under(table):
+        "Listed under “{table}”.",
+        "목록의 “{table}” 표에 넣었습니다.",
+        "一覧の「{table}」に載せました。";
+    blog_is_empty(): "The blog has no posts yet.", "블로그에 아직 글이 없습니다.", "ブログにはまだ記事がありません。";
+    undone_publish(title):
+        "↩️ Undone. “{title}” is off the site again.",
+        "↩️ 되돌렸습니다. “{title}” 글을 사이트에서 내렸습니다.",
+        "↩️ 元に戻しました。「{title}」をサイトから外しました。";
+    undone_removal(title):
+        "↩️ Undone. “{title}” is back.",
+        "↩️ 되돌렸습니다. “{title}” 글이 돌아왔습니다.",
+        "↩️ 元に戻しました。「{title}」が戻りました。";
+    undone_translation():
+        "↩️ Undone. The translations are as they were before.",
+        "↩️ 되돌렸습니다. 번역이 이전 상태로 돌아갔습니다.",
+        "↩️ 元に戻しました。翻訳は以前の状態です。";
 }

@@ -12,6 +12,42 @@ pub struct NewRow<'a> {
     pub date: Date,
     /// The post's address, as the index must spell it.
     pub target: String,
+    pub old: Option<&'a OldRow>,
+}
+
+/// A row that has left another table: each cell as it was written, with its column's name and kind.
+pub struct OldRow(pub(super) Vec<(String, Column, String)>);
+
+impl OldRow {
+    /// A cell with a link would have to be mended, and dates and numbers follow their new table.
+    pub(super) fn cell_for(&self, name: &str, column: Column) -> Option<&str> {
+        let is_counterpart = |own_name: &str, own: Column| match column {
+            Column::Title | Column::Summary | Column::Tags => own == column,
+            Column::Other => own_name == name,
+            Column::Link | Column::Date | Column::Number => false,
+        };
+        let (_, _, cell) = self
+            .0
+            .iter()
+            .find(|(own_name, own, _)| is_counterpart(own_name, *own))?;
+        Some(cell.as_str()).filter(|cell| {
+            links::find(cell)
+                .iter()
+                .all(|link| link.target.contains("://"))
+        })
+    }
+
+    /// Of the post's link, unless that was a fixed word beside a title.
+    fn label(&self) -> Option<&str> {
+        if self.0.iter().any(|(_, column, _)| *column == Column::Title) {
+            return None;
+        }
+        let (_, _, cell) = self
+            .0
+            .iter()
+            .find(|(_, column, _)| *column == Column::Link)?;
+        Some(&cell[links::find(cell).first()?.text.clone()])
+    }
 }
 
 impl NewRow<'_> {
@@ -41,7 +77,10 @@ impl NewRow<'_> {
     fn link_like(&self, sample: &str, has_title_column: bool) -> String {
         let label = match links::find(sample).first() {
             Some(link) if has_title_column => sample[link.text.clone()].to_owned(),
-            _ => markdown::literal(&self.article.title),
+            _ => match self.old.and_then(OldRow::label) {
+                Some(own) => own.replace("\\|", "|"),
+                None => markdown::literal(&self.article.title),
+            },
         };
         let link = format!("[{label}]({})", self.target);
         if sample.starts_with("**[") {

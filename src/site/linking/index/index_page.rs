@@ -1,6 +1,6 @@
 //! Choosing a table on an index page, and adding or updating a post's row.
 
-use super::cells::{self, NewRow};
+use super::cells::{self, NewRow, OldRow};
 use super::columns::{self, Column};
 use super::table::{self, Row, Table};
 use crate::site::content::article::Article;
@@ -12,6 +12,7 @@ use crate::site::text::spans::{self, Span};
 use crate::site::text::syntax::Dialect;
 use crate::site::text::{dates, markdown};
 use jiff::ZonedDateTime;
+use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use regex::regex;
 use std::cmp::Reverse;
@@ -40,6 +41,12 @@ pub fn headings(index: &str) -> Vec<String> {
         }
     }
     headings
+}
+
+/// Whatever number or emoji either has.
+pub fn is_same_heading(heading: &str, other: &str) -> bool {
+    let own = words(heading);
+    !own.is_empty() && own == words(other)
 }
 
 impl<'a> IndexPage<'a> {
@@ -80,12 +87,22 @@ impl<'a> IndexPage<'a> {
         Some(self.choice(position))
     }
 
+    /// Of this page's table for the choice. `None` where there is no other to tell it from.
+    pub fn heading_for(&self, choice: &TableChoice) -> Option<String> {
+        let heading = &self.counterpart_of(choice)?.heading;
+        (self.tables.len() > 1 && !heading.is_empty()).then(|| heading.clone())
+    }
+
     /// The page with the new row, or `None` if it has no table of links.
     pub fn with_row(&self, choice: &TableChoice, new: &NewRow) -> Option<String> {
         let table = self.counterpart_of(choice)?;
         let columns = columns::of(self.text, table);
         let mut cells = Vec::new();
-        for position in 0..columns.len() {
+        for (position, (name, column)) in table.header.iter().zip(&columns).enumerate() {
+            if let Some(own) = new.old.and_then(|old| old.cell_for(name, *column)) {
+                cells.push(own.to_owned());
+                continue;
+            }
             cells.push(cells::make_safe(
                 &new.cell(self.text, table, &columns, position),
                 self.dialect,
@@ -142,11 +159,47 @@ impl<'a> IndexPage<'a> {
         edits.apply(self.text)
     }
 
+    /// The page without the post's row, and that row. `None` if no table lists the post.
+    pub fn without_row(&self, post: &PostId) -> Option<(String, OldRow)> {
+        let (table, row) = self.rows_of(post).next()?;
+        let mut cells = Vec::new();
+        for (position, column) in columns::of(self.text, table).into_iter().enumerate() {
+            let cell = row.cell(self.text, position).unwrap_or_default();
+            cells.push((table.header[position].clone(), column, cell.to_owned()));
+        }
+        let mut edits = Edits::default();
+        edits.remove(spans::whole_lines(self.text, &row.span));
+        Some((edits.apply(self.text), OldRow(cells)))
+    }
+
+    pub fn with_row_dated(&self, post: &PostId, date: Date) -> String {
+        let mut edits = Edits::default();
+        for (table, row) in self.rows_of(post) {
+            for (cell, column) in row.cells.iter().zip(columns::of(self.text, table)) {
+                if column != Column::Date || cell.is_empty() {
+                    continue;
+                }
+                let words = self.words_of(cell, column);
+                if let Some(new) = dates::spelled_like(&self.text[words.clone()], date) {
+                    edits.replace(words, new);
+                }
+            }
+        }
+        edits.apply(self.text)
+    }
+
+    fn rows_of<'s>(&'s self, post: &'s PostId) -> impl Iterator<Item = (&'s Table, &'s Row)> {
+        let rows = self
+            .tables
+            .iter()
+            .flat_map(|table| table.rows.iter().map(move |row| (table, row)));
+        rows.filter(move |(_, row)| row.listed() == Some(post))
+    }
+
     fn table_named(&self, heading: &str) -> Option<usize> {
-        let wanted = words(heading);
         self.tables
             .iter()
-            .position(|table| !wanted.is_empty() && words(&table.heading) == wanted)
+            .position(|table| is_same_heading(&table.heading, heading))
     }
 
     fn table_about(&self, tag: &str) -> Option<usize> {
