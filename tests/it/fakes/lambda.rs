@@ -110,17 +110,17 @@ impl Lambda {
         }
     }
 
+    #[allow(dead_code, reason = "only the benchmark uses it")]
+    pub fn recycle(&self) {
+        self.idle.lock().unwrap().clear();
+    }
+
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.log.path()).unwrap()
     }
 
     /// The process ids of the instances that are waiting for an event.
     #[allow(dead_code, reason = "only the benchmark reads memory use")]
-    #[allow(dead_code, reason = "only the benchmark uses it")]
-    pub fn recycle(&self) {
-        self.idle.lock().unwrap().clear();
-    }
-
     pub fn idle_processes(&self) -> Vec<u32> {
         self.idle
             .lock()
