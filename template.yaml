@@ -14,7 +14,7 @@ Parameters:
   GitHubToken:
     Type: String
     NoEcho: true
-    Description: A fine-grained token with Contents (read and write) and Actions (read)
+    Description: A fine-grained token with Contents (read and write), Actions (read) and Commit statuses (read)
   BlogRepo:
     Type: String
     AllowedPattern: ^[\w-]+/[\w.-]+$
@@ -54,6 +54,18 @@ Parameters:
   ModelChat:
     Type: String
     Default: ""
+  ModelVoice:
+    Type: String
+    Default: ""
+  ModelExtraBody:
+    Type: String
+    Default: ""
+    Description: A JSON object to add to each request
+  ModelExtraHeaders:
+    Type: String
+    NoEcho: true
+    Default: "{}"
+    Description: A JSON object of headers, or {} for none
   ModelTranslatorCalls:
     Type: String
     Default: ""
@@ -113,6 +125,9 @@ Globals:
         MODEL_WRITER: !Ref ModelWriter
         MODEL_TRANSLATOR: !Ref ModelTranslator
         MODEL_CHAT: !Ref ModelChat
+        MODEL_VOICE: !Ref ModelVoice
+        MODEL_EXTRA_BODY: !Ref ModelExtraBody
+        MODEL_EXTRA_HEADERS: !Ref ModelExtraHeaders
         MODEL_TRANSLATOR_CALLS: !Ref ModelTranslatorCalls
         MODEL_MONTHLY_TOKENS: !Ref ModelMonthlyTokens
         MODEL_PRICES: !Ref ModelPrices
@@ -237,7 +252,6 @@ Resources:
       Role: !GetAtt SetupRole.Arn
       MemorySize: 512
       Timeout: 58
-      AutoPublishAlias: current
       LoggingConfig: { LogGroup: !Ref Logs }
       Environment:
         Variables:
@@ -251,11 +265,12 @@ Resources:
       Url: !GetAtt BotUrl.FunctionUrl
       TelegramBotToken: !Ref TelegramBotToken
       TelegramApiUrl: !Ref TelegramApiUrl
-      # Not read. A change to the code or to any of these runs the checks and the registration again.
-      Code: !Ref Setup.Version
+      # Not read. A change to any of these runs the checks and the registration again.
+      Release: 0.1.0
       Settings: !Sub >-
         ${TelegramOwnerIds} ${GitHubToken} ${GitHubApiUrl} ${BlogRepo} ${BlogBranch} ${BlogLanguages} ${BlogTimezone}
         ${BlogUrl} ${ModelApiUrl} ${ModelApiKey} ${ModelWriter} ${ModelTranslatorCalls} ${ModelMonthlyTokens} ${ModelPrices}
+        ${ModelTranslator} ${ModelChat} ${ModelExtraBody} ${ModelExtraHeaders}
 
   AlarmTopic:
     Type: AWS::SNS::Topic

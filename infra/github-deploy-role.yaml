@@ -66,7 +66,14 @@ Resources:
             Condition:
               StringEquals:
                 token.actions.githubusercontent.com:aud: sts.amazonaws.com
-                token.actions.githubusercontent.com:sub: !Sub repo:${Repository}:environment:production
+              # A repository made since July 2026 sends its owner's id and its own after each name.
+              StringLike:
+                token.actions.githubusercontent.com:sub:
+                  - !Sub repo:${Repository}:environment:production
+                  - !Sub
+                    - repo:${Owner}@*/${Name}@*:environment:production
+                    - Owner: !Select [0, !Split [/, !Ref Repository]]
+                      Name: !Select [1, !Split [/, !Ref Repository]]
       Policies:
         - PolicyName: deploy
           PolicyDocument:
@@ -109,7 +116,15 @@ Resources:
                 Condition:
                   StringEquals: { iam:PermissionsBoundary: !Ref Boundary }
               - Effect: Allow
-                Action: [iam:GetRole, iam:GetRolePolicy, iam:DeleteRole, iam:DeleteRolePolicy, iam:PassRole, iam:TagRole]
+                Action:
+                  - iam:DeleteRole
+                  - iam:DeleteRolePolicy
+                  - iam:GetRole
+                  - iam:GetRolePolicy
+                  - iam:ListAttachedRolePolicies
+                  - iam:ListRolePolicies
+                  - iam:PassRole
+                  - iam:TagRole
                 Resource: !Sub arn:${AWS::Partition}:iam::${AWS::AccountId}:role/${BotStack}-*
 
 Outputs:

@@ -35,6 +35,8 @@ pub enum Cause {
     BadCredentials,
     NoAccess,
     NotFound,
+    /// A repository has been renamed, or a group has become a supergroup. The detail may give the new name.
+    Moved,
     ProtectedBranch,
     EmptyRepository,
     UncommittedEdits,
@@ -88,6 +90,15 @@ impl Failure {
             self.cause,
             Cause::Unavailable | Cause::NoAnswer | Cause::RateLimited(_)
         )
+    }
+
+    /// Whether the model may well take another text.
+    pub fn may_be_about_the_text(&self) -> bool {
+        self.service == Service::Model
+            && matches!(
+                self.cause,
+                Cause::Rejected | Cause::TooLarge | Cause::Filtered
+            )
     }
 
     /// How long to wait after the nth failed attempt: what the service asked for, or half a second, doubling.

@@ -18,5 +18,6 @@ pub mod runtime;
 pub mod secrets;
 pub mod site;
 pub mod store;
+pub mod visitor;
 pub mod web;
 pub mod writing;

@@ -3,6 +3,7 @@
 mod client;
 mod errors;
 mod lenient;
+mod looping;
 mod meter;
 mod prompt;
 mod reply;

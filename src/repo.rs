@@ -6,6 +6,6 @@ mod interface;
 mod local;
 
 pub use commits::{Build, Commit, Head, NewCommit};
-pub use github::{GitHub, GitHubSettings};
+pub use github::{GitHub, GitHubSettings, NEW_TOKEN_PAGE};
 pub use interface::Repo;
 pub use local::LocalGit;

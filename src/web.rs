@@ -4,6 +4,7 @@ use crate::failure::{Cause, Failure, Service};
 use crate::limits;
 use crate::site::text::plain::one_line;
 use dom_smoothie::{Readability, TextMode};
+use reqwest::StatusCode;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -76,11 +77,15 @@ impl Web {
         admits(self.guard, &url) && !url.domain().is_some_and(|name| local_name.is_match(name))
     }
 
-    pub async fn article(&self, url: &str) -> Result<WebArticle, Failure> {
-        let page = reqwest::Response::from(self.fetch(url).await?)
+    pub async fn page(&self, url: &str) -> Result<String, Failure> {
+        reqwest::Response::from(self.fetch(url).await?)
             .text()
             .await
-            .map_err(failure)?;
+            .map_err(failure)
+    }
+
+    pub async fn article(&self, url: &str) -> Result<WebArticle, Failure> {
+        let page = self.page(url).await?;
         let config = dom_smoothie::Config {
             text_mode: TextMode::Formatted,
             max_elements_to_parse: PAGE_ELEMENTS,
@@ -128,7 +133,7 @@ impl Web {
     async fn fetch(&self, url: &str) -> Result<http::Response<Vec<u8>>, Failure> {
         let url = match Url::parse(url) {
             Ok(url) if admits(self.guard, &url) => url,
-            _ => return Err(Service::Web.failed(Cause::Rejected, REFUSED)),
+            _ => return Err(Service::Web.failed(Cause::NoAccess, REFUSED)),
         };
         let mut response = self
             .http
@@ -205,8 +210,15 @@ fn admits(guard: Guard, url: &Url) -> bool {
 
 /// Other people's sites get no automatic retries.
 fn failure(error: reqwest::Error) -> Failure {
-    Failure {
-        cause: Cause::Rejected,
-        ..Service::Web.unreachable(error)
-    }
+    let wants_a_login = matches!(
+        error.status(),
+        Some(StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN)
+    );
+    let mut failure = Service::Web.unreachable(error);
+    failure.cause = if wants_a_login || failure.detail.contains(REFUSED) {
+        Cause::NoAccess
+    } else {
+        Cause::Rejected
+    };
+    failure
 }

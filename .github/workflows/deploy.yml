@@ -39,6 +39,6 @@ jobs:
           BLOG_TOKEN: ${{ secrets.BLOG_GITHUB_TOKEN }}
           MODEL_KEY: ${{ secrets.MODEL_API_KEY }}
         run: >-
-          sam deploy --stack-name oncepress --s3-bucket "$BUCKET" --capabilities CAPABILITY_IAM
+          sam deploy --on-failure DELETE --stack-name oncepress --s3-bucket "$BUCKET" --capabilities CAPABILITY_IAM
           --no-confirm-changeset --no-fail-on-empty-changeset
           --parameter-overrides "$PARAMETERS PermissionsBoundary=$BOUNDARY TelegramBotToken=$TELEGRAM_TOKEN GitHubToken=$BLOG_TOKEN ModelApiKey=${MODEL_KEY:-none}"

@@ -138,6 +138,8 @@ async fn session(interface: Interface, files: Files, tokens: usize) -> Rows {
         .tap("Get as .md", "Get as .md", "send the file back")
         .await;
     session.bot.say(blog::NOTE, "났나요?").await;
+    // Under `serve` that returns with the answer's last edit still to come, which would pass for the next answer.
+    tokio::time::sleep(Duration::from_secs(3)).await;
     let notes: String = article.chars().take(1000).collect();
     session
         .say("A message, with the model's 1.5 s", &notes, "났나요?")
@@ -164,8 +166,9 @@ async fn writing_and_revising(session: &mut Session) {
         "/draft, beyond the writer's time",
         took.saturating_sub(Duration::from_secs_f64(writer)),
     );
-    // This waits until the draft is translated, as it is while the owner reads it.
+    // These wait until the draft is translated, as it is while the owner reads it.
     session.bot.tap("📖 en", "correct the en").await;
+    session.bot.tap("📖 ja", "correct the ja").await;
     session
         .tap("Showing a draft", "Show the draft", "This draft is private")
         .await;

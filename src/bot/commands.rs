@@ -20,6 +20,7 @@ pub mod read;
 pub mod removal;
 pub mod revision;
 pub mod schedule;
+pub mod token_reminder;
 pub mod translate;
 pub mod undo;
 pub mod unknown;

@@ -19,6 +19,7 @@ pub mod published;
 pub mod publishing;
 pub mod removed_posts;
 pub mod results;
+pub mod served_page;
 pub mod timers;
 pub mod translating;
 pub mod translation_notes;

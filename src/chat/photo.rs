@@ -4,7 +4,9 @@ use crate::limits;
 use crate::site::content::photos::Image;
 use image::codecs::jpeg::JpegEncoder;
 use image::error::{LimitError, LimitErrorKind};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba};
+use image::{
+    DynamicImage, GenericImageView, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgba,
+};
 use std::io::Cursor;
 
 /// Sharp in a blog's column on a dense screen.
@@ -22,8 +24,15 @@ const PNG_BYTES: usize = 700 * 1024;
 pub fn prepare(file: &[u8]) -> Result<Image, ImageError> {
     let reader = ImageReader::new(Cursor::new(file)).with_guessed_format()?;
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
+    let mut most_bytes = limits::PHOTO_PIXELS * BYTES_PER_PIXEL;
+    // These decoders hold the whole picture a second time, or a third.
+    if is_jpeg && is_progressive(file)?
+        || matches!(reader.format(), Some(ImageFormat::WebP | ImageFormat::Gif))
+    {
+        most_bytes /= 2;
+    }
     let mut decoder = reader.into_decoder()?;
-    if decoder.total_bytes() > limits::PHOTO_PIXELS * BYTES_PER_PIXEL {
+    if decoder.total_bytes() > most_bytes {
         return Err(ImageError::Limits(LimitError::from_kind(
             LimitErrorKind::DimensionError,
         )));
@@ -38,6 +47,27 @@ pub fn prepare(file: &[u8]) -> Result<Image, ImageError> {
         }
     }
     to_jpeg(picture)
+}
+
+/// Fails for a file that breaks off, whose rest the decoder would fill with grey.
+fn is_progressive(jpeg: &[u8]) -> Result<bool, ImageError> {
+    const PROGRESSIVE_FRAME: u8 = 0xC2;
+    const START_OF_SCAN: u8 = 0xDA;
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    let mut is_progressive = false;
+    let mut rest = jpeg.get(2..).unwrap_or_default();
+    while let [0xFF, marker, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        is_progressive |= marker == PROGRESSIVE_FRAME;
+        let length = usize::from(u16::from_be_bytes([high, low]));
+        let skipped = if marker == 0xFF { 1 } else { 2 + length };
+        rest = rest.get(skipped..).unwrap_or_default();
+    }
+    if !rest.windows(2).any(|pair| pair == END_OF_IMAGE) {
+        return Err(std::io::Error::from(std::io::ErrorKind::UnexpectedEof).into());
+    }
+    Ok(is_progressive)
 }
 
 fn shrink(picture: DynamicImage) -> DynamicImage {
@@ -55,10 +85,8 @@ fn shrink(picture: DynamicImage) -> DynamicImage {
 }
 
 fn has_transparency(picture: &DynamicImage) -> bool {
-    picture
-        .to_rgba8()
-        .pixels()
-        .any(|&Rgba([.., alpha])| alpha < u8::MAX)
+    let is_see_through = |(_, _, Rgba([.., alpha])): (u32, u32, Rgba<u8>)| alpha < u8::MAX;
+    picture.color().has_alpha() && picture.pixels().any(is_see_through)
 }
 
 fn to_png(picture: &DynamicImage) -> Result<Image, ImageError> {

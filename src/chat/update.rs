@@ -6,6 +6,8 @@ use super::wire::update::{
 };
 use super::{entities, rich};
 
+/// The sender that Telegram gives for every admin, of any group, who remains anonymous.
+pub const ANONYMOUS_ADMIN: i64 = 1_087_968_824;
 /// Enough to tell which message a reply is about.
 const QUOTED_CHARS: usize = 1000;
 const UNSUPPORTED: [&str; 13] = [
@@ -45,6 +47,25 @@ pub fn parse(body: &str) -> Option<Incoming> {
     let sent = update.message?;
     let content = Content::Message(read_message(&sent)?);
     Some(incoming(id, sent.from, sent.location, content))
+}
+
+/// A group's id, and the one that it has as a supergroup.
+pub struct Upgrade {
+    pub from: i64,
+    pub to: i64,
+}
+
+/// Telegram tells of it twice, once in each chat.
+pub fn upgrade(body: &str) -> Option<Upgrade> {
+    let message = serde_json::from_str::<Update>(body).ok()?.message?;
+    let chat = message.location.chat?.id;
+    match (message.migrate_from_chat_id, message.migrate_to_chat_id) {
+        (Some(from), _) => Some(Upgrade { from, to: chat }),
+        (None, to) => Some(Upgrade {
+            from: chat,
+            to: to?,
+        }),
+    }
 }
 
 /// The first name of whoever sent a new message.
@@ -116,14 +137,15 @@ fn read_body(body: &Body) -> Message {
     if let Some(rich) = &body.rich_message {
         message.text = rich::to_markdown(&rich.blocks, &mut message);
     }
+    // An animation comes with a copy of itself as a document, which is a picture only if it is a GIF.
+    let is_a_video = body.other_fields.contains_key("animation") && !body.media.is_a_gif();
     let unsupported = UNSUPPORTED
         .into_iter()
         .find(|kind| body.other_fields.contains_key(*kind));
-    if let Some(kind) = unsupported {
+    if let Some(kind) = unsupported.filter(|_| !body.media.is_a_gif()) {
         message.skipped.push(kind.to_owned());
     }
-    // An animation comes with a copy of itself as a document.
-    if !body.other_fields.contains_key("animation") {
+    if !is_a_video {
         body.media.attach_to(&mut message);
     }
     message

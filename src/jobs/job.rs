@@ -189,6 +189,11 @@ pub async fn open_jobs<T: DeserializeOwned>(
     let records = store
         .list(chat, starting_with(JOB_PREFIX), Scope::Open)
         .await?;
+    Ok(open_among(records))
+}
+
+pub fn open_among<T: DeserializeOwned>(mut records: Vec<Record>) -> Vec<Saved<Job<T>>> {
+    records.retain(|record| record.expires.is_none());
     let readable = |record: Record| {
         record
             .decode::<Job<T>>()
@@ -199,5 +204,5 @@ pub async fn open_jobs<T: DeserializeOwned>(
     jobs.sort_by(|a, b| {
         (&a.value.position, a.value.received).cmp(&(&b.value.position, b.value.received))
     });
-    Ok(jobs)
+    jobs
 }

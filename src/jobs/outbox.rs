@@ -12,7 +12,8 @@ use std::time::Duration;
 
 pub const NOTICE_PREFIX: &str = "notice#";
 
-const MAX_ATTEMPTS: u32 = 12;
+/// How long a passing failure is waited out.
+const PATIENCE: Duration = Duration::from_hours(24);
 /// A wait up to this long is spent in place, and a longer one is left to the tick.
 const SHORT_WAIT: Duration = Duration::from_secs(2);
 
@@ -114,6 +115,7 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
             return Ok(());
         }
         saved.value.attempts += 1;
+        let mut refused = 0;
         while saved.value.parts_sent < saved.value.parts.len() {
             let notice = &mut saved.value;
             notice.state = NoticeState::Unknown;
@@ -126,6 +128,13 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
                 continue;
             };
             tracing::warn!(job = saved.value.job.as_str(), cause = %failure.cause, "notice not delivered");
+            // A part that is refused for what it holds goes last, so that it holds back no other.
+            let unsent = &mut saved.value.parts[saved.value.parts_sent..];
+            if failure.cause == Cause::Rejected && refused + 1 < unsent.len() {
+                unsent.rotate_left(1);
+                refused += 1;
+                continue;
+            }
             let wait = saved.value.note_failure(&failure, clock);
             match wait {
                 Some(wait) if wait <= SHORT_WAIT => tokio::time::sleep(wait).await,
@@ -146,8 +155,9 @@ impl<R: Serialize, P: Serialize> Notice<R, P> {
             return Some(Duration::ZERO);
         }
         let unanswered = failure.cause == Cause::NoAnswer;
-        let again =
-            failure.is_transient() && (is_edit || !unanswered) && self.attempts < MAX_ATTEMPTS;
+        let again = failure.is_transient()
+            && (is_edit || !unanswered)
+            && clock.now() < self.created + PATIENCE;
         let wait = again.then(|| failure.delay(self.attempts));
         self.state = if unanswered {
             NoticeState::Unknown

@@ -1,5 +1,6 @@
 //! Calls to the model's server, within the budget and with secrets kept out.
 
+use super::looping::LoopWatch;
 use super::meter::Meter;
 use super::prompt::{Prompt, Role};
 use super::reply::{Listener, Reply};
@@ -86,11 +87,31 @@ impl Model {
         meter: &Meter,
         listener: Listener<'_>,
     ) -> Result<Reply, Failure> {
+        let mut role = prompt.role;
+        if role == Role::Writer && meter.spares_the_writer() {
+            role = Role::Translator;
+        }
+        let reply = self
+            .complete_by(self.name(role), prompt, meter, listener)
+            .await;
+        if role == Role::Writer && reply.is_err() {
+            meter.note_writer_failure();
+        }
+        reply
+    }
+
+    async fn complete_by(
+        &self,
+        model: &str,
+        prompt: &Prompt,
+        meter: &Meter,
+        listener: Listener<'_>,
+    ) -> Result<Reply, Failure> {
         let estimated = prompt.text_tokens();
-        let mut charge =
-            meter.reserve(self.name(prompt.role), estimated, prompt.expected_tokens)?;
-        let response = self.start_completion(prompt).await?;
-        let mut reply = stream::read(response, &mut charge, listener).await?;
+        let mut charge = meter.reserve(model, estimated, prompt.expected_tokens)?;
+        let response = self.start_completion(model, prompt).await?;
+        let mut reply =
+            stream::read(response, &mut charge, LoopWatch::new(prompt), listener).await?;
         let counted = charge.input();
         if was_prompt_cut(estimated, counted) {
             let detail = format!("the server read only {counted} of about {estimated} tokens");
@@ -129,18 +150,22 @@ impl Model {
         Ok(lenient::read(&json))
     }
 
-    async fn start_completion(&self, prompt: &Prompt) -> Result<Response, Failure> {
-        match self.send(self.completion(prompt, Images::Attached)).await {
+    async fn start_completion(&self, model: &str, prompt: &Prompt) -> Result<Response, Failure> {
+        match self
+            .send(self.completion(model, prompt, Images::Attached))
+            .await
+        {
             // A model that cannot see still has the captions.
             Err(failure) if prompt.has_images() && errors::is_about_images(&failure) => {
-                self.send(self.completion(prompt, Images::LeftOut)).await
+                self.send(self.completion(model, prompt, Images::LeftOut))
+                    .await
             }
             response => response,
         }
     }
 
-    fn completion(&self, prompt: &Prompt, images: Images) -> RequestBuilder {
-        let mut body = request::body(self.name(prompt.role), prompt, images, &self.secrets);
+    fn completion(&self, model: &str, prompt: &Prompt, images: Images) -> RequestBuilder {
+        let mut body = request::body(model, prompt, images, &self.secrets);
         for (key, value) in &self.settings.extra_body {
             body[key] = value.clone();
         }

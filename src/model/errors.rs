@@ -71,6 +71,11 @@ fn classify(status: Option<u16>, error: &Value, retry_after: Option<Duration>) -
         402 => Cause::DailyQuota,
         401 | 403 => Cause::BadCredentials,
         400 if regex!(r"(?i)api.key").is_match(&message) => Cause::BadCredentials,
+        400 if regex!(r"(?i)content.?(filter|policy|management)|prohibited.content")
+            .is_match(&whole_text) =>
+        {
+            Cause::Filtered
+        }
         413 => Cause::TooLarge,
         400 | 500 if is_about_length(&whole_text) => Cause::TooLarge,
         404 => Cause::NotFound,

@@ -24,6 +24,8 @@ struct Account {
     usage: Usage,
     /// The tokens left, less those set aside for calls in flight. `None` without a budget.
     allowance: Option<i64>,
+    spares_the_writer: bool,
+    has_writer_failed: bool,
 }
 
 /// One call. It is counted when dropped, however it ended.
@@ -54,6 +56,32 @@ impl Meter {
 
     pub fn has_allowance(&self) -> bool {
         self.account().allowance.is_some()
+    }
+
+    /// From now on, the translator's model does the writer's work.
+    pub fn spare_the_writer(&self) {
+        self.account().spares_the_writer = true;
+    }
+
+    pub fn spares_the_writer(&self) -> bool {
+        self.account().spares_the_writer
+    }
+
+    /// Whether a call to the writer has failed since this was last called.
+    pub fn take_writer_failure(&self) -> bool {
+        std::mem::take(&mut self.account().has_writer_failed)
+    }
+
+    pub(super) fn note_writer_failure(&self) {
+        self.account().has_writer_failed = true;
+    }
+
+    /// Those that [`Meter::take`] has yet to give.
+    pub fn calls_to(&self, model: &str) -> u64 {
+        self.account()
+            .usage
+            .get(model)
+            .map_or(0, |tally| tally.calls)
     }
 
     /// What has been used since this was last called.

@@ -1,17 +1,15 @@
 //! Reading a reply as it arrives.
 
+use super::looping::LoopWatch;
 use super::meter::Charge;
 use super::reply::{Ending, Listener, Reply};
 use super::{errors, lenient};
 use crate::failure::{Cause, Failure, Service};
-use crate::limits;
 use eventsource_stream::Eventsource;
 use futures::StreamExt;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// Stops a model that has fallen into a loop.
-const REPLY_BYTES: usize = 4 * limits::POST_BYTES;
 const THINKING_START: &str = "<think>";
 const THINKING_END: &str = "</think>";
 
@@ -62,6 +60,7 @@ struct PartialReply {
 pub async fn read(
     response: reqwest::Response,
     charge: &mut Charge<'_>,
+    loop_watch: LoopWatch,
     listener: Listener<'_>,
 ) -> Result<Reply, Failure> {
     charge.accepted();
@@ -73,7 +72,9 @@ pub async fn read(
             .map_err(|error| Service::Model.unreachable(error))?;
         partial.add(&whole, charge)?;
     } else {
-        partial.add_events(response, charge, listener).await?;
+        partial
+            .add_events(response, charge, loop_watch, listener)
+            .await?;
     }
     let Some(ending) = partial.ending else {
         return Err(Service::Model.failed(Cause::NoAnswer, "the reply broke off"));
@@ -89,6 +90,7 @@ impl PartialReply {
         &mut self,
         response: reqwest::Response,
         charge: &mut Charge<'_>,
+        mut loop_watch: LoopWatch,
         listener: Listener<'_>,
     ) -> Result<(), Failure> {
         let mut events = response
@@ -107,7 +109,7 @@ impl PartialReply {
             }
             let json = serde_json::from_str(&event.data).unwrap_or_default();
             self.add(&json, charge)?;
-            if self.text.len() > REPLY_BYTES {
+            if loop_watch.is_looping(&self.text) {
                 self.ending = Some(Ending::CutOff);
                 break;
             }
@@ -184,7 +186,7 @@ fn is_json(response: &reqwest::Response) -> bool {
 fn ending_for(finish_reason: &str) -> Option<Ending> {
     match finish_reason.to_lowercase().as_str() {
         "" => None,
-        "stop" => Some(Ending::Complete),
+        "stop" | "eos" | "eos_token" | "end_turn" | "stop_sequence" => Some(Ending::Complete),
         "refusal" => Some(Ending::Filtered),
         reason if reason.starts_with("content_filter") => Some(Ending::Filtered),
         _ => Some(Ending::CutOff),
@@ -214,6 +216,7 @@ mod tests {
         let cases = [
             ("", None),
             ("STOP", Some(Ending::Complete)),
+            ("eos", Some(Ending::Complete)),
             ("length", Some(Ending::CutOff)),
             ("tool_calls", Some(Ending::CutOff)),
             ("refusal", Some(Ending::Filtered)),

@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 
 const ORDINARY_MODE: &str = "100644";
 pub(super) const EXECUTABLE_MODE: &str = "100755";
+pub(super) const LINK_MODE: &str = "120000";
 
 #[derive(Debug, Clone)]
 pub struct Head {

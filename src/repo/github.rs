@@ -1,5 +1,6 @@
 //! A repository on GitHub: read in batches through GraphQL, and written through the Git Data API.
 
+mod access;
 mod api;
 mod files;
 mod graphql;
@@ -12,4 +13,4 @@ mod settings;
 mod write;
 
 pub use repository::GitHub;
-pub use settings::GitHubSettings;
+pub use settings::{GitHubSettings, NEW_TOKEN_PAGE};

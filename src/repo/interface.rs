@@ -4,6 +4,7 @@ use super::commits::{Build, Commit, Head, NewCommit};
 use crate::failure::Failure;
 use crate::site::ids::{BlobId, CommitId, TreeId};
 use crate::site::tree::Tree;
+use jiff::Timestamp;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -36,6 +37,11 @@ pub trait Repo: Send + Sync {
 
     /// How the site's build of this commit stands.
     async fn build(&self, commit: &CommitId) -> Result<Build, Failure>;
+
+    /// `None` for a token that does not expire, and where there is no token.
+    async fn token_expiry(&self) -> Result<Option<Timestamp>, Failure> {
+        Ok(None)
+    }
 
     /// `None` where commits have no web page, and no build to follow either.
     fn commit_url(&self, commit: &CommitId) -> Option<String>;

@@ -8,6 +8,7 @@ use crate::clock::Clock;
 use crate::model::Model;
 use crate::repo::{GitHub, LocalGit, Repo};
 use crate::store::Store;
+use crate::visitor::WebVisitor;
 use crate::web::Web;
 use std::sync::Arc;
 
@@ -45,6 +46,7 @@ pub fn bot_with(
         repo,
         model: model(settings)?,
         web: Web::new(is_public),
+        visitor: Arc::new(WebVisitor::new(blog.url.as_ref(), is_public)),
         blog,
         allowance,
         known_facts: Default::default(),

@@ -169,14 +169,17 @@ async fn repository_state(settings: &Settings) -> anyhow::Result<Vec<Check>> {
     let repo = settings.repo()?;
     let repository = assemble::repo(&repo);
     let (head, site) = bot::open_site(&*repository, &settings.blog()?).await?;
-    let (may_push, rules) = match &repo {
-        RepoSettings::GitHub(github) => GitHub::new(github).write_access(&head.branch).await?,
-        RepoSettings::Local { .. } => (true, Vec::new()),
+    let rules = match &repo {
+        RepoSettings::GitHub(github) => GitHub::new(github).check_access(&head.branch).await?,
+        RepoSettings::Local { .. } => Vec::new(),
     };
-    if !may_push {
-        bail!(Service::GitHub.failed(Cause::NoAccess, "read only"));
+    let mut position = format!("{} is at {}", head.branch, head.commit.short());
+    if let Some(expiry) = repository.token_expiry().await? {
+        position.push_str(&format!(
+            "; the token expires on {}",
+            expiry.strftime("%Y-%m-%d")
+        ));
     }
-    let position = format!("{} is at {}", head.branch, head.commit.short());
     let mut checks = vec![Check::of("repository", Ok(position)), branch_rules(rules)];
     match site {
         Ok(site) => checks.extend(layout_checks(&*repository, site).await?),
@@ -212,24 +215,7 @@ fn branch_rules(mut rules: Vec<String>) -> Check {
     Check::warning("branch rules", Locale::English.failure(&failure))
 }
 
-/// Costs no quota.
-pub async fn model_key(settings: &Settings) -> Check {
-    Check::of("model", key_state(settings).await)
-}
-
-async fn key_state(settings: &Settings) -> anyhow::Result<String> {
-    let Some(model) = assemble::model(settings)? else {
-        return Ok("none".into());
-    };
-    if let Err(failure) = model.available().await
-        && (failure.cause == Cause::BadCredentials || failure.is_transient())
-    {
-        return Err(failure.into());
-    }
-    Ok("the key is accepted".into())
-}
-
-async fn models(settings: &Settings) -> Vec<Check> {
+pub async fn models(settings: &Settings) -> Vec<Check> {
     let model = match assemble::model(settings) {
         Ok(Some(model)) => model,
         Ok(None) => {
@@ -256,6 +242,10 @@ async fn models(settings: &Settings) -> Vec<Check> {
             .await
         {
             Ok(_) => Ok(format!("{name} answers")),
+            Err(failure) if failure.cause == Cause::DailyQuota => {
+                checks.push(Check::warning(check, Locale::English.failure(&failure)));
+                continue;
+            }
             Err(failure) => Err(failure.into()),
         };
         checks.push(Check::of(check, result));

@@ -6,6 +6,7 @@ use super::output::{prompt, say};
 use super::private_files::{SAM_FILE, save_settings};
 use super::settings::{SettingError, Settings};
 use crate::chat::update;
+use crate::repo::NEW_TOKEN_PAGE;
 use anyhow::{bail, ensure};
 use std::io::IsTerminal;
 use std::path::Path;
@@ -86,7 +87,10 @@ async fn ask_repository(settings: &mut Settings) -> anyhow::Result<()> {
         let question = "Repository (owner/name, or the path of a local clone)";
         let repository = ask(settings, "BLOG_REPO", question, "")?;
         if !repository.starts_with(['/', '.']) {
-            let question = "GitHub token (fine-grained; Contents: write, Actions: read)";
+            say(format!(
+                "Make a token for that repository at {NEW_TOKEN_PAGE}"
+            ))?;
+            let question = "GitHub token";
             ask(settings, "GITHUB_TOKEN", question, "")?;
         }
         let checks = doctor::repository(settings).await;
@@ -110,7 +114,7 @@ async fn ask_model(settings: &mut Settings) -> anyhow::Result<()> {
             ask(settings, "MODEL_WRITER", "Model name", "")?;
         }
         ask(settings, "MODEL_API_KEY", "Model key (blank for none)", "")?;
-        if report(settings, &[doctor::model_key(settings).await])? {
+        if report(settings, &doctor::models(settings).await)? {
             return Ok(());
         }
     }

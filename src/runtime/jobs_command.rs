@@ -4,7 +4,7 @@ use super::output::say;
 use crate::bot::control::{self, Control, Controlled};
 use crate::bot::overview::{JobView, overview};
 use crate::clock::Clock;
-use crate::jobs::{JOB_PREFIX, NOTICE_PREFIX};
+use crate::jobs::{ARCHIVE_PREFIX, JOB_PREFIX, NOTICE_PREFIX};
 use crate::store::Store;
 use anyhow::bail;
 
@@ -62,7 +62,11 @@ pub async fn act(store: &(dyn Store + 'static), control: Control, id: &str) -> a
 
 async fn views(store: &dyn Store) -> anyhow::Result<Vec<JobView>> {
     Ok(overview(
-        store.scan(JOB_PREFIX).await?,
+        [
+            store.scan(JOB_PREFIX).await?,
+            store.scan(ARCHIVE_PREFIX).await?,
+        ]
+        .concat(),
         store.scan(NOTICE_PREFIX).await?,
     )?)
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub const SAM_FILE: &str = "samconfig.toml";
 /// Each setting that is saved, and the template's parameter for it.
-const PARAMETERS: [(&str, &str); 12] = [
+const PARAMETERS: [(&str, &str); 21] = [
     ("TELEGRAM_BOT_TOKEN", "TelegramBotToken"),
     ("TELEGRAM_OWNER_IDS", "TelegramOwnerIds"),
     ("GITHUB_TOKEN", "GitHubToken"),
@@ -21,6 +21,15 @@ const PARAMETERS: [(&str, &str); 12] = [
     ("MODEL_API_URL", "ModelApiUrl"),
     ("MODEL_API_KEY", "ModelApiKey"),
     ("MODEL_WRITER", "ModelWriter"),
+    ("BLOG_BRANCH", "BlogBranch"),
+    ("MODEL_TRANSLATOR", "ModelTranslator"),
+    ("MODEL_CHAT", "ModelChat"),
+    ("MODEL_VOICE", "ModelVoice"),
+    ("MODEL_EXTRA_BODY", "ModelExtraBody"),
+    ("MODEL_EXTRA_HEADERS", "ModelExtraHeaders"),
+    ("MODEL_TRANSLATOR_CALLS", "ModelTranslatorCalls"),
+    ("MODEL_MONTHLY_TOKENS", "ModelMonthlyTokens"),
+    ("MODEL_PRICES", "ModelPrices"),
     ("TELEGRAM_API_URL", "TelegramApiUrl"),
     ("GITHUB_API_URL", "GitHubApiUrl"),
 ];
@@ -55,11 +64,22 @@ pub fn save_settings(settings: &Settings, env_file: &Path, sam_file: &Path) -> a
             overrides.push(format!("{parameter}={}", serde_json::Value::from(value)));
         }
     }
+    // SAM names no target for x86_64, so on ARM the build would be for ARM whatever the stack says.
+    let architecture = if cfg!(target_arch = "aarch64") {
+        "Architecture=arm64"
+    } else {
+        "Architecture=x86_64"
+    };
+    overrides.push(architecture.to_owned());
+    // A stack whose first deploy is rolled back cannot be deployed again, so it is deleted instead.
     let sam = toml::toml! {
         version = 0.1
+        [default.build.parameters]
+        parameter_overrides = architecture
         [default.deploy.parameters]
         stack_name = "oncepress"
         resolve_s3 = true
+        on_failure = "DELETE"
         capabilities = "CAPABILITY_IAM"
         parameter_overrides = overrides
     };

@@ -1,6 +1,7 @@
 //! Settings from the environment. An error names the setting and says how to get it, and never quotes a secret.
 
 use crate::bot::{Allowance, Price};
+use crate::chat::update::ANONYMOUS_ADMIN;
 use crate::limits;
 use crate::model::ModelSettings;
 use crate::repo::GitHubSettings;
@@ -121,7 +122,11 @@ impl Settings {
         Ok(self
             .optional("TELEGRAM_OWNER_IDS", help, |ids| {
                 items(ids)
-                    .map(|id| id.parse().ok().filter(|id| *id > 0))
+                    .map(|id| {
+                        id.parse()
+                            .ok()
+                            .filter(|id| *id > 0 && *id != ANONYMOUS_ADMIN)
+                    })
                     .collect()
             })?
             .unwrap_or_default())
@@ -194,7 +199,10 @@ impl Settings {
         let default_helper = if is_gemini { GEMINI_HELPER } else { &writer };
         let default_voice = if is_gemini {
             GEMINI_HELPER
+        } else if api.host_str() == Some("api.openai.com") {
+            "gpt-transcribe"
         } else {
+            // Other servers keep this name for whatever transcribes.
             "whisper-1"
         };
         let extra_headers = self.extra_headers()?;

@@ -178,17 +178,19 @@ async fn put_response(url: &str, response: &Response) -> Result<(), lambda_runti
 
 async fn check_and_register(settings: &Settings, url: &Url) -> anyhow::Result<()> {
     assemble::validate(settings)?;
-    let (bot, repository, model) = tokio::join!(
+    let (bot, repository, models) = tokio::join!(
         doctor::bot(settings),
         doctor::repository(settings),
-        doctor::model_key(settings)
+        doctor::models(settings)
     );
     // A site that is not recognised yet, or a service that is down, is no reason to refuse the deploy.
-    let mut checks = vec![bot, model];
+    let mut checks = vec![bot];
+    checks.extend(models);
     checks.extend(repository.into_iter().next());
     let mut reasons = Vec::new();
     for check in checks {
-        if check.verdict == Verdict::Fail && !check.is_transient {
+        if check.verdict == Verdict::Fail && !check.is_transient && !reasons.contains(&check.detail)
+        {
             reasons.push(check.detail);
         }
     }

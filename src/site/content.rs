@@ -4,6 +4,7 @@ pub mod addresses;
 pub mod article;
 pub mod convention;
 pub mod discovery;
+pub mod evidence;
 pub mod facts;
 pub mod filing;
 pub mod image_names;

@@ -8,4 +8,5 @@ mod published_pages;
 pub mod relink;
 pub mod repoint;
 pub mod routes;
+pub mod sitemap;
 pub mod unlink;

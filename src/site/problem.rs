@@ -45,6 +45,7 @@ pub enum Problem {
     NotOurCommit,
     /// Not UTF-8, or not plain Markdown where it would change.
     NotEditable(String),
+    SymbolicLink(String),
     /// An edit to this file's front matter would reach other keys, or would not be read as meant.
     TangledFrontMatter(String),
     /// Changed in the repository in a way that the plan would overwrite.

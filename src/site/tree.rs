@@ -12,6 +12,8 @@ pub struct File {
     pub id: BlobId,
     pub size: u64,
     pub is_executable: bool,
+    /// A symbolic link, whose content is the path that it points to.
+    pub is_link: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -40,6 +42,10 @@ impl Tree {
 
     pub fn is_executable(&self, path: &str) -> bool {
         self.0.get(path).is_some_and(|file| file.is_executable)
+    }
+
+    pub fn is_link(&self, path: &str) -> bool {
+        self.0.get(path).is_some_and(|file| file.is_link)
     }
 
     pub fn files(&self) -> impl Iterator<Item = (&str, &File)> {

@@ -8,6 +8,8 @@ use crate::site::text::{markdown, units};
 
 /// With fewer bytes than this, the start of a block could still turn out to continue the one before.
 const DECISIVE_BYTES: usize = 6;
+/// The rest of a longer reply is translated only once it has ended, since its writer may be in a loop.
+const FOLLOWED_BYTES: usize = 48 * crate::limits::KB;
 const BLANK_LINE: &str = "\n\n";
 
 pub struct Follower<'a> {
@@ -31,6 +33,9 @@ impl<'a> Follower<'a> {
 
     /// A wrong guess only costs a call: translations are matched to the final text by content.
     pub fn newly_finished(&mut self, reply: &str) -> Option<Source> {
+        if self.finished_to > FOLLOWED_BYTES {
+            return None;
+        }
         self.examined_to = self.after_new_blank_line(reply)?;
         let blocks = markdown::blocks(&reply[self.finished_to..]);
         // The last block may still grow.

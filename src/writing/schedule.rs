@@ -89,7 +89,7 @@ impl Schedule {
         tracing::warn!(cause = %failure.cause, "translation call failed");
         if failure.is_transient() {
             self.retry_later(position, piece, failure);
-        } else if matches!(failure.cause, Cause::Rejected | Cause::TooLarge) {
+        } else if failure.may_be_about_the_text() {
             // These can be about one piece, and then the other languages go on.
             self.tracks[position].given_up = Some(GivenUp::FailedCalls(failure));
         } else {
@@ -99,13 +99,13 @@ impl Schedule {
         }
     }
 
-    /// Waiting helps with a rate limit or a general outage, but not when one language alone keeps failing.
+    /// A passing failure never costs a language: the job waits. A lasting one costs only the language that it struck.
     pub fn outcome(self) -> Result<Remarks, Failure> {
         let all_gave_up = self.tracks.iter().all(|track| track.given_up.is_some());
         let mut remarks = Remarks::default();
         for track in self.tracks {
             if let Some(GivenUp::FailedCalls(failure)) = track.given_up
-                && (all_gave_up || is_rate_limit(&failure))
+                && (all_gave_up || failure.is_transient())
             {
                 return Err(failure);
             }

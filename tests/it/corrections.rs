@@ -304,3 +304,27 @@ async fn what_a_revision_cannot_do_is_said_and_what_it_removes_is_removed() {
     world.tap("Apply").await;
     assert_has(world.file(NEW_POST), &["tags: []"]);
 }
+
+#[tokio::test]
+async fn a_correction_beside_a_finding_survives_either_ruling() {
+    for (ruling, address) in [
+        ("Mask", "user1@example.com"),
+        ("as it is", "mina@hanbit.co.kr"),
+    ] {
+        let world = World::chatted().await;
+        world.say("/draft /techpost").await;
+        let english_view = world.tap_update("📖 en");
+        world
+            .revise("지난주부터", "mina@hanbit.co.kr 에 따르면 지난주부터")
+            .await;
+        world.tap("Apply").await;
+        world.deliver(&english_view).await;
+        world.revise(&english("지난주부터"), OWN_WORDS).await;
+        world.tap("Apply").await;
+        world.say("/drafts").await;
+        world.tap(TITLE).await;
+        world.tap("Publish").await;
+        world.tap(ruling).await;
+        assert_has(english_post(&world), &[OWN_WORDS, address]);
+    }
+}

@@ -60,6 +60,7 @@ fn open(files: Vec<(String, &str)>, languages: &[&str]) -> Option<Site> {
                 id,
                 size: 1,
                 is_executable: false,
+                is_link: false,
             },
         ));
     }

@@ -10,6 +10,8 @@ pub mod faults;
 pub mod git;
 #[path = "fakes/github.rs"]
 pub mod github;
+#[path = "fakes/host.rs"]
+pub mod host;
 #[path = "fakes/lambda.rs"]
 pub mod lambda;
 #[path = "fakes/model.rs"]

@@ -297,6 +297,7 @@ async fn resending_an_announcement_never_repeats_the_commit() {
         .telegram
         .blocked_chats
         .push("-100123".parse::<i64>().unwrap().into());
+    world.services().host.follows_the_branch = true;
     world.say("/write # 글\n\n본문이다.").await;
     world.wait(MINUTE * 5).await;
     assert_has(world.say("/jobs").await, &["-100123: failed"]);

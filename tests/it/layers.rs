@@ -15,7 +15,7 @@ const CRATE: Layers = &[
     &["bin"],
     &["runtime"],
     &["bot"],
-    &["jobs", "writing"],
+    &["jobs", "visitor", "writing"],
     &["chat", "model", "repo", "store", "web"],
     &["site"],
     &[

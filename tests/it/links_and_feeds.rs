@@ -61,6 +61,13 @@ async fn the_daily_digest_sends_each_item_once() {
 }
 
 #[tokio::test]
+async fn an_item_that_telegram_refuses_holds_back_no_other() {
+    let world = subscribed().await;
+    world.services().telegram.refused_text = Some("Item 3");
+    assert_has(world.say("/feeds").await, &["Item 4", "Item 5"]);
+}
+
+#[tokio::test]
 async fn a_comment_on_an_item_drafts_a_post_that_credits_its_source() {
     let world = subscribed().await;
     world.say("/feeds").await;

@@ -6,6 +6,7 @@ mod watch;
 mod world;
 
 mod archive;
+mod bad_days;
 mod blogs;
 mod cli;
 mod corrections;
@@ -18,6 +19,7 @@ mod fault_matrix;
 mod fidelity;
 mod format;
 mod front_matter;
+mod going_live;
 mod harness;
 mod inbound;
 mod jobs;

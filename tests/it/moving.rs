@@ -309,3 +309,28 @@ async fn a_draft_is_filed_anew_and_goes_where_its_preview_said() {
     let index = world.file("tech/index.md");
     assert_has(index.split_once("## Debugging").unwrap().0, &["./stuck"]);
 }
+
+#[tokio::test]
+async fn a_tag_in_an_html_page_follows_a_move_and_a_delete() {
+    let mut files = jekyll("title: Log\n");
+    let about = "---\n---\n<a href=\"{% post_url 2026-04-01-tea %}\">Tea</a>\n";
+    files.insert("about.html".into(), about.into());
+    let world = opened(files, "Tea").await;
+    world.revise("2026-04-01", "2026-03-20").await;
+    world.tap("Apply").await;
+    assert_has(world.file("about.html"), &["{% post_url 2026-03-20-tea %}"]);
+
+    world.open("Tea").await;
+    world.tap("Delete").await;
+    world.tap("Delete").await;
+    assert_lacks(world.file("about.html"), &["post_url"]);
+}
+
+#[tokio::test]
+async fn a_refinement_that_is_refused_leaves_the_earlier_proposal() {
+    let world = opened(jekyll("title: Log\n"), "Tea").await;
+    world.revise("Hot.", "Very hot.").await;
+    assert_has(world.revise("2026-04-01", "2099-04-01").await, &["2099"]);
+    world.tap("Apply").await;
+    assert_has(world.file("_posts/2026-04-01-tea.md"), &["Very hot."]);
+}

@@ -2,7 +2,7 @@
 
 use crate::fakes::blog::{self, ARTICLE, NEW_POST, NOTE, PREFIXES, TITLE};
 use crate::fakes::model::translate;
-use crate::world::{MINUTE, World, assert_has, assert_lacks};
+use crate::world::{World, assert_has, assert_lacks};
 use serde_json::json;
 
 #[tokio::test]
@@ -223,81 +223,6 @@ async fn the_bot_speaks_the_owners_language() {
                 .await,
             &[expected],
         );
-    }
-}
-
-async fn published_with_build(state: Option<&'static str>) -> World {
-    let world = World::configured("channel = \"@news\"").await;
-    world.say(NOTE).await;
-    world.say("/post").await;
-    set_build(&world, state);
-    world
-}
-
-fn set_build(world: &World, state: Option<&'static str>) {
-    let github = &mut world.services().github;
-    github
-        .builds
-        .extend(state.map(|state| (github.git.head.clone(), state)));
-}
-
-fn announcements(world: &World) -> usize {
-    world
-        .services()
-        .telegram
-        .messages
-        .iter()
-        .filter(|message| message["chat_id"] == "@news")
-        .count()
-}
-
-#[tokio::test]
-async fn the_result_turns_live_and_only_then_is_announced_once() {
-    let world = published_with_build(Some("running")).await;
-    assert_eq!(world.wait(MINUTE * 10).await, "");
-    assert_eq!(announcements(&world), 0);
-
-    set_build(&world, Some("success"));
-    world.wait(MINUTE).await;
-    world.wait(MINUTE).await;
-    assert_has(&world.chat()[1], &[TITLE, "live"]);
-    assert_eq!((announcements(&world), world.chat().len()), (1, 3));
-}
-
-#[tokio::test]
-async fn a_failed_build_is_reported_with_its_run_and_can_be_undone() {
-    let world = published_with_build(Some("failure")).await;
-    assert_has(
-        world.wait(MINUTE).await,
-        &["build failed", "/actions/runs/7"],
-    );
-    world.tap("Undo").await;
-
-    assert_eq!(world.files(), world.initial);
-    assert_eq!(announcements(&world), 0);
-}
-
-#[tokio::test]
-async fn a_superseded_run_is_decided_by_the_later_one() {
-    let world = published_with_build(Some("cancelled")).await;
-    world.push("README.md", "later");
-    set_build(&world, Some("success"));
-    assert_eq!(world.wait(MINUTE).await, "");
-
-    assert_has(world.wait(MINUTE).await, &["live"]);
-    assert_has(&world.chat()[1], &["live"]);
-}
-
-#[tokio::test]
-async fn without_a_workflow_or_permission_nothing_is_claimed() {
-    for can_read_actions in [true, false] {
-        let world = published_with_build(None).await;
-        world.services().github.can_read_actions = can_read_actions;
-        world.wait(MINUTE * 5).await;
-
-        assert_lacks(world.chat().join("\n"), &["live", "failed"]);
-        assert_eq!(announcements(&world), 1);
-        assert!(world.bot.core.due().await.unwrap().is_empty());
     }
 }
 

@@ -5,6 +5,7 @@
 
 use crate::fakes::blog::{self, Files};
 use crate::fakes::door::{Fault, Services};
+use crate::fakes::host::LocalVisitor;
 use crate::fakes::model::{Answer, Ask};
 use crate::fakes::{model, table, telegram};
 use crate::watch::WatchedDoor;
@@ -69,6 +70,7 @@ impl World {
     pub async fn on(backend: Backend, files: Files, more_settings: &[(&str, &str)]) -> Self {
         let door = WatchedDoor::open(files.clone()).await;
         let mut settings = Settings::from_iter(door.settings());
+        settings.set("BLOG_URL", "https://blog.example.com");
         for (name, value) in more_settings {
             settings.set(name, &value.replace("DOOR", &door.url));
         }
@@ -417,6 +419,8 @@ fn assemble(settings: &Settings, store: Arc<dyn Store>, skipped: &Arc<Mutex<Dura
     core.clock = clock;
     let mut bot = runtime::bot(settings, core).unwrap();
     bot.web = Web::new(|address| address.is_loopback());
+    let door = settings.get("AWS_ENDPOINT_URL").unwrap();
+    bot.visitor = Arc::new(LocalVisitor(door.to_owned()));
     bot
 }
 

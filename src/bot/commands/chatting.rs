@@ -21,6 +21,13 @@ use crate::model::Model;
 use crate::site::config::Config;
 use crate::site::content::photos::Image;
 use crate::writing::{self, ChatBrief, RelatedPost};
+use parking_lot::Mutex;
+use std::time::Duration;
+use tokio::time::Instant;
+
+/// Several times what a chat model takes to its first word.
+const STALL: Duration = Duration::from_secs(6);
+const STALL_POLL: Duration = Duration::from_secs(1);
 
 pub async fn converse(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Outcome, Stop> {
     let RunningJob {
@@ -179,7 +186,9 @@ async fn answer(
     if let Some(last) = dialogue.last_mut() {
         last.images = images;
     }
+    let last_heard = Mutex::new(Instant::now());
     let mut show = |so_far: &str| {
+        *last_heard.lock() = Instant::now();
         let start = &so_far[..so_far.floor_char_boundary(PARTIAL_BYTES)];
         job.status
             .partial(&job.bot.core.secrets.redact(&format!("{start} …")));
@@ -190,19 +199,21 @@ async fn answer(
         today: job.local_now().date(),
     };
     let meter = &job.budget.meter;
-    let prompt = writing::chat_prompt(&brief, dialogue.clone());
-    let mut reply = timed("chat", model.complete(&prompt, meter, &mut show)).await;
-    if !related.is_empty()
-        && reply
-            .as_ref()
-            .is_err_and(|failure| failure.cause == Cause::TooLarge)
-    {
-        brief.related = &[];
-        reply = model
-            .complete(&writing::chat_prompt(&brief, dialogue), meter, &mut show)
-            .await;
-    }
-    let reply = reply?;
+    let asking = async {
+        let prompt = writing::chat_prompt(&brief, dialogue.clone());
+        match timed("chat", model.complete(&prompt, meter, &mut show)).await {
+            Err(failure) if failure.cause == Cause::TooLarge && !related.is_empty() => {
+                brief.related = &[];
+                let prompt = writing::chat_prompt(&brief, dialogue);
+                model.complete(&prompt, meter, &mut show).await
+            }
+            reply => reply,
+        }
+    };
+    let reply = tokio::select! {
+        reply = asking => reply?,
+        () = stall_in_the_way(job, &last_heard) => return Ok(job.locale.answer_abandoned().into()),
+    };
     let was_cut_off = reply.ending == crate::model::Ending::CutOff && !reply.text.trim().is_empty();
     let mut text = if was_cut_off {
         reply.text
@@ -220,4 +231,20 @@ async fn answer(
     }
     turn.answer = Some(text);
     Ok(shown)
+}
+
+/// Returns once the model has gone silent and another request is waiting for it.
+async fn stall_in_the_way(job: &RunningJob<'_>, last_heard: &Mutex<Instant>) {
+    loop {
+        tokio::time::sleep(STALL_POLL).await;
+        let is_stalled = last_heard.lock().elapsed() >= STALL;
+        if is_stalled
+            && job
+                .waiting_requests()
+                .await
+                .is_ok_and(|waiting| !waiting.is_empty())
+        {
+            return;
+        }
+    }
 }

@@ -17,6 +17,9 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub async fn start(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
     let config = site_reader::read_config(&*job.bot.repo, PATIENCE).await;
     timers::start_digest(job, &config).await?;
+    tokio::time::timeout(PATIENCE, timers::start_token_reminder(job))
+        .await
+        .unwrap_or(Ok(()))?;
     Ok(timers::start_study(job, explain(job.locale, &config)).await?)
 }
 

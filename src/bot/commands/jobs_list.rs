@@ -8,11 +8,11 @@ use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::viewer::Viewer;
 use crate::bot::records::chat_records::ChatRecords;
 use crate::bot::records::task::{self, Notice};
-use crate::bot::request::action::Action;
+use crate::bot::request::action::{Action, Concession};
 use crate::bot::request::kinds;
 use crate::bot::request::phrases::Locale;
 use crate::chat::{Outgoing, Style, Styled};
-use crate::jobs::{JOB_PREFIX, JobId, JobState, NOTICE_PREFIX, NoticeId};
+use crate::jobs::{ARCHIVE_PREFIX, JOB_PREFIX, JobId, JobState, NOTICE_PREFIX, NoticeId};
 use crate::store::{Saved, Scope, starting_with};
 
 /// With their notices and buttons, these fit one message.
@@ -26,8 +26,12 @@ pub async fn list(records: ChatRecords<'_>, viewer: Viewer, own: &JobId) -> Resu
             .store
             .list(records.partition, starting_with(prefix), Scope::All)
     };
-    let (jobs, notices) = tokio::try_join!(stored(JOB_PREFIX), stored(NOTICE_PREFIX))?;
-    let mut views = overview::overview(jobs, notices)?;
+    let (jobs, archived, notices) = tokio::try_join!(
+        stored(JOB_PREFIX),
+        stored(ARCHIVE_PREFIX),
+        stored(NOTICE_PREFIX)
+    )?;
+    let mut views = overview::overview([jobs, archived].concat(), notices)?;
     views.retain(|view| {
         let has_gone_wrong = view.state == JobState::Failed || view.has_unsettled_notice();
         let is_under_way = view.needs_attention() && !kinds::is_routine(&view.label);
@@ -84,12 +88,30 @@ pub async fn steer(job: &RunningJob<'_>, control: Control, id: &str) -> Result<O
     )
 }
 
+pub async fn retry_with(
+    job: &RunningJob<'_>,
+    id: &JobId,
+    concession: Concession,
+) -> Result<Outcome, Stop> {
+    Ok(
+        match control::retry_with(job.records, &job.bot.core.clock, id, concession).await? {
+            Some(wake) => Outcome {
+                wakes: vec![wake],
+                ..Outcome::default()
+            },
+            None => Outcome::say(job.locale.nothing_to_do()),
+        },
+    )
+}
+
 pub async fn cancel_running(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
     for Saved { value: other, .. } in task::unfinished_jobs(job.records).await? {
         // One that waits with no attempt behind it is a timer.
         let is_under_way =
             other.state == JobState::Queued || other.state.is_pending() && other.attempts > 0;
-        if is_under_way && other.is_slow() {
+        // A message that has not begun is not stored yet, and cancelling it would lose it.
+        let is_an_answer = other.is_cancellable() && other.attempts > 0;
+        if is_under_way && (other.is_slow() || is_an_answer) {
             return steer(job, Control::Cancel, other.id.as_str()).await;
         }
     }

@@ -25,6 +25,7 @@ pub async fn list(
     words: &str,
     page: usize,
 ) -> Result<Outcome, Stop> {
+    // A first listing reads every post anyway, and indexing them then saves the first search from reading them again.
     let catalogue = sites.indexed(sites.snapshot().await?.site).await?;
     let mut found = search(sites, &catalogue, words).await?;
     // Later pages can only search for the words that their buttons carry.

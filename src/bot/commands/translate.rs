@@ -14,6 +14,7 @@ use crate::bot::request::action::Action;
 use crate::bot::request::ids::Consent;
 use crate::bot::request::phrases::{self, Locale};
 use crate::chat::{Outgoing, Style, Styled};
+use crate::failure::Failure;
 use crate::site::change::backlog::{Backlog, Survey};
 use crate::site::change::catch_up::{self, CatchUp, OwedTexts};
 use crate::site::change::owed::OwedPage;
@@ -37,6 +38,8 @@ const PAGES_TO_GO_ON: usize = PAGES_PER_COMMIT / 2;
 const BYTES_PER_TOKEN: u64 = 4;
 /// The estimate is rough, and is rounded to look it.
 const TOKENS_ROUNDED_TO: u64 = 100;
+/// When this many posts are refused before any passes, the fault is in the settings and not in the posts.
+const REFUSALS_OF_EVERYTHING: usize = 5;
 const REVIEW_BUTTONS: usize = 8;
 
 /// One commit's worth of work.
@@ -110,13 +113,14 @@ pub async fn translate(
     let event = landing::job_event(job, &format!("translate-{number}"));
     let mut saved = SavedTranslations::load(job.records, CATCHING_UP).await?;
     let mut had_work = false;
+    let mut refused = Vec::new();
     if landing::recover(job.records, sites.repo, &event)
         .await?
         .is_none()
     {
         let batch = load_batch(sites, sites.snapshot().await?.site, post, consent).await?;
         had_work = !batch.pages.request().0.is_empty();
-        translate_each(job, &batch.pages, &mut saved).await?;
+        refused = translate_each(job, &batch.pages, &mut saved).await?;
     }
     let screened = &Arc::new(LeakGuard::load(&job.bot.core).await?.screen(
         &saved.by_language,
@@ -156,6 +160,11 @@ pub async fn translate(
     let report = &landed.report;
     let view = ResultView::new(job, &landed);
     let mut message = view.summary(locale.translated(report.pages_written));
+    if let Some((_, failure)) = refused.first() {
+        let titles = phrases::some_of(refused.iter().map(|(title, _)| title));
+        let note = locale.posts_refused(titles, locale.failure(failure));
+        message.text = message.text.paragraph(sites.core.secrets.redact(&note));
+    }
     if !report.missing.is_empty() {
         message = message.row([retry]);
     }
@@ -252,11 +261,15 @@ async fn load_batch(
 }
 
 /// A post at a time, its languages together, in as few calls as will do.
+///
+/// Returns the title of each post that the provider refused, with its reason.
 async fn translate_each(
     job: &RunningJob<'_>,
     pages: &Loaded<CatchUp>,
     saved: &mut SavedTranslations,
-) -> Result<(), Stop> {
+) -> Result<Vec<(String, Failure)>, Stop> {
+    let mut refused = Vec::new();
+    let mut has_translated = false;
     let total = pages.request().0.len();
     let mut done = 0;
     let mut voices_by_section = BTreeMap::new();
@@ -285,7 +298,17 @@ async fn translate_each(
         if total > into.len() {
             assignment.calls_per_minute = 0;
         }
-        saved.translate_all(job, assignment, &title, texts).await?;
+        match saved.translate_all(job, assignment, &title, texts).await {
+            Err(Stop::Failed(failure)) if failure.may_be_about_the_text() => {
+                if !has_translated && (done == total || refused.len() == REFUSALS_OF_EVERYTHING) {
+                    return Err(failure.into());
+                }
+                refused.push((title, failure));
+                continue;
+            }
+            translated => translated?,
+        }
+        has_translated = true;
         fitting::fit_translations(job, saved, pages.site(), &section, [&title, &description])
             .await?;
         let used = job.take_usage().await?;
@@ -294,7 +317,7 @@ async fn translate_each(
             job.update(used, |stored| stored.attempts = 1).await?;
         }
     }
-    Ok(())
+    Ok(refused)
 }
 
 /// On another thread, since a thousand pages take long enough to starve the lease's renewal.

@@ -1,16 +1,20 @@
 //! A job's use of the model, and the monthly limit on it.
 
 use super::core::Core;
+use crate::digest::random_id;
 use crate::failure::Failure;
 use crate::jobs::Lane;
-use crate::model::{Meter, Model, Usage};
+use crate::model::{Meter, Model, Role, Usage};
 use crate::store::{Key, Record, Scope, Write};
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// This month's records and last month's.
 const USAGE_KEPT: Duration = Duration::from_hours(62 * 24);
+/// Providers count calls by the minute.
+const QUOTA_WINDOW: Duration = Duration::from_secs(60);
 const DAY: &str = "%Y-%m-%d";
 const MONTH: &str = "%Y-%m";
 
@@ -60,13 +64,46 @@ impl<'a> Budget<'a> {
             self.partition(),
             format!("{}#{chat}#{lane}", self.period(DAY)),
         );
+        let clock = &self.core.clock;
+        let mut writes = Vec::new();
+        if let Some(tally) = self
+            .model
+            .and_then(|model| used.get(model.name(Role::Translator)))
+        {
+            let key = Key::new(
+                self.partition(),
+                format!("{}#{}", recent_key(clock.now()), random_id()),
+            );
+            writes.push(
+                Record::new(key, &tally.calls)
+                    .expiring(clock.after(QUOTA_WINDOW))
+                    .put(),
+            );
+        }
         let mut sum = self.core.store.value(&key).await?.unwrap_or_default();
         add(&mut sum, used);
-        Ok(vec![
+        writes.push(
             Record::new(key, &sum)
-                .expiring(self.core.clock.after(USAGE_KEPT))
+                .expiring(clock.after(USAGE_KEPT))
                 .put(),
-        ])
+        );
+        Ok(writes)
+    }
+
+    /// Of the last minute, by every chat and in every role that the translator's model plays.
+    pub async fn recent_translator_calls(&self, model: &Model) -> Result<usize, Failure> {
+        let now = self.core.clock.now();
+        let window = recent_key(now - QUOTA_WINDOW)..=recent_key(now + QUOTA_WINDOW);
+        let mut calls = self.meter.calls_to(model.name(Role::Translator));
+        for record in self
+            .core
+            .store
+            .list(&self.partition(), window, Scope::All)
+            .await?
+        {
+            calls += record.decode::<u64>()?.value;
+        }
+        Ok(calls as usize)
     }
 
     pub async fn used_today(&self) -> Result<Usage, Failure> {
@@ -106,6 +143,10 @@ impl<'a> Budget<'a> {
 
 pub fn tokens(usage: &Usage) -> u64 {
     usage.values().map(|tally| tally.tokens()).sum()
+}
+
+fn recent_key(at: Timestamp) -> String {
+    format!("calls#{:011}", at.as_second())
 }
 
 fn add(sum: &mut Usage, more: Usage) {

@@ -3,6 +3,7 @@
 use crate::bot::records::chat_records::ChatRecords;
 use crate::bot::records::task::Notice;
 use crate::bot::records::task::{Job, Wake};
+use crate::bot::request::action::Concession;
 use crate::clock::Clock;
 use crate::failure::Failure;
 use crate::jobs::{self, JOB_PREFIX, JobId, JobState, NOTICE_PREFIX, NoticeId};
@@ -59,6 +60,37 @@ pub async fn apply(
             return Ok(controlled);
         }
     }
+}
+
+/// A job that has just begun an attempt starts again. `None` if it has ended or is committing.
+pub(in crate::bot) async fn retry_with(
+    records: ChatRecords<'_>,
+    clock: &Clock,
+    id: &JobId,
+    concession: Concession,
+) -> Result<Option<Wake>, Failure> {
+    let chat = records.partition;
+    while let Some(mut saved) = records.store.load::<Job>(&jobs::job_key(chat, id)).await? {
+        let mut job = saved.value.clone();
+        if job.state.is_finished() || job.state == JobState::Running && job.committing {
+            break;
+        }
+        job.requeue();
+        job.change_checkpoint(|checkpoint| checkpoint.concessions.push(concession));
+        if jobs::swap(
+            records.store,
+            &mut saved,
+            job.record(chat, clock.now(), Duration::ZERO),
+        )
+        .await?
+        {
+            return Ok(Some(Wake {
+                chat: chat.to_owned(),
+                lane: job.lane,
+            }));
+        }
+    }
+    Ok(None)
 }
 
 /// Cancels every job that has not started, without a word to the chat. Returns how many there were.

@@ -1,6 +1,6 @@
 //! Bringing the search index up to date. Only the pages that it lacks are read, and they become a new volume.
 
-use super::search_store::{self, SearchStore, StoredVolume, VolumeList};
+use super::search_store::{self, ListChange, SearchStore, StoredVolume, VolumeList};
 use crate::digest::digest;
 use crate::failure::Failure;
 use crate::site::content::facts::Facts;
@@ -24,6 +24,7 @@ pub struct Indexer<'a> {
     list: VolumeList,
     revision: Option<String>,
     has_changed: bool,
+    was_overtaken: bool,
     /// To be removed once the list no longer names them.
     replaced: Vec<StoredVolume>,
     /// The paths that each blob is yet to be indexed under. Emptied if another worker gets there first.
@@ -75,6 +76,7 @@ impl<'a> Indexer<'a> {
             },
             revision,
             has_changed: false,
+            was_overtaken: false,
             replaced,
             lacking: BTreeMap::new(),
             unsaved: Unsaved::default(),
@@ -91,6 +93,10 @@ impl<'a> Indexer<'a> {
                 .push(path.to_owned());
         }
         Ok(indexer)
+    }
+
+    pub fn was_overtaken(&self) -> bool {
+        self.was_overtaken
     }
 
     pub fn lacking(&self) -> impl Iterator<Item = &BlobId> {
@@ -140,22 +146,23 @@ impl<'a> Indexer<'a> {
         }
         self.has_changed = false;
         self.list.volumes.extend(added.clone());
-        let mut unused = std::mem::take(&mut self.replaced);
+        let replaced = std::mem::take(&mut self.replaced);
+        let change = ListChange {
+            added: added.as_ref(),
+            replaced: &replaced,
+        };
         match self
             .store
-            .replace_list(&self.list, self.revision.clone())
+            .replace_list(&self.list, self.revision.clone(), change)
             .await?
         {
             Some(revision) => self.revision = Some(revision),
             None => {
                 self.lacking.clear();
-                unused = Vec::from_iter(added);
+                self.was_overtaken = true;
             }
         }
-        for volume in &unused {
-            self.store.remove(volume).await?;
-        }
-        Ok(())
+        self.store.sweep().await
     }
 
     /// Keeps a volume that is still mostly current, and takes its pages out of `files`.

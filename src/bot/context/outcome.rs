@@ -39,6 +39,8 @@ pub enum Placement {
     Status,
     Replacing(i64),
     NewMessage,
+    /// A new message, since an edit makes no sound. The status message is closed, and a retry starts its own.
+    AfterStatus,
 }
 
 #[derive(Default)]

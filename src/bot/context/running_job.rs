@@ -8,6 +8,7 @@ use super::viewer::Viewer;
 use crate::bot::records::chat_records::ChatRecords;
 use crate::bot::records::draft::Draft;
 use crate::bot::records::task::{Checkpoint, Job, Task};
+use crate::bot::request::action::Concession;
 use crate::bot::request::kinds::Request;
 use crate::bot::request::phrases::Locale;
 use crate::chat::Place;
@@ -58,7 +59,7 @@ impl<'a> RunningJob<'a> {
             place,
             locale,
             request,
-            ..
+            checkpoint,
         } = task?;
         let budget = Budget {
             core: &bot.core,
@@ -67,6 +68,9 @@ impl<'a> RunningJob<'a> {
             model: bot.model.as_ref(),
             meter: Meter::default(),
         };
+        if checkpoint.concessions.contains(&Concession::OtherWriter) {
+            budget.meter.spare_the_writer();
+        }
         let records = bot.core.records(chat);
         Some(Self {
             bot,
@@ -128,6 +132,22 @@ impl<'a> RunningJob<'a> {
             .checkpoint()
             .cloned()
             .unwrap_or_default()
+    }
+
+    /// What is ready to run after this job, in its lane.
+    pub async fn waiting_requests(&self) -> Result<Vec<Request>, Failure> {
+        let mut requests = Vec::new();
+        for other in self
+            .bot
+            .core
+            .ready_jobs(self.records.partition, self.lane)
+            .await?
+        {
+            if other.value.id != self.id {
+                requests.extend(other.value.task.map(|task| task.request));
+            }
+        }
+        Ok(requests)
     }
 
     pub async fn take_usage(&self) -> Result<Vec<Write>, Failure> {

@@ -6,13 +6,18 @@ use crate::failure::Failure;
 use crate::site::content::search::terms::Term;
 use crate::site::content::search::{Card, Shard, Volume};
 use crate::site::ids::BlobId;
-use crate::store::{Expect, Key, Record, Saved, Write};
+use crate::store::{Expect, Key, Record, Saved, Scope, Write};
 use futures::{StreamExt, TryStreamExt, stream};
+use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 const LIST: &str = "volumes";
+const UNLISTED_PREFIX: &str = "unlisted#";
+/// No worker lives so long, so a volume that is not listed by then never will be.
+const TIME_TO_LIST: Duration = Duration::from_hours(1);
 const CARDS_IN_A_RECORD: usize = 32;
 const WRITES_IN_FLIGHT: usize = 8;
 
@@ -35,6 +40,18 @@ pub struct StoredVolume {
     pub outdated: BTreeSet<u32>,
 }
 
+pub struct ListChange<'a> {
+    pub added: Option<&'a StoredVolume>,
+    pub replaced: &'a [StoredVolume],
+}
+
+/// A volume that the list does not name. Without this note, a stop at the wrong moment would leave it for ever.
+#[derive(Serialize, Deserialize)]
+struct Unlisted {
+    volume: StoredVolume,
+    remove_from: Timestamp,
+}
+
 /// Stands for one file at one path with one content.
 pub fn page_key(path: &str, blob: &BlobId) -> String {
     digest([path, blob.as_str()])
@@ -50,16 +67,35 @@ impl SearchStore<'_> {
         self,
         list: &VolumeList,
         revision: Option<String>,
+        change: ListChange<'_>,
     ) -> Result<Option<String>, Failure> {
         let record = Record::new(self.key(LIST.into()), list);
         let new = record.revision.clone();
         let expected = revision.map_or(Expect::Absent, Expect::Revision);
-        let is_written = self
+        let mut writes = vec![Write::Put(record, expected)];
+        if let Some(added) = change.added {
+            writes.push(Write::Delete(self.unlisted_key(added), Expect::Anything));
+        }
+        for volume in change.replaced {
+            writes.push(self.note_unlisted(volume, self.0.clock.now()));
+        }
+        Ok(self.0.store.write(writes).await?.then_some(new))
+    }
+
+    /// Removes the volumes that nothing will read again.
+    pub async fn sweep(self) -> Result<(), Failure> {
+        let partition = self.0.shared_partition("search");
+        for unlisted in self
             .0
             .store
-            .write(vec![Write::Put(record, expected)])
-            .await?;
-        Ok(is_written.then_some(new))
+            .load_all::<Unlisted>(&partition, UNLISTED_PREFIX, Scope::All)
+            .await?
+        {
+            if unlisted.value.remove_from <= self.0.clock.now() {
+                self.remove(&unlisted.value.volume).await?;
+            }
+        }
+        Ok(())
     }
 
     /// By page number.
@@ -96,6 +132,8 @@ impl SearchStore<'_> {
             shards: volume.shards.len(),
             outdated: BTreeSet::new(),
         };
+        let note = self.note_unlisted(&stored, self.0.clock.after(TIME_TO_LIST));
+        self.0.store.write(vec![note]).await?;
         let mut records = vec![
             Record::new(self.part(&stored, "keys"), &keys),
             Record::new(self.part(&stored, "common"), &volume.common),
@@ -123,7 +161,7 @@ impl SearchStore<'_> {
         Ok(stored)
     }
 
-    pub async fn remove(self, volume: &StoredVolume) -> Result<(), Failure> {
+    async fn remove(self, volume: &StoredVolume) -> Result<(), Failure> {
         let mut keys = vec![self.part(volume, "keys"), self.part(volume, "common")];
         for number in 0..volume.shards {
             keys.push(self.part(volume, &format!("terms{number}")));
@@ -131,7 +169,20 @@ impl SearchStore<'_> {
         for number in 0..volume.pages.div_ceil(CARDS_IN_A_RECORD) {
             keys.push(self.part(volume, &format!("cards{number}")));
         }
+        keys.push(self.unlisted_key(volume));
         self.0.store.remove_all(keys).await
+    }
+
+    fn note_unlisted(self, volume: &StoredVolume, remove_from: Timestamp) -> Write {
+        let note = Unlisted {
+            volume: volume.clone(),
+            remove_from,
+        };
+        Record::new(self.unlisted_key(volume), &note).put()
+    }
+
+    fn unlisted_key(self, volume: &StoredVolume) -> Key {
+        self.key(format!("{UNLISTED_PREFIX}{}", volume.id))
     }
 
     /// Empty if another worker has just replaced the volume.

@@ -10,6 +10,7 @@ use crate::failure::Failure;
 use crate::model::Model;
 use crate::repo::Repo;
 use crate::site::content::layout::BlogSettings;
+use crate::visitor::Visitor;
 use crate::web::Web;
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ pub struct Bot {
     pub repo: Arc<dyn Repo>,
     pub model: Option<Model>,
     pub web: Web,
+    pub visitor: Arc<dyn Visitor>,
     pub blog: BlogSettings,
     pub allowance: Allowance,
     pub known_facts: KnownFacts,

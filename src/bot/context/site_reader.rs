@@ -150,14 +150,19 @@ impl<'a> SiteReader<'a> {
 
     /// With the facts of every page, and the search index up to date.
     pub async fn indexed(self, mut site: Site) -> Result<Catalogue, Failure> {
-        let mut indexer = Indexer::start(self.search(), &site).await?;
-        let facts = self
-            .known_facts
-            .of(&site, self.core, self.repo, Some(&mut indexer))
-            .await?;
-        indexer.save().await?;
-        site.set_facts(facts);
-        self.load(site, EveryPage).await
+        loop {
+            let mut indexer = Indexer::start(self.search(), &site).await?;
+            let facts = self
+                .known_facts
+                .of(&site, self.core, self.repo, Some(&mut indexer))
+                .await?;
+            indexer.save().await?;
+            // Each round that is lost is one that another worker has added to the index.
+            if !indexer.was_overtaken() {
+                site.set_facts(facts);
+                return self.load(site, EveryPage).await;
+            }
+        }
     }
 
     pub fn search(self) -> SearchStore<'a> {

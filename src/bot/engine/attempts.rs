@@ -1,6 +1,7 @@
 //! One job from start to end: attempts, back-off and cancellation.
 
 use super::held_lane::HeldLane;
+use super::setbacks::{MAX_ATTEMPTS, Setback, refused, stopped};
 use super::{dispatch, gather, progress, settle};
 use crate::bot::commands::schedule;
 use crate::bot::context::outcome::{Next, Outcome, Stop};
@@ -9,22 +10,15 @@ use crate::bot::context::status::Status;
 use crate::bot::pipeline::landing;
 use crate::bot::records::task::Job;
 use crate::bot::records::task::{JobSummary, Wake};
-use crate::bot::request::action::Action;
-use crate::bot::request::kinds::{self, Request};
-use crate::bot::request::phrases::Locale;
-use crate::chat::{Button, Outgoing, Styled};
+use crate::bot::request::kinds::Request;
 use crate::failure::{Cause, Failure, Service};
-use crate::jobs::{self, JobId, WriteError};
-use crate::site::content::discovery::inquiry::answer_for;
-use crate::site::problem::{Problem, Question};
+use crate::jobs::{self, WriteError};
 use crate::store::Saved;
 use futures::FutureExt;
 use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 use tokio::time::Instant;
 
-/// With a wait that doubles from half a second, these span a few minutes.
-const MAX_ATTEMPTS: u32 = 9;
 /// A wait up to this long is spent in place. A longer one frees the lane, and the tick ends it.
 const SHORT_WAIT: Duration = Duration::from_secs(4);
 const CANCEL_POLL: Duration = Duration::from_secs(3);
@@ -50,7 +44,7 @@ pub async fn run(held: &HeldLane<'_>, mut stored: Saved<Job>) -> Result<Ran, Fai
         Err(WriteError::Failed(failure)) => return Err(failure),
         Err(WriteError::Overtaken) => return Ok(Ran::Overtaken { status: None }),
     };
-    let can_be_cancelled = stored.value.is_slow() && !stored.value.cancel_requested;
+    let can_be_cancelled = stored.value.is_cancellable() && !stored.value.cancel_requested;
     let (status, updates) = Status::channel();
     let Some(job) = RunningJob::new(held.bot, held.chat, &held.lease, stored, status) else {
         return Ok(Ran::Overtaken { status: None });
@@ -70,7 +64,10 @@ pub async fn run(held: &HeldLane<'_>, mut stored: Saved<Job>) -> Result<Ran, Fai
     let (result, status) = tokio::join!(attempting, progress::show(&job, updates));
     let settled = match result {
         Ok(outcome) => settle::settle(&job, outcome, status).await,
-        Err(stop) => Err(stop),
+        Err(stop) => {
+            count_abandoned_calls(&job).await.ok();
+            Err(stop)
+        }
     };
     tracing::info!(
         ms = started.elapsed().as_millis() as u64,
@@ -104,20 +101,25 @@ async fn attempt_until_decided(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
         // A job that got somewhere has reset its count meanwhile.
         let attempts = job.stored().await.attempts.max(1);
         tracing::warn!(service = %failure.service, cause = %failure.cause, attempts, "attempt failed");
-        let explanation = job.bot.core.secrets.redact(&job.locale.failure(&failure));
-        if !failure.is_transient() || attempts >= MAX_ATTEMPTS {
-            return Ok(stopped(job, explanation));
-        }
-        let wait = failure.delay(attempts);
+        let setback = Setback {
+            job,
+            is_the_writers: job.budget.meter.take_writer_failure()
+                && failure.service == Service::Model,
+            failure,
+            attempts,
+        };
+        let Some(wait) = setback.wait().await else {
+            return Ok(setback.give_up().await);
+        };
         if wait <= SHORT_WAIT {
             tokio::time::sleep(wait).await;
             continue;
         }
         // Putting the job off would let later ones overtake a message that is not stored yet.
-        if failure.service == Service::Store {
-            return Err(failure.into());
+        if setback.failure.service == Service::Store {
+            return Err(setback.failure.into());
         }
-        return Ok(put_off(job, explanation, wait).await);
+        return Ok(setback.put_off(wait).await);
     }
 }
 
@@ -145,60 +147,12 @@ async fn perform_or_cancel(job: &RunningJob<'_>, stored: &Job) -> Result<Outcome
     Ok(outcome)
 }
 
-fn refused(job: &RunningJob, problem: &Problem) -> Outcome {
-    let why = job.locale.problem(problem);
-    match problem {
-        // The same request will do once the repository is mended, so it is kept for Retry.
-        Problem::UnknownGenerator
-        | Problem::UnsupportedGenerator(_)
-        | Problem::UnreadableSettings { .. }
-        | Problem::BadConfig(_)
-        | Problem::NotBuilt(_)
-        | Problem::LanguageNotBuilt(_)
-        | Problem::UnknownOrigin => stopped(job, why),
-        Problem::Undecided(question) => asking(job, why, question),
-        _ => Outcome::say(why),
+async fn count_abandoned_calls(job: &RunningJob<'_>) -> Result<(), Stop> {
+    let usage = job.take_usage().await?;
+    if usage.is_empty() {
+        return Ok(());
     }
-}
-
-/// The job waits as a failed one does, and the answer retries it.
-fn asking(job: &RunningJob, words: String, question: &Question) -> Outcome {
-    let mut message = Outgoing::new(Styled::from(words).paragraph(job.locale.asked_once()));
-    for option in &question.options {
-        let answer = Action::Answer {
-            job: job.id.clone(),
-            topic: question.topic,
-            answer: answer_for(option),
-        };
-        message = message.row([answer.button(option)]);
-    }
-    Outcome::reply(message.row(retry_or_cancel(job.locale, &job.id))).then(Next::Failed)
-}
-
-fn stopped(job: &RunningJob, why: String) -> Outcome {
-    tracing::error!("job failed");
-    let message = Outgoing::new(format!("⚠️ {why}\n\n{}", job.locale.work_is_kept()));
-    Outcome::reply(message.row(retry_or_cancel(job.locale, &job.id))).then(Next::Failed)
-}
-
-async fn put_off(job: &RunningJob<'_>, why: String, wait: Duration) -> Outcome {
-    let mut outcome = Outcome::default().then(Next::Retry(job.now() + wait));
-    // Without a message to edit, each wait would send another.
-    let is_news = job.checkpoint().await.status.is_some() || job.stored().await.notices == 0;
-    if is_news && !kinds::is_routine(&job.label) {
-        let text = Styled::from(why).paragraph(job.locale.will_retry());
-        outcome
-            .reply
-            .push(Outgoing::new(text).row(retry_or_cancel(job.locale, &job.id)));
-    }
-    outcome
-}
-
-fn retry_or_cancel(locale: Locale, id: &JobId) -> [Button; 2] {
-    [
-        Action::Retry(id.clone()).button(&locale.retry()),
-        Action::Cancel(id.clone()).button(&locale.cancel()),
-    ]
+    job.save(usage).await
 }
 
 async fn wait_for_cancel(job: &RunningJob<'_>) {

@@ -3,8 +3,8 @@
 use crate::bot::commands::unknown::{self, Meaning};
 use crate::bot::commands::{
     answers, builds, chatting, draft_buttons, draft_list, edits, feeds, help, jobs_list, languages,
-    mask, new_conversation, post, post_list, read, removal, revision, schedule, translate, undo,
-    usage, write,
+    mask, new_conversation, post, post_list, read, removal, revision, schedule, token_reminder,
+    translate, undo, usage, write,
 };
 use crate::bot::context::control::Control;
 use crate::bot::context::outcome::{Outcome, Stop};
@@ -40,6 +40,7 @@ pub fn perform<'a>(job: &'a RunningJob<'a>) -> Performing<'a> {
         Request::Watch(watch) => builds::look(job, watch).boxed(),
         Request::Study => archive::study_quietly(job).boxed(),
         Request::TranslateAhead(draft) => draft_translation::ahead(job, draft).boxed(),
+        Request::TokenReminder(expiry) => token_reminder::warn(job, *expiry).boxed(),
         Request::Digest => feeds::daily(job).boxed(),
     }
 }
@@ -202,6 +203,7 @@ fn tap<'a>(job: &'a RunningJob<'a>, action: &'a Action) -> Performing<'a> {
             answer,
         } => answers::settle(job, asking, *topic, answer).boxed(),
         Action::Retry(id) => jobs_list::steer(job, Control::Retry, id.as_str()).boxed(),
+        Action::RetryWith(id, concession) => jobs_list::retry_with(job, id, *concession).boxed(),
         Action::Cancel(id) => jobs_list::steer(job, Control::Cancel, id.as_str()).boxed(),
         Action::Resend(id) => jobs_list::steer(job, Control::Resend, id.as_str()).boxed(),
         Action::MarkSeen(id) => jobs_list::steer(job, Control::Seen, id.as_str()).boxed(),

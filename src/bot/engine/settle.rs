@@ -1,5 +1,6 @@
 //! The one write that ends a run of a job.
 
+use super::setbacks::MAX_ATTEMPTS;
 use crate::bot::context::courier;
 use crate::bot::context::outcome::{Next, Outcome, Placement, Stop};
 use crate::bot::context::running_job::RunningJob;
@@ -19,7 +20,7 @@ pub async fn settle(
     status: Option<i64>,
 ) -> Result<Vec<Wake>, Stop> {
     let Outcome {
-        reply,
+        mut reply,
         placement,
         announcement,
         mut writes,
@@ -31,6 +32,10 @@ pub async fn settle(
     let now = job.now();
     let number = job.stored().await.notices;
     let event = notice_event(&job.id, number);
+    let closes_status = matches!(placement, Placement::AfterStatus) && status.is_some();
+    if closes_status {
+        reply.insert(0, Outgoing::new(job.locale.stopped_here()));
+    }
     let parts: Vec<_> = reply.into_iter().flat_map(Outgoing::split).collect();
     let replaces = message_to_replace(placement, status, &parts);
 
@@ -80,7 +85,8 @@ pub async fn settle(
         if !to_deliver.is_empty() {
             stored.notices += 1;
         }
-        stored.change_checkpoint(|checkpoint| checkpoint.status = status);
+        stored
+            .change_checkpoint(|checkpoint| checkpoint.status = status.filter(|_| !closes_status));
         advance(stored, next, now);
     };
     job.update(writes, advance_job).await?;
@@ -105,7 +111,7 @@ fn message_to_replace(
         return None;
     }
     match placement {
-        Placement::Status => status,
+        Placement::Status | Placement::AfterStatus => status,
         Placement::Replacing(message_id) => Some(message_id),
         Placement::NewMessage => None,
     }
@@ -137,7 +143,14 @@ fn advance(job: &mut Job, next: Next, now: Timestamp) {
         Next::Done | Next::Watch(_) => job.end(JobState::Done),
         Next::Cancelled => job.end(JobState::Cancelled),
         Next::Failed => job.state = JobState::Failed,
-        Next::Retry(at) => job.wait_until(at),
+        Next::Retry(at) => {
+            job.wait_until(at);
+            // Beyond this count a job is taken to be crashing, and one that was put off is not.
+            job.attempts = job.attempts.min(MAX_ATTEMPTS - 1);
+            job.change_checkpoint(|checkpoint| {
+                checkpoint.failing_since.get_or_insert(now);
+            });
+        }
         Next::Yield => {
             job.wait_until(now);
             job.attempts = job.attempts.saturating_sub(1);

@@ -27,10 +27,13 @@ pub struct Accepted {
 impl Core {
     /// Fails only when the claim is not known to be stored, and then the update must be sent again.
     pub async fn accept_update(&self, body: &str) -> Result<Accepted, Failure> {
-        match update::parse(body) {
-            Some(incoming) => self.accept(incoming).await,
-            None => Ok(Accepted::default()),
+        if let Some(incoming) = update::parse(body) {
+            return self.accept(incoming).await;
         }
+        if let Some(upgrade) = update::upgrade(body) {
+            self.follow_upgrade(upgrade).await?;
+        }
+        Ok(Accepted::default())
     }
 
     pub async fn accept(&self, incoming: Incoming) -> Result<Accepted, Failure> {
@@ -42,7 +45,7 @@ impl Core {
                 wake: None,
             });
         }
-        let chat = self.partition(&incoming.place);
+        let chat = self.partition_since_upgrade(&incoming.place).await?;
         let conflict = Task::new(
             incoming.place,
             locale,
@@ -146,10 +149,14 @@ fn stranger_reply(incoming: &Incoming, locale: Locale) -> Option<Value> {
     let Content::Message(message) = &incoming.content else {
         return None;
     };
-    let is_private = incoming.place.chat == incoming.sender;
-    if !is_private || Invocation::parse(&message.text)?.command != Command::Start {
-        return None;
-    }
-    let text = locale.your_id(incoming.sender);
+    let command = Invocation::parse(&message.text)?.command;
+    let text =
+        if incoming.sender == update::ANONYMOUS_ADMIN && !matches!(command, Command::Other(_)) {
+            locale.sender_is_anonymous()
+        } else if incoming.place.chat == incoming.sender && command == Command::Start {
+            locale.your_id(incoming.sender)
+        } else {
+            return None;
+        };
     Some(json!({ "method": "sendMessage", "chat_id": incoming.place.chat, "text": text }))
 }

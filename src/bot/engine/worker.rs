@@ -4,11 +4,12 @@ use super::attempts::{self, Ran};
 use super::held_lane::HeldLane;
 use crate::bot::context::courier;
 use crate::bot::context::services::Bot;
-use crate::bot::records::task::{Notice, Wake};
+use crate::bot::records::task::{Job, Notice, Task, Wake};
+use crate::bot::request::kinds::Request;
 use crate::chat::{Outgoing, Recipient};
 use crate::failure::Failure;
 use crate::jobs::{self, JobState, Lane, Lease};
-use crate::store::Saved;
+use crate::store::{Saved, Scope, Write, starting_with};
 use std::collections::HashMap;
 use tokio::time::Instant;
 use tracing::Instrument;
@@ -54,7 +55,7 @@ impl Bot {
             released?;
             wakes.retain(|other| other != wake);
             // A job that arrived just before the release found the lock taken, and its worker has gone.
-            if ending == Ending::GivenUp || self.is_idle(wake).await? {
+            if ending == Ending::GivenUp || self.tidy_up(wake).await? {
                 return Ok(wakes);
             }
         }
@@ -75,6 +76,24 @@ impl Bot {
             .ready_jobs(&wake.chat, wake.lane)
             .await?
             .is_empty())
+    }
+
+    /// Returns whether the lane is idle, which the same read shows.
+    async fn tidy_up(&self, wake: &Wake) -> Result<bool, Failure> {
+        let store = &*self.core.store;
+        let records = store
+            .list(&wake.chat, starting_with(jobs::JOB_PREFIX), Scope::All)
+            .await?;
+        let open = jobs::open_among::<Task>(records.clone());
+        let now = self.core.clock.now();
+        if open
+            .iter()
+            .any(|job| job.value.lane == wake.lane && job.value.is_ready(now))
+        {
+            return Ok(false);
+        }
+        jobs::archive_finished(store, records).await?;
+        Ok(true)
     }
 
     /// A command or a tap that has to wait behind a slow job gets a word, once.
@@ -115,6 +134,9 @@ async fn run_until_empty(held: &HeldLane<'_>, wakes: &mut Vec<Wake>) -> Result<E
             if held.is_out_of_time() {
                 return Ok(Ending::GivenUp);
             }
+            if !is_new(held, &mut job).await? {
+                continue;
+            }
             let id = job.value.id.clone();
             let remembered = statuses.get(&id).copied();
             job.value.change_checkpoint(|checkpoint| {
@@ -147,4 +169,27 @@ async fn run_until_empty(held: &HeldLane<'_>, wakes: &mut Vec<Wake>) -> Result<E
             }
         }
     }
+}
+
+/// An update whose first job has been archived is dropped if it is a repeat, and is a conflict if it is not.
+async fn is_new(held: &HeldLane<'_>, job: &mut Saved<Job>) -> Result<bool, Failure> {
+    let store = &*held.bot.core.store;
+    if job.value.fingerprint.is_empty() || job.value.attempts > 0 {
+        return Ok(true);
+    }
+    let Some(first) = jobs::archived(store, held.chat, &job.value.id).await? else {
+        return Ok(true);
+    };
+    if first.fingerprint == job.value.fingerprint {
+        store
+            .write(vec![Write::Delete(job.key.clone(), job.unchanged())])
+            .await?;
+        return Ok(false);
+    }
+    job.value.notices = first.notices;
+    if let Some(task) = &mut job.value.task {
+        let update_id = job.value.id.as_str().parse().unwrap_or_default();
+        *task = Task::new(task.place, task.locale, Request::Conflict { update_id });
+    }
+    Ok(true)
 }

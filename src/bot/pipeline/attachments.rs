@@ -9,6 +9,7 @@ use crate::bot::records::turn_set::TurnSet;
 use crate::chat::{Attachment, AttachmentKind, Chat, Styled, photo};
 use crate::failure::{Cause, Failure, Service};
 use crate::limits;
+use crate::site::content::article::Article;
 use crate::site::content::photos::{Image, Images};
 use crate::site::text::obsidian;
 use crate::site::text::plain;
@@ -170,7 +171,7 @@ fn complaint(job: &RunningJob, file: &Attachment, failure: &Failure) -> String {
 async fn load_text(chat: &dyn Chat, file: &Attachment) -> Result<String, Failure> {
     let bytes = download(chat, file, TEXT_FILE_BYTES).await?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if !is_malformed && text.len() > limits::POST_BYTES {
+    if !is_malformed && Article::is_too_large(&text) {
         return Err(Service::File.failed(Cause::TooLarge, ""));
     }
     if is_malformed || text.contains('\0') {

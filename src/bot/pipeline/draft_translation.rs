@@ -9,9 +9,11 @@ use crate::bot::context::site_reader::{HeadAndConfig, SiteReader, Snapshot};
 use crate::bot::context::timing::timed;
 use crate::bot::records::correction::Correction;
 use crate::bot::records::draft::Draft;
+use crate::bot::request::action::Action;
+use crate::bot::request::command::Command;
 use crate::bot::request::ids::DraftId;
+use crate::bot::request::kinds::Request;
 use crate::failure::Failure;
-use crate::jobs::Lane;
 use crate::site::change::publish::AnyPostIn;
 use crate::site::content::article::Article;
 use crate::site::content::convention::expectations::Expectations;
@@ -51,7 +53,7 @@ pub async fn ahead(job: &RunningJob<'_>, id: &DraftId) -> Result<Outcome, Stop> 
         let Some(draft) = Draft::load(job.records, id).await? else {
             return Ok(());
         };
-        if is_anyone_waiting(job).await? {
+        if !job.waiting_requests().await?.is_empty() {
             return Ok(());
         }
         let head = job.bot.sites().head().await?;
@@ -98,7 +100,6 @@ pub async fn translate(
         SavedTranslations::load(job.records, draft.original_id().as_str()),
         async { Ok(sites.expectations(&draft.section).await?) }
     )?;
-    let article = &draft.article;
     let mut translate_in = async |voices: &Voices| {
         let assignment = Assignment::new(
             &job.bot.allowance,
@@ -108,7 +109,7 @@ pub async fn translate(
             into,
         );
         saved
-            .translate_all(job, assignment, &article.title, article.translatable())
+            .translate_all(job, assignment, &draft.article.title, draft.texts_in_use())
             .await
     };
     let reading = read_section(sites, head.clone(), &draft.section, expected.as_ref());
@@ -144,17 +145,18 @@ pub async fn carry_corrections(
     draft: &mut Draft,
     reviser: Option<&Reviser<'_>>,
 ) -> Result<(), Stop> {
-    for (language, own) in draft.corrections.clone() {
-        if own.matches(&draft.article) {
+    for (language, stored) in draft.corrections.clone() {
+        if stored.matches(&draft.article) {
             continue;
         }
         let (masked, translations) = masked_and_translated(job, draft, &language).await?;
+        let own = &masked.corrections[&language];
         let Some(mut carried) = own.carried_to(&masked.article, &translations) else {
             continue;
         };
         if carried.has_overlap
             && let Some(reviser) = reviser
-            && let Some(reworded) = in_own_words(reviser, &own, &masked, &language).await?
+            && let Some(reworded) = in_own_words(reviser, own, &masked, &language).await?
         {
             carried.text = Article {
                 tags: carried.text.tags,
@@ -220,17 +222,20 @@ async fn masked_and_translated(
 async fn give_way(job: &RunningJob<'_>) {
     loop {
         tokio::time::sleep(QUEUE_POLL).await;
-        if is_anyone_waiting(job).await.unwrap_or(true) {
-            return tokio::time::sleep(GRACE).await;
+        let Ok(waiting) = job.waiting_requests().await else {
+            return;
+        };
+        match waiting.first() {
+            Some(next) if needs_the_translations(next) => return tokio::time::sleep(GRACE).await,
+            Some(_) => return,
+            None => {}
         }
     }
 }
 
-async fn is_anyone_waiting(job: &RunningJob<'_>) -> Result<bool, Failure> {
-    let ready = job
-        .bot
-        .core
-        .ready_jobs(job.records.partition, Lane::Main)
-        .await?;
-    Ok(ready.iter().any(|other| other.value.id != job.id))
+fn needs_the_translations(request: &Request) -> bool {
+    matches!(
+        request,
+        Request::Tap(Action::Publish(_) | Action::ReadDraft(..) | Action::FetchDraft(_, Some(_)))
+    ) || request.command() == Some(&Command::Post)
 }

@@ -90,6 +90,7 @@ pub fn message(viewer: &Viewer, guard: &LeakGuard, draft: &Draft) -> Outcome {
 /// Makes the draft's next version. Returns `false`, and changes nothing, if the button showed other findings.
 pub fn apply_ruling(guard: &LeakGuard, draft: &mut Draft, ruling: &Ruling) -> bool {
     let page = FindingsPage::of(guard, draft);
+    let shown_with = guard.masker(draft, &guard.open_findings(draft));
     match ruling {
         Ruling::Mask => *draft = guard.masked(draft),
         Ruling::KeepAll(consent) if page.is_covered_by(consent.as_ref()) => {
@@ -110,6 +111,9 @@ pub fn apply_ruling(guard: &LeakGuard, draft: &mut Draft, ruling: &Ruling) -> bo
             }
         }
         Ruling::KeepAll(_) | Ruling::KeepOne(..) => return false,
+    }
+    if *ruling != Ruling::Mask {
+        draft.rewrite_corrections(&mut |text| shown_with.unmask(text));
     }
     // Those changes were worded for the masked text.
     if *ruling != Ruling::Mask

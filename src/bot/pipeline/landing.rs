@@ -19,6 +19,7 @@ use crate::secrets::Secrets;
 use crate::site::change::plan::Plan;
 use crate::site::content::site::Site;
 use crate::site::ids::CommitId;
+use crate::site::problem::Problem;
 use crate::site::tree::Change;
 use regex::regex;
 use std::time::Duration;
@@ -68,11 +69,19 @@ pub async fn land<F: Future<Output = Result<Plan, Stop>>>(
         let Plan {
             changes,
             mut executable,
+            renamed,
             report,
             ..
         } = timed("plan", plan(site)).await?;
         if changes.is_empty() {
             return Ok(None);
+        }
+        let replaces_a_link = |path: &&String| {
+            let old_path = renamed.get(*path).unwrap_or(path);
+            tree.is_link(old_path) && changes[*path] != Change::Remove
+        };
+        if let Some(link) = changes.keys().find(replaces_a_link) {
+            return Err(Problem::SymbolicLink(link.clone()).into());
         }
         executable.extend(
             changes

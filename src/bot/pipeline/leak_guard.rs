@@ -55,8 +55,9 @@ impl LeakGuard {
         findings
     }
 
+    /// A correction holds the stand-ins that it was shown with, so those do not count as taken.
     pub fn masker(&self, draft: &Draft, findings: &[Finding]) -> Masker {
-        self.scanner.masker(findings, &draft.whole_text())
+        self.scanner.masker(findings, &draft.article.to_markdown())
     }
 
     /// The draft with a stand-in for every open finding.

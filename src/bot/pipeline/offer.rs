@@ -6,6 +6,7 @@ use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::timing::timed;
 use crate::bot::records::draft::{Draft, Purpose};
+use crate::bot::request::ids::DraftId;
 use crate::bot::request::phrases;
 use crate::bot::request::subject::{FileLabel, Subject};
 use crate::site::change::{filing_choices, preview};
@@ -15,12 +16,13 @@ use crate::site::content::site::Site;
 use crate::site::content::{photos, tags};
 use crate::site::problem::Problem;
 use crate::site::text::diff;
+use crate::site::text::front_matter::CATEGORY_KEYS;
 use crate::writing::Reviser;
 
 /// Ends the command with the proposal that an earlier attempt of this job stored, so the model is not asked again.
 pub async fn stop_if_made(job: &RunningJob<'_>) -> Result<(), Stop> {
     match Draft::load(job.records, &proposal::proposal_id(&job.id)).await? {
-        Some(draft) => Err(present(job, draft, None).await?.into()),
+        Some(draft) => Err(present(job, draft, None, None).await?.into()),
         None => Ok(()),
     }
 }
@@ -50,7 +52,7 @@ pub async fn file(job: &RunningJob<'_>, label: FileLabel, text: &str) -> Result<
 pub async fn revised(
     job: &RunningJob<'_>,
     proposal: Proposal,
-    revised: Article,
+    mut revised: Article,
     is_exact: bool,
 ) -> Result<Outcome, Stop> {
     let current = proposal.text();
@@ -60,6 +62,15 @@ pub async fn revised(
     }
     if is_exact && revised.tags.is_empty() {
         article.tags.clear();
+    }
+    let had_categories = proposal
+        .filing()
+        .categories
+        .is_some_and(|names| !names.is_empty());
+    if is_exact && had_categories && Filing::take_from(&mut revised.clone()).categories.is_none() {
+        revised
+            .extra
+            .insert(CATEGORY_KEYS[0].into(), Vec::<String>::new().into());
     }
     if proposal.is_of_the_source() {
         let in_use = archive::tags_in_use(job.bot.sites()).await?;
@@ -125,10 +136,8 @@ pub async fn as_it_is(job: &RunningJob<'_>, mut proposal: Proposal) -> Result<Ou
         Purpose::RevisesPost(revision) => revision.refiled = refiled,
         Purpose::NewPost => {}
     }
-    let mut writes = vec![draft.write(job.records)];
-    writes.extend(supersedes.map(|id| Draft::delete(job.records, &id)));
-    job.save(writes).await?;
-    present(job, draft, Some(site)).await
+    job.save(vec![draft.write(job.records)]).await?;
+    present(job, draft, Some(site), supersedes).await
 }
 
 /// Takes the filing from `given`'s front matter, and names each other key there, which no revision changes.
@@ -188,9 +197,16 @@ fn draft_changes(proposal: &Proposal) -> String {
     preview::abridged(&differences)
 }
 
-async fn present(job: &RunningJob<'_>, draft: Draft, site: Option<Site>) -> Result<Outcome, Stop> {
+/// The proposal that it `supersedes` goes only once this one can be shown.
+async fn present(
+    job: &RunningJob<'_>,
+    draft: Draft,
+    site: Option<Site>,
+    supersedes: Option<DraftId>,
+) -> Result<Outcome, Stop> {
+    let earlier_goes = supersedes.map(|id| Draft::delete(job.records, &id));
     if !matches!(draft.purpose, Purpose::RevisesPost(_)) {
-        return Ok(draft_view::shown(job, &draft).await);
+        return Ok(draft_view::shown(job, &draft).await.writing(earlier_goes));
     }
     let id = draft.id.clone();
     match timed("propose", post_revision::present(job, draft, site)).await {
@@ -204,6 +220,6 @@ async fn present(job: &RunningJob<'_>, draft: Draft, site: Option<Site>) -> Resu
         )) => Ok(Outcome::say(job.locale.problem(&problem))
             .led_by(job.locale.change_not_applied())
             .writing([Draft::delete(job.records, &id)])),
-        presented => presented,
+        presented => Ok(presented?.writing(earlier_goes)),
     }
 }

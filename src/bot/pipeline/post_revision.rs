@@ -358,7 +358,9 @@ fn new_address(change: &Loaded<Revision>, plan: &Plan) -> Option<NewAddress> {
         .urls
         .iter()
         .find(|(language, _)| language == request.language)?;
-    if *url == site.url(&post.file_in(request.language)?.path) {
+    let mentions = remove::mentions_of(site, post);
+    let breaks_a_mention = !plan.renamed.is_empty() && !mentions.is_empty();
+    if *url == site.url(&post.file_in(request.language)?.path) && !breaks_a_mention {
         return None;
     }
     let mut lost = plan.report.lost_addresses.clone();
@@ -369,7 +371,7 @@ fn new_address(change: &Loaded<Revision>, plan: &Plan) -> Option<NewAddress> {
     Some(NewAddress {
         url: url.clone(),
         lost,
-        mentions: remove::mentions_of(site, post),
+        mentions,
     })
 }
 

@@ -150,7 +150,7 @@ async fn record_new_post(
     let announcement = config
         .channel
         .as_ref()
-        .map(|channel| results::announcement(channel, &landed.report));
+        .map(|channel| results::announcement(&channel.to_string(), &landed.report));
     Ok(results::committed(job, landed, message, announcement)
         .await?
         .writing(writes))

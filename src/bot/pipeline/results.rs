@@ -15,7 +15,6 @@ use crate::chat::{Button, Outgoing, Style, Styled};
 use crate::failure::Failure;
 use crate::site::change::plan::Report;
 use crate::site::change::remove::Removal;
-use crate::site::config::Channel;
 use crate::site::text::language::list_of_tags;
 use crate::store::{Expect, Write};
 
@@ -176,11 +175,14 @@ pub async fn committed(
         shown_in: None,
         result_event: String::new(),
         announcement,
+        evidence: landed.report.evidence.clone(),
+        deployed: None,
+        has_warned: false,
     };
     Ok(outcome.then(Next::Watch(Box::new(watch))))
 }
 
-pub fn announcement(channel: &Channel, report: &Report) -> Announcement {
+pub fn announcement(channel: &str, report: &Report) -> Announcement {
     let message = Outgoing::new(Styled::new(&report.title, Style::Bold).line(addresses(report)));
     Announcement {
         channel: channel.to_string(),

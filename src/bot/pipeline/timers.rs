@@ -13,12 +13,14 @@ use crate::site::config::Config;
 use crate::site::text::dates;
 use crate::store::{Expect, Record, Write};
 use jiff::{Timestamp, ZonedDateTime};
+use std::time::Duration;
 
 /// Enough of another id to tell timers apart, and to fit in a button's data.
 const DRAFT_DIGITS: usize = 8;
 const COMMIT_DIGITS: usize = 12;
 /// A look is repeated after this share of a lease: by the next tick, but not by the worker that made it.
 const LOOKS_PER_LEASE: u32 = 3;
+const TOKEN_WARNING: Duration = Duration::from_hours(7 * 24);
 const STUDY_JOB: &str = "study";
 const DIGEST_JOB: &str = "digest";
 const DEFAULT_DIGEST_TIME: jiff::civil::Time = jiff::civil::time(8, 0, 0, 0);
@@ -64,6 +66,23 @@ pub async fn start_digest(job: &RunningJob<'_>, config: &Config) -> Result<(), F
         .into_job(JobId::new(DIGEST_JOB), job.now());
     core.store
         .insert(waiting(job, timer, next_digest(config, &job.local_now())))
+        .await?;
+    Ok(())
+}
+
+/// Once for each token. A failure to ask is left to the next commit.
+pub async fn start_token_reminder(job: &RunningJob<'_>) -> Result<(), Failure> {
+    let Ok(Some(expiry)) = job.bot.repo.token_expiry().await else {
+        return Ok(());
+    };
+    let id = JobId::new(format!("token-{}", expiry.as_second()));
+    let timer = job
+        .task_for(Request::TokenReminder(expiry))
+        .into_job(id, job.now());
+    job.bot
+        .core
+        .store
+        .insert(waiting(job, timer, expiry - TOKEN_WARNING))
         .await?;
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::timing::timed;
 use crate::bot::records::chat_records::ChatRecords;
 use crate::bot::records::draft::Draft;
+use crate::bot::request::action::Concession;
 use crate::digest::random_id;
 use crate::site::config::Config;
 use crate::site::content::voice::Voices;
@@ -121,6 +122,15 @@ impl SavedTranslations {
         let Some(model) = job.budget.metered_model().await? else {
             return Ok(());
         };
+        if job
+            .checkpoint()
+            .await
+            .concessions
+            .contains(&Concession::WhatIsReady)
+        {
+            return Ok(());
+        }
+        let recent_calls = job.budget.recent_translator_calls(model).await?;
         let Assignment {
             config,
             voices,
@@ -135,7 +145,7 @@ impl SavedTranslations {
             voices,
             from,
             into,
-            calls_per_minute,
+            calls_per_minute: calls_per_minute.saturating_sub(recent_calls),
         };
         let (finished, unsaved) = unbounded_channel();
         let keep = move |piece: TranslatedPiece| {

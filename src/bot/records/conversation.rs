@@ -39,6 +39,10 @@ impl Conversation {
         Ok(records.read(SORT_KEY).await?.unwrap_or_default())
     }
 
+    pub async fn exists(records: ChatRecords<'_>) -> Result<bool, Failure> {
+        Ok(records.store.get(&records.key(SORT_KEY)).await?.is_some())
+    }
+
     pub fn write(&self, records: ChatRecords) -> Write {
         records.put(SORT_KEY, self)
     }

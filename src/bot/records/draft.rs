@@ -256,10 +256,7 @@ impl Draft {
     /// Rewrites each part of [`Draft::whole_text`].
     pub fn rewrite(&mut self, rewrite: &mut impl FnMut(&str) -> String) {
         self.article = self.article.map_text(rewrite);
-        for correction in self.corrections.values_mut() {
-            correction.source = correction.source.map_text(rewrite);
-            correction.text = correction.text.map_text(rewrite);
-        }
+        self.rewrite_corrections(rewrite);
         if let Purpose::RevisesPost(revision) = &mut self.purpose {
             let Filing {
                 slug, categories, ..
@@ -267,6 +264,13 @@ impl Draft {
             for text in slug.iter_mut().chain(categories.iter_mut().flatten()) {
                 *text = rewrite(text);
             }
+        }
+    }
+
+    pub fn rewrite_corrections(&mut self, rewrite: &mut impl FnMut(&str) -> String) {
+        for correction in self.corrections.values_mut() {
+            correction.source = correction.source.map_text(rewrite);
+            correction.text = correction.text.map_text(rewrite);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::chat_records::ChatRecords;
 use super::turn_set::TurnSet;
+use crate::bot::request::action::Concession;
 use crate::bot::request::ids::{DraftAtVersion, EventId};
 use crate::bot::request::kinds::Request;
 use crate::bot::request::phrases::Locale;
@@ -44,6 +45,11 @@ pub struct Checkpoint {
     pub event: Option<EventId>,
     /// How many commits a job that needs several has made.
     pub batch: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub concessions: Vec<Concession>,
+    /// When the job was first put off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failing_since: Option<Timestamp>,
 }
 
 /// Asks for a worker. It carries no work of its own, so it may be repeated or lost.
@@ -90,6 +96,11 @@ impl Job {
             .is_some_and(|request| request.policy().is_slow)
     }
 
+    pub fn is_cancellable(&self) -> bool {
+        self.request()
+            .is_some_and(|request| request.policy().is_cancellable)
+    }
+
     /// Does nothing to a job that has ended.
     pub fn change_checkpoint(&mut self, change: impl FnOnce(&mut Checkpoint)) {
         if let Some(task) = &mut self.task {
@@ -105,7 +116,9 @@ pub async fn unfinished_jobs(records: ChatRecords<'_>) -> Result<Vec<Saved<Job>>
 
 /// Every request leaves a job behind for some days, in whichever lane it ran.
 pub async fn recent_jobs(records: ChatRecords<'_>) -> Result<Vec<JobSummary>, Failure> {
-    let jobs = records.read_all(jobs::JOB_PREFIX).await?;
+    // In this order, so that a job that is being archived is seen twice rather than never.
+    let mut jobs = records.read_all(jobs::JOB_PREFIX).await?;
+    jobs.extend(records.read_all(jobs::ARCHIVE_PREFIX).await?);
     Ok(jobs.into_iter().map(|job| job.value).collect())
 }
 

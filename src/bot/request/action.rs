@@ -7,6 +7,7 @@ use crate::site::change::remove::Removal;
 use crate::site::ids::{CommitId, PostToken};
 use crate::site::problem::Topic;
 use crate::site::text::language::Language;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Action {
@@ -69,6 +70,7 @@ pub enum Action {
         answer: String,
     },
     Retry(JobId),
+    RetryWith(JobId, Concession),
     Cancel(JobId),
     Resend(NoticeId),
     MarkSeen(NoticeId),
@@ -80,6 +82,17 @@ pub enum Action {
     },
     DraftsPage(usize),
     Dismiss,
+}
+
+/// What the owner settles for, so as not to wait for a model.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Serialize, Deserialize, strum::EnumString, strum::Display,
+)]
+pub enum Concession {
+    /// The translator's model writes the post.
+    OtherWriter,
+    /// The languages that are not translated yet are left out.
+    WhatIsReady,
 }
 
 /// The owner's answer to the leak guard. The consent stands for the findings that were shown.
@@ -112,7 +125,7 @@ impl Action {
             // They wait for the translation that is under way.
             Self::ReadDraft(..) | Self::FetchDraft(..) => Policy::MAIN.slow(),
             Self::Retry(_) | Self::Cancel(_) | Self::Resend(_) | Self::MarkSeen(_) => Policy::QUICK,
-            Self::Answer { .. } => Policy::QUICK,
+            Self::Answer { .. } | Self::RetryWith(..) => Policy::QUICK,
             Self::GiveValue(..) => Policy::MAIN.replacing(),
             Self::PostsPage { .. } | Self::DraftsPage(_) | Self::Dismiss => {
                 Policy::QUICK.replacing()

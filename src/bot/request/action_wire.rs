@@ -57,6 +57,7 @@ enum Verb {
     ReadPost,
     ReadDraft,
     FetchDraft,
+    RetryWith,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -159,6 +160,7 @@ fn encode(action: &Action) -> Wire {
         Action::BringBackNotes(notes) => wire(Verb::BringBack, notes, ""),
         Action::ReadLink(turn) => wire(Verb::Read, turn, ""),
         Action::Retry(job) => wire(Verb::Retry, job, ""),
+        Action::RetryWith(job, concession) => wire(Verb::RetryWith, job, concession),
         Action::Cancel(job) => wire(Verb::Cancel, job, ""),
         Action::Resend(notice) => wire(Verb::Resend, notice.prefix(NOTICE_BYTES), ""),
         Action::MarkSeen(notice) => wire(Verb::Seen, notice.prefix(NOTICE_BYTES), ""),
@@ -239,6 +241,7 @@ fn decode(verb: Verb, subject: &str, detail: &str) -> Option<Action> {
         Verb::BringBack => Action::BringBackNotes(draft),
         Verb::Read => Action::ReadLink(Position::new(subject)),
         Verb::Retry => Action::Retry(JobId::new(subject)),
+        Verb::RetryWith => Action::RetryWith(JobId::new(subject), detail.parse().ok()?),
         Verb::Cancel => Action::Cancel(JobId::new(subject)),
         Verb::Resend => Action::Resend(NoticeId::new(subject)),
         Verb::Seen => Action::MarkSeen(NoticeId::new(subject)),

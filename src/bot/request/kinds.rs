@@ -38,6 +38,8 @@ pub enum Request {
     Study,
     /// Translating a draft while the owner reads it.
     TranslateAhead(DraftId),
+    /// For the GitHub token that expires then.
+    TokenReminder(Timestamp),
 }
 
 impl Request {
@@ -47,15 +49,15 @@ impl Request {
                 Some(command) => command.policy(),
                 // A revision, or a comment on a feed's item.
                 None if replies_to_buttons(&parts[0].message) => Policy::MAIN.slow(),
-                None => Policy::MAIN,
+                None => Policy::MAIN.cancellable(),
             },
             Self::Tap(action) => action.policy(),
             Self::Edit(_) => Policy::MAIN,
-            Self::Scheduled { .. } => Policy::MAIN.slow(),
-            Self::StaleTap | Self::Oversized | Self::Conflict { .. } | Self::Watch(_) => {
-                Policy::QUICK
-            }
-            Self::Digest | Self::Study => Policy::BULK,
+            Self::Scheduled { .. } => Policy::MAIN.slow().unattended(),
+            Self::StaleTap | Self::Oversized | Self::Conflict { .. } => Policy::QUICK,
+            // A slow site must not hold up the lists and Cancel.
+            Self::Watch(_) | Self::Digest | Self::TokenReminder(_) => Policy::BULK.unattended(),
+            Self::Study => Policy::BULK,
             // Publish then finds the work done, and does not pay for it again.
             Self::TranslateAhead(_) => Policy::MAIN,
         }
@@ -75,7 +77,9 @@ impl Request {
             Self::Scheduled { .. } => SCHEDULED_LABEL.into(),
             Self::Watch(_) => WATCH_LABEL.into(),
             Self::Digest => DIGEST_LABEL.into(),
-            Self::Study | Self::TranslateAhead(_) => PREPARING_LABEL.into(),
+            Self::Study | Self::TranslateAhead(_) | Self::TokenReminder(_) => {
+                PREPARING_LABEL.into()
+            }
         }
     }
 

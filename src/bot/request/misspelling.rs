@@ -9,6 +9,7 @@ const VOWELS: &str = "k o i o j p u p h hk ho hl y n nj np nl b m ml l";
 const FINALS: &str = "r r rt s sw sg e f fr fa fq ft fx fv fg a q qt t t d w c z x v g";
 /// Below this length, two slips make another word.
 const LONG_NAME: usize = 6;
+const WORDS_OF_A_SENTENCE: usize = 3;
 
 /// The nearest of `names`, if any is only a slip or two away.
 pub fn meant<'a>(typed: &str, names: &'a [String]) -> Option<&'a str> {
@@ -52,8 +53,11 @@ pub fn on_another_keyboard(text: &str) -> Option<String> {
 
 /// Then its first word may be a path, and it is kept whatever that word is near.
 pub fn reads_as_a_sentence(rest: &str) -> bool {
-    let ending = regex!(r"[.!?。！？…]\s*$|[다요음함임]$|\n");
-    ending.is_match(rest.trim())
+    let ending = regex!(r"[.!?。！？…]\s*$|[다요음함임어]$|\n");
+    let japanese_words = regex!(r"[をがは]\w");
+    rest.split_whitespace().count() >= WORDS_OF_A_SENTENCE
+        || ending.is_match(rest.trim())
+        || japanese_words.is_match(rest)
 }
 
 #[cfg(test)]

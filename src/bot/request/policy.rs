@@ -7,6 +7,10 @@ pub struct Policy {
     pub lane: Lane,
     /// It can take long enough to be worth a Cancel button, and a word to those who wait behind it.
     pub is_slow: bool,
+    /// `/cancel` stops it once it has begun.
+    pub is_cancellable: bool,
+    /// Nobody is there to tap Retry, so it keeps trying for a day.
+    pub is_unattended: bool,
     /// Progress and the result take the place of the message that was tapped.
     pub replaces_tapped_message: bool,
 }
@@ -19,6 +23,20 @@ impl Policy {
     pub fn slow(self) -> Self {
         Self {
             is_slow: true,
+            ..self.cancellable()
+        }
+    }
+
+    pub fn cancellable(self) -> Self {
+        Self {
+            is_cancellable: true,
+            ..self
+        }
+    }
+
+    pub fn unattended(self) -> Self {
+        Self {
+            is_unattended: true,
             ..self
         }
     }
@@ -34,6 +52,8 @@ impl Policy {
         Self {
             lane,
             is_slow: false,
+            is_cancellable: false,
+            is_unattended: false,
             replaces_tapped_message: false,
         }
     }

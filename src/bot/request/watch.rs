@@ -1,6 +1,7 @@
-//! The bot's own request to follow a commit's build.
+//! The bot's own request to follow a commit to the site.
 
 use crate::chat::Outgoing;
+use crate::site::content::evidence::Evidence;
 use crate::site::ids::{CommitId, PostToken};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,15 @@ pub struct Watch {
     pub result_event: String,
     /// Goes out once the site is live.
     pub announcement: Option<Announcement>,
+    /// `None` where no page can show the commit.
+    #[serde(default)]
+    pub evidence: Option<Evidence>,
+    /// When a deploy was first seen to have succeeded.
+    #[serde(default)]
+    pub deployed: Option<Timestamp>,
+    /// The owner has had the bad news, so only good news is left to tell.
+    #[serde(default)]
+    pub has_warned: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -133,7 +133,11 @@ impl Telegram {
     }
 
     pub async fn webhook_info(&self) -> Result<WebhookInfo, Failure> {
-        let info = self.transport.call(&GetWebhookInfo {}).await?;
+        let mut info = self.transport.call(&GetWebhookInfo {}).await?;
+        // It can be `<unknown>`, which teloxide fails to read as an address.
+        if let Some(fields) = info.as_object_mut() {
+            fields.remove("ip_address");
+        }
         serde_json::from_value(info)
             .map_err(|error| Service::Telegram.failed(Cause::Rejected, error))
     }
@@ -160,6 +164,20 @@ impl Telegram {
     ) -> Result<Value, Failure> {
         let request = self.transport.request(method).json(request);
         self.transport.send(request).await
+    }
+
+    async fn send_once(&self, to: &Recipient, message: &Outgoing) -> Result<i64, Failure> {
+        let result = if let Some(document) = &message.document {
+            let form = document_form(to, message, document);
+            let request = self.transport.request("sendDocument").multipart(form);
+            self.transport.send(request).await?
+        } else if let Some(file_id) = &message.photo {
+            self.send_photo(send_request(to, message), file_id).await?
+        } else {
+            self.send_text(send_request(to, message)).await?
+        };
+        let sent: SentMessage = read(result)?;
+        Ok(sent.message_id)
     }
 
     /// Text whose formatting is refused goes out plain.
@@ -196,17 +214,15 @@ impl Telegram {
 #[async_trait::async_trait]
 impl Chat for Telegram {
     async fn send(&self, to: &Recipient, message: &Outgoing) -> Result<i64, Failure> {
-        let result = if let Some(document) = &message.document {
-            let form = document_form(to, message, document);
-            let request = self.transport.request("sendDocument").multipart(form);
-            self.transport.send(request).await?
-        } else if let Some(file_id) = &message.photo {
-            self.send_photo(send_request(to, message), file_id).await?
-        } else {
-            self.send_text(send_request(to, message)).await?
-        };
-        let sent: SentMessage = read(result)?;
-        Ok(sent.message_id)
+        let sent = self.send_once(to, message).await;
+        if let Err(failure) = &sent
+            && failure.cause == Cause::Moved
+            && let Ok(chat) = failure.detail.parse()
+        {
+            let supergroup = Recipient::Chat(Place { chat, topic: None });
+            return self.send_once(&supergroup, message).await;
+        }
+        sent
     }
 
     async fn edit(
@@ -223,7 +239,7 @@ impl Chat for Telegram {
             return Ok(());
         }
         // Whatever else is wrong with an edit, a new message may still get through.
-        if failure.cause == Cause::Rejected {
+        if matches!(failure.cause, Cause::Rejected | Cause::Moved) {
             failure.cause = Cause::NotFound;
         }
         Err(failure)

@@ -40,6 +40,7 @@ struct Envelope {
 #[derive(Default, Deserialize)]
 struct RefusalParameters {
     retry_after: Option<u64>,
+    migrate_to_chat_id: Option<i64>,
 }
 
 impl Transport {
@@ -98,6 +99,9 @@ fn unreachable(error: reqwest::Error) -> Failure {
 }
 
 fn refusal(status: u16, envelope: Envelope) -> Failure {
+    if let Some(supergroup) = envelope.parameters.migrate_to_chat_id {
+        return Service::Telegram.failed(Cause::Moved, supergroup);
+    }
     let description = envelope
         .description
         .unwrap_or_else(|| format!("HTTP {status}"));
@@ -110,6 +114,8 @@ fn refusal(status: u16, envelope: Envelope) -> Failure {
         401 => Cause::BadCredentials,
         403 => Cause::NoAccess,
         404 => Cause::NotFound,
+        // `getFile` says this for Telegram's own outages and rate limits too.
+        _ if description.contains("temporarily unavailable") => Cause::Unavailable,
         _ if description.contains("too big") => Cause::TooLarge,
         _ => Cause::Rejected,
     };

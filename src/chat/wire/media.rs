@@ -26,6 +26,12 @@ struct File {
 }
 
 impl Media {
+    pub fn is_a_gif(&self) -> bool {
+        self.document
+            .as_ref()
+            .is_some_and(|file| file.mime_type.as_deref() == Some("image/gif"))
+    }
+
     pub fn attach_to(&self, message: &mut Message) {
         if let Some(largest) = self.photo.iter().max_by_key(|size| size.width) {
             let photo = largest.attachment(AttachmentKind::Photo, "photo.jpg", "image/jpeg");

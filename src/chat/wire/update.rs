@@ -38,6 +38,8 @@ pub struct Message {
     #[serde(default, deserialize_with = "or_default")]
     pub reply_to_message: Option<RepliedMessage>,
     pub quote: Option<Quote>,
+    pub migrate_to_chat_id: Option<i64>,
+    pub migrate_from_chat_id: Option<i64>,
     #[serde(flatten)]
     pub body: Body,
 }

@@ -11,8 +11,8 @@ use std::time::Duration;
 
 /// Time for the listing of a very large tree.
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// GitHub gives up on a request after ten seconds, so a longer silence is a dead connection.
-const SILENCE: Duration = Duration::from_secs(20);
+/// A server that is up accepts a connection well within this.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Few enough to stay clear of GitHub's limit on concurrent requests.
 pub const REQUESTS_AT_ONCE: usize = 4;
 /// The most that GitHub lists at once.
@@ -82,11 +82,11 @@ pub fn encode(name: &str) -> String {
     utf8_percent_encode(name, ESCAPED).to_string()
 }
 
+/// It has no read time-out, since that would run on while a pooled connection is idle.
 fn client(base: &str, token: &str) -> Octocrab {
     Octocrab::builder()
         .personal_token(token.to_owned())
-        .set_connect_timeout(Some(SILENCE))
-        .set_read_timeout(Some(SILENCE))
+        .set_connect_timeout(Some(CONNECT_TIMEOUT))
         .base_uri(base)
         .and_then(|builder| builder.build())
         .expect("settings hold a valid address and token")

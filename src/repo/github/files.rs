@@ -3,7 +3,7 @@
 use super::api::{Api, REQUESTS_AT_ONCE, call};
 use super::graphql;
 use crate::failure::{Cause, Failure, Service};
-use crate::repo::commits::EXECUTABLE_MODE;
+use crate::repo::commits::{EXECUTABLE_MODE, LINK_MODE};
 use crate::site::ids::BlobId;
 use crate::site::paths::join;
 use crate::site::tree::{File, Tree};
@@ -43,6 +43,7 @@ pub async fn list(api: &Api, tree_or_branch: &str) -> Result<Listing, Failure> {
                     id: BlobId::new(entry.sha),
                     size: entry.size.unwrap_or_default() as u64,
                     is_executable: entry.mode == EXECUTABLE_MODE,
+                    is_link: entry.mode == LINK_MODE,
                 };
                 files.push((path, file));
             } else if entry.r#type == "tree" && !is_whole {

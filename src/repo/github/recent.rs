@@ -96,6 +96,7 @@ fn tree_after(before: &Tree, new: &NewCommit) -> Option<Tree> {
                 id,
                 size,
                 is_executable,
+                is_link: false,
             },
         ));
     }

@@ -50,6 +50,7 @@ fn cause_of(status: u16, message: &str, stated_wait: Option<Duration>) -> Cause 
     }
     match status {
         409 if message.contains("empty") => Cause::EmptyRepository,
+        301 | 307 | 308 => Cause::Moved,
         401 => Cause::BadCredentials,
         403 => Cause::NoAccess,
         404 => Cause::NotFound,

@@ -1,30 +1,23 @@
 //! GitHub as a [`Repo`].
 
-use super::api::{Api, PAGE_SIZE, call, encode};
+use super::api::{Api, encode};
 use super::files::Listing;
 use super::recent::Recent;
-use super::runs::Runs;
 use super::settings::GitHubSettings;
-use super::{files, graphql, history, write};
+use super::{access, files, graphql, history, runs, write};
 use crate::failure::Failure;
 use crate::repo::commits::{Build, Commit, Head, NewCommit};
 use crate::repo::interface::Repo;
 use crate::site::ids::{BlobId, CommitId, TreeId};
 use crate::site::tree::Tree;
+use jiff::Timestamp;
 use parking_lot::Mutex;
-use serde::Deserialize;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub struct GitHub {
     api: Api,
     recent: Mutex<Recent>,
-}
-
-/// Read raw, since only the kind's name is needed and GitHub keeps adding kinds.
-#[derive(Deserialize)]
-struct Rule {
-    r#type: String,
 }
 
 impl GitHub {
@@ -35,19 +28,9 @@ impl GitHub {
         }
     }
 
-    /// Whether the token's user may push, and the kinds of rule that are active on the branch.
-    pub async fn write_access(&self, branch: &str) -> Result<(bool, Vec<String>), Failure> {
-        let settings = &self.api.settings;
-        let repository = call(self.api.rest.repos(&settings.owner, &settings.name).get()).await?;
-        let may_push = repository
-            .permissions
-            .is_none_or(|permissions| permissions.push);
-        let path = format!("/rules/branches/{}", encode(branch));
-        let rules: Vec<Rule> = self.api.get(&path).await.unwrap_or_default();
-        Ok((
-            may_push,
-            rules.into_iter().map(|rule| rule.r#type).collect(),
-        ))
+    /// Fails unless the token can write. Returns the kinds of rule that are active on the branch.
+    pub async fn check_access(&self, branch: &str) -> Result<Vec<String>, Failure> {
+        access::check(&self.api, branch).await
     }
 }
 
@@ -121,12 +104,11 @@ impl Repo for GitHub {
     }
 
     async fn build(&self, commit: &CommitId) -> Result<Build, Failure> {
-        let path = format!("/actions/runs?head_sha={commit}&per_page={PAGE_SIZE}");
-        match self.api.get::<Runs>(&path).await {
-            Ok(runs) => Ok(runs.verdict()),
-            Err(failure) if failure.is_transient() => Err(failure),
-            Err(_) => Ok(Build::Unknowable),
-        }
+        runs::build(&self.api, commit).await
+    }
+
+    async fn token_expiry(&self) -> Result<Option<Timestamp>, Failure> {
+        access::token_expiry(&self.api).await
     }
 
     fn commit_url(&self, commit: &CommitId) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::git::{Git, run, run_for_bytes};
 use crate::failure::{Cause, Failure, Service};
-use crate::repo::commits::{Build, Commit, EXECUTABLE_MODE, Head, NewCommit};
+use crate::repo::commits::{Build, Commit, EXECUTABLE_MODE, Head, LINK_MODE, NewCommit};
 use crate::repo::interface::Repo;
 use crate::site::ids::{BlobId, CommitId, TreeId};
 use crate::site::tree::{Change, File, Tree};
@@ -257,6 +257,7 @@ fn parse_file(entry: &str) -> Option<(String, File)> {
         id: BlobId::new(id),
         size: size.parse().ok()?,
         is_executable: mode == EXECUTABLE_MODE,
+        is_link: mode == LINK_MODE,
     };
     Some((path.to_owned(), file))
 }

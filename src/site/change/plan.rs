@@ -2,6 +2,7 @@
 
 use crate::site::content::addresses;
 use crate::site::content::convention::demands;
+use crate::site::content::evidence::Evidence;
 use crate::site::content::facts::Facts;
 use crate::site::content::page::Page;
 use crate::site::content::posts::Post;
@@ -42,6 +43,8 @@ pub struct Report {
     /// The heading of the index table that a new post is listed in.
     pub table: Option<String>,
     pub urls: Vec<(Language, String)>,
+    /// Of the first page that a reader will see changed.
+    pub evidence: Option<Evidence>,
     pub dead_links: BTreeSet<String>,
     pub dropped_keys: BTreeSet<String>,
     /// The site's schema does not allow them.
@@ -127,10 +130,25 @@ impl Plan {
         path: &str,
         text: String,
     ) {
-        let url = addresses::url(&site.layout, path, Some(&Facts::of(&text, None)));
-        self.report.urls.push((language.clone(), url));
+        self.report_page(site, language, path, &text);
         self.report.pages_written += 1;
         self.write(site, path, text);
+    }
+
+    pub(super) fn report_page(&mut self, site: &Site, language: &Language, path: &str, text: &str) {
+        let served_at = |text: &str| {
+            let facts = Facts::of(text, None);
+            let is_hidden = !site.layout.is_page(path) || site.layout.hides(path, &facts);
+            (addresses::url(&site.layout, path, Some(&facts)), is_hidden)
+        };
+        let (url, is_hidden) = served_at(text);
+        if self.report.evidence.is_none() && !is_hidden {
+            let old = site
+                .text_if_loaded(path)
+                .filter(|old| served_at(old) == (url.clone(), false));
+            self.report.evidence = Evidence::of(&url, old, text);
+        }
+        self.report.urls.push((language.clone(), url));
     }
 
     /// For a page that was read from `path` and then changed.

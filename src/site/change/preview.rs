@@ -36,7 +36,7 @@ pub fn differences(site: &Site, plan: &Plan) -> Vec<String> {
         };
         for line in plan
             .same_words
-            .get(path)
+            .get(old_path.unwrap_or(path))
             .into_iter()
             .flatten()
             .flat_map(|block| block.lines())

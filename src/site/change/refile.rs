@@ -9,7 +9,7 @@ use crate::site::content::filing::Filing;
 use crate::site::content::layout::{PostId, SectionFolder};
 use crate::site::content::page::Page;
 use crate::site::content::posts::{Post, PostFile};
-use crate::site::content::site::Site;
+use crate::site::content::site::{self, Site};
 use crate::site::content::{addresses, names};
 use crate::site::generators::generator::Moving;
 use crate::site::ids::BlobId;
@@ -58,6 +58,7 @@ impl Refiling<'_> {
         moved_rows.take_out(&before, plan);
         let new_paths = self.new_paths(&moves, plan)?;
         plan.report.urls.clear();
+        plan.report.evidence = None;
         for one in &moves {
             self.write_page(plan, one, &new_paths, date.as_ref(), now)?;
         }
@@ -81,6 +82,7 @@ impl Refiling<'_> {
             .collect();
         moved_rows.put_in(site, plan, &listed, now);
         plan.keep_stamps_current_since(site, &reworded);
+        self.keep_what_is_owed(plan, &moves);
         let token = site.layout.token(&moves[0].id);
         plan.report.moved_from = plan
             .report
@@ -88,6 +90,32 @@ impl Refiling<'_> {
             .replace(token.clone())
             .filter(|old| *old != token);
         Ok(())
+    }
+
+    /// The store knows an outdated translation without a stamp by its path and content, and both may have changed.
+    fn keep_what_is_owed(&self, plan: &mut Plan, moves: &[Move]) {
+        let site = self.site;
+        for one in moves {
+            let old_path = &one.file.path;
+            let Some(Change::Text(text)) = plan.changes.get(&one.path) else {
+                continue;
+            };
+            let old_key = site.file_key(old_path);
+            let left_now = plan
+                .report
+                .left_behind
+                .iter()
+                .find(|(key, _)| Some(key) == old_key.as_ref());
+            let source = left_now
+                .map(|(_, source)| source)
+                .or(site.translated_from(old_path));
+            if let Some(source) = source.cloned()
+                && Facts::of(text, None).stamp.is_none()
+            {
+                let key = site::file_key(&one.path, &BlobId::of(text));
+                plan.report.left_behind.push((key, source));
+            }
+        }
     }
 
     fn new_date(&self, now: &ZonedDateTime) -> Result<Option<ZonedDateTime>, Problem> {
@@ -189,7 +217,14 @@ impl Refiling<'_> {
         demands::check(&one.folder.rules.schema, &page.front, unchanged).map_err(Problem::Unfit)?;
         let text = merge::with_line_endings_of(&text, page.render(layout.dialect));
         let url = addresses::url(layout, &one.path, Some(&Facts::of(&text, None)));
-        plan.report.urls.push((one.file.language.clone(), url));
+        let is_shared =
+            |file: &PostFile| file.path != *old_path && site.url(&file.path) == site.url(old_path);
+        if plan.report.urls.iter().any(|(_, taken)| *taken == url)
+            && !self.post.files.iter().any(is_shared)
+        {
+            return Err(Problem::NameTaken(url));
+        }
+        plan.report_page(site, &one.file.language, &one.path, &text);
         if one.path == *old_path {
             plan.write(site, old_path, text);
         } else {
@@ -210,10 +245,16 @@ impl Refiling<'_> {
             dates::split_dated_name(paths::file_name(one.id.name_without_index()))
                 .0
                 .is_some();
+        let has_a_date_key = page.front.date_key().is_some();
+        let mut date = date.cloned();
+        // The old name may have been the only place that held the date.
+        if date.is_none() && !has_a_date_key && one.path != one.file.path {
+            date = self.post.date(site);
+        }
         if let Some(date) = date
-            && (page.front.date_key().is_some() || !is_dated_by_name)
+            && (has_a_date_key || !is_dated_by_name)
         {
-            refiling::set_date(site, one.folder, page, date, now);
+            refiling::set_date(site, one.folder, page, &date, now);
         }
         if let Some(new) = &self.changes.categories {
             let source = site.facts(&self.post.origin(site).path);
@@ -223,7 +264,7 @@ impl Refiling<'_> {
             refiling::set_categories(site, one.folder, &mut page.front, &old, new);
         }
         if let Some(slug) = &self.changes.slug {
-            refiling::set_slug(&mut page.front, &names::slug(slug));
+            refiling::set_slug(site, one.folder, &mut page.front, &names::slug(slug));
             if page
                 .front
                 .key_among(&["slug", "url", "permalink"])

@@ -12,6 +12,8 @@ use regex::regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+const FETCHED_KEYS_BYTES: usize = 4 * limits::KB;
+
 /// About what a list of posts shows on one line.
 const DERIVED_TITLE_CHARS: usize = 60;
 /// A longer one is text that has slipped into the front matter.
@@ -32,8 +34,19 @@ pub struct Article {
 }
 
 impl Article {
+    /// A file from Get as .md has keys that the post has not, and those do not count.
+    pub fn is_too_large(text: &str) -> bool {
+        let opening = &text[..text.floor_char_boundary(FETCHED_KEYS_BYTES)];
+        let allowance = if opening.contains("\noncepress") {
+            FETCHED_KEYS_BYTES
+        } else {
+            0
+        };
+        text.len() > limits::POST_BYTES + allowance
+    }
+
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        if text.len() > limits::POST_BYTES {
+        if Self::is_too_large(text) {
             return Err(Problem::PostTooLarge);
         }
         let text = plain::tidy(text);

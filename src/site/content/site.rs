@@ -132,10 +132,8 @@ impl Site {
         addresses::url(&self.layout, path, self.facts(path))
     }
 
-    /// Stands for one file at one path with one content.
     pub fn file_key(&self, path: &str) -> Option<String> {
-        let id = self.tree.id(path)?;
-        Some(BlobId::of(format!("{path} {id}")).to_string())
+        Some(file_key(path, self.tree.id(path)?))
     }
 
     /// The source as this translation last matched it, where that is known.
@@ -145,4 +143,9 @@ impl Site {
             None => self.left_behind.as_ref()?.get(&self.file_key(path)?),
         }
     }
+}
+
+/// Stands for one file at one path with one content.
+pub fn file_key(path: &str, blob: &BlobId) -> String {
+    BlobId::of(format!("{path} {blob}")).to_string()
 }

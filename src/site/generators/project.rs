@@ -173,6 +173,7 @@ pub mod tests {
                 id: BlobId::of(text),
                 size: text.len() as u64,
                 is_executable: false,
+                is_link: false,
             };
             texts.insert(file.id.clone(), text.to_string());
             entries.push((path.to_string(), file));

@@ -33,20 +33,38 @@ pub fn heading_ids(body: &str, syntax: &dyn Syntax) -> Vec<String> {
     ids
 }
 
-/// The id in `to` of the heading that `fragment` names in `from`.
-pub fn counterpart(
-    fragment: &str,
-    from: &[String],
-    to: &[String],
-    syntax: &dyn Syntax,
-) -> Option<String> {
-    if from.len() != to.len() {
-        return None;
+/// The ids that one page's headings have in its counterpart. Empty unless the two have as many.
+#[derive(Default)]
+pub struct Counterparts {
+    exact: HashMap<String, String>,
+    /// By the id that a fragment would make if it were a heading.
+    loose: HashMap<String, String>,
+}
+
+impl Counterparts {
+    pub fn new(from: &str, to: &str, syntax: &dyn Syntax) -> Self {
+        let (from, to) = (heading_ids(from, syntax), heading_ids(to, syntax));
+        let mut counterparts = Self::default();
+        if from.len() != to.len() {
+            return counterparts;
+        }
+        for (from, to) in from.into_iter().zip(to) {
+            counterparts
+                .loose
+                .entry(syntax.heading_id(&from))
+                .or_insert_with(|| to.clone());
+            counterparts.exact.entry(from).or_insert(to);
+        }
+        counterparts
     }
-    let meant = syntax.heading_id(&percent::decode(fragment));
-    let exact = from.iter().position(|id| id == fragment);
-    let position = exact.or_else(|| from.iter().position(|id| syntax.heading_id(id) == meant))?;
-    Some(to[position].clone())
+
+    pub fn of(&self, fragment: &str, syntax: &dyn Syntax) -> Option<String> {
+        let loosely = || {
+            self.loose
+                .get(&syntax.heading_id(&percent::decode(fragment)))
+        };
+        self.exact.get(fragment).or_else(loosely).cloned()
+    }
 }
 
 #[cfg(test)]

@@ -4,8 +4,11 @@ use super::routes::{Routes, Target};
 use crate::site::text::edits::Edits;
 use crate::site::text::links::{self, Link};
 use crate::site::text::syntax::Dialect;
-use crate::site::text::{formulas, live, safe, spans};
+use crate::site::text::{escapes, formulas, live, safe, spans};
 use std::collections::BTreeSet;
+
+/// Of dead links inside one another. Beyond it, the page is shown with no formatting at all.
+const DEEPEST_NESTING: usize = 32;
 
 pub static NO_TARGETS: BTreeSet<String> = BTreeSet::new();
 
@@ -46,13 +49,14 @@ impl Pruner<'_> {
     pub fn prune_and_make_safe(&self, text: &str, dead: &mut BTreeSet<String>) -> String {
         let dialect = self.routes.site.layout.dialect;
         let mut text = safe::make_safe(text, dialect);
-        loop {
+        for _ in 0..DEEPEST_NESTING {
             let pruned = self.prune(&text, dead);
             if pruned == text {
                 return text;
             }
             text = safe::make_safe(&pruned, dialect);
         }
+        escapes::inert(&text)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Making a page's links work where the page will stand, and in its language.
 
-use super::anchors;
+use super::anchors::Counterparts;
 use super::prune::{self, NO_TARGETS};
 use super::routes::{Routes, Target};
 use crate::site::content::layout::Layout;
@@ -12,8 +12,9 @@ use crate::site::text::language::Language;
 use crate::site::text::links::{self, Form, Link};
 use crate::site::text::safe;
 use crate::site::text::syntax::Dialect;
+use parking_lot::Mutex;
 use regex::regex;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Clone, Copy)]
 pub struct PageText<'a> {
@@ -25,9 +26,10 @@ pub struct PageText<'a> {
 pub struct Relinker<'a> {
     routes: &'a Routes<'a>,
     origin: &'a str,
-    origin_headings: Vec<String>,
     path: &'a str,
-    own_headings: Vec<String>,
+    own_headings: Counterparts,
+    /// By the path of a page that the origin links to.
+    linked_headings: Mutex<HashMap<String, Counterparts>>,
     language: &'a Language,
     spared: &'a BTreeSet<String>,
 }
@@ -44,9 +46,9 @@ impl<'a> Relinker<'a> {
         Self {
             routes,
             origin: origin.path,
-            origin_headings: anchors::heading_ids(origin.body, syntax),
             path: page.path,
-            own_headings: anchors::heading_ids(page.body, syntax),
+            own_headings: Counterparts::new(origin.body, page.body, syntax),
+            linked_headings: Mutex::default(),
             language,
             spared: &NO_TARGETS,
         }
@@ -160,27 +162,25 @@ impl<'a> Relinker<'a> {
 
     /// The id in this page of one of the origin's headings.
     fn own_heading(&self, fragment: &str) -> Option<String> {
-        anchors::counterpart(
-            fragment,
-            &self.origin_headings,
-            &self.own_headings,
-            self.dialect().syntax,
-        )
+        self.own_headings.of(fragment, self.dialect().syntax)
     }
 
     /// The id in the page `local` of a heading of its counterpart `meant`.
     fn heading_in(&self, meant: &str, local: &str, fragment: &str) -> Option<String> {
         let dialect = self.dialect();
-        let heading_ids = |path| {
-            let page = Page::parse(self.routes.text(path)?, dialect);
-            Some(anchors::heading_ids(&page.body, dialect.syntax))
-        };
-        anchors::counterpart(
-            fragment,
-            &heading_ids(meant)?,
-            &heading_ids(local)?,
-            dialect.syntax,
-        )
+        if fragment.is_empty() {
+            return None;
+        }
+        let mut known = self.linked_headings.lock();
+        if !known.contains_key(meant) {
+            let from = Page::parse(self.routes.text(meant)?, dialect);
+            let to = Page::parse(self.routes.text(local)?, dialect);
+            known.insert(
+                meant.to_owned(),
+                Counterparts::new(&from.body, &to.body, dialect.syntax),
+            );
+        }
+        known[meant].of(fragment, dialect.syntax)
     }
 
     fn dialect(&self) -> Dialect {

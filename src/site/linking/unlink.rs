@@ -1,6 +1,7 @@
 //! Mending the pages that link to something that leaves the site.
 
 use super::routes::Routes;
+use crate::site::content::facts::TEMPLATE_MARK;
 use crate::site::content::site::Site;
 use crate::site::paths;
 use crate::site::text::edits::Edits;
@@ -19,15 +20,23 @@ pub fn pages_linking_to(site: &Site, gone: &BTreeSet<&str>) -> Vec<String> {
         let Some(facts) = site.facts(path) else {
             continue;
         };
+        // In a layout or an HTML page, only a tag such as `post_url` would fail the build.
         let mut linked = facts
             .links
             .iter()
+            .filter(|target| site.layout.is_page(path) || is_built_tag(site, path, target))
             .filter_map(|target| routes.follow_recorded(path, target));
-        if linked.any(|file| gone.contains(file.as_str())) && site.layout.is_page(path) {
+        if linked.any(|file| gone.contains(file.as_str())) {
             pages.push(path.to_owned());
         }
     }
     pages
+}
+
+fn is_built_tag(site: &Site, path: &str, target: &str) -> bool {
+    target.starts_with(TEMPLATE_MARK)
+        && path.ends_with(".html")
+        && site.layout.outline.built.admit(path)
 }
 
 /// A page bundle's `index.md` is a post, and lists nothing.

@@ -93,6 +93,8 @@ mod tests {
                 "03-04 14:00",
                 "in 2h|+2h|in two hours|2시간 뒤|두 시간 후에|2時間後|2 hours from now|in 120 min",
             ),
+            ("03-06 01:00", "friday night at 1am|금요일 밤 새벽 1시"),
+            ("03-06 00:00", "내일 저녁 12시"),
             ("03-04 12:30", "in half an hour|30분 후|30分後に"),
             (
                 "03-04 13:30",
@@ -132,6 +134,7 @@ mod tests {
         }
         for text in [
             "soon",
+            "christmas 9am",
             "tomorrow",
             "13:00 am",
             "9:75",

@@ -7,6 +7,7 @@ use super::blog::Files;
 use super::faults::Faults;
 use super::git::Git;
 use super::github::{self, GitHub};
+use super::host::Host;
 use super::model::{self, Model};
 use super::table;
 use super::telegram::{self, Telegram};
@@ -30,6 +31,7 @@ pub struct Services {
     pub telegram: Telegram,
     pub github: GitHub,
     pub model: Model,
+    pub host: Host,
     /// Served under `/web/`.
     pub pages: HashMap<String, Reply>,
     /// Such as `github PATCH refs` or `telegram sendmessage`.
@@ -93,7 +95,7 @@ impl Door {
             ("GITHUB_API_URL", &self.url),
             ("BLOG_REPO", "owner/blog"),
             ("BLOG_TIMEZONE", "Asia/Seoul"),
-            ("BLOG_URL", "https://blog.example.com"),
+            ("BLOG_URL", &self.url),
             ("MODEL_API_URL", &model_url),
             ("MODEL_API_KEY", model::KEY),
             ("MODEL_WRITER", "writer"),
@@ -176,6 +178,7 @@ impl Services {
                 Some(page) => page.clone(),
                 None => Reply::json(404, Value::Null),
             },
+            "site" => self.host.answer(&self.github, request),
             "lambda" => {
                 assert_eq!(request.header("x-amz-invocation-type"), "Event");
                 if let Some(queue) = &self.invocations {
@@ -255,6 +258,7 @@ fn service_and_action(request: &Request) -> (&'static str, String) {
             ("model", body["model"].as_str().unwrap_or("other").into())
         }
         ["web", ..] => ("web", "get".into()),
+        _ if request.header("user-agent").starts_with("oncepress/") => ("site", "get".into()),
         ["repos", _, _, "git", kind, ..] | ["repos", _, _, kind, ..] | [kind, ..] => {
             ("github", format!("{} {kind}", request.method))
         }

@@ -18,7 +18,17 @@ pub struct GitHub {
     pub git: Git,
     /// The conclusion of each commit's deploy, or `running`. Other commits have no run.
     pub builds: HashMap<String, &'static str>,
+    /// The state that a host has set on every commit.
+    pub host_status: Option<&'static str>,
+    /// The conclusion of a spell check on every commit.
+    pub linter: Option<&'static str>,
     pub can_read_actions: bool,
+    /// The account may still push, and says so.
+    pub is_token_read_only: bool,
+    pub token_expiry: Option<&'static str>,
+    /// A read follows the move, and a write is redirected.
+    pub moved_to: Option<&'static str>,
+    pub symbolic_links: Vec<&'static str>,
     pub is_protected: bool,
     pub is_empty: bool,
     pub is_revoked: bool,
@@ -42,9 +52,31 @@ impl GitHub {
             ("POST", ["graphql"]) => Reply::ok(
                 json!({ "data": { "repository": self.query(body["query"].as_str().unwrap()) } }),
             ),
-            ("GET", []) => Reply::ok(
-                json!({ "id": 1, "name": "blog", "url": URL, "permissions": { "push": true, "pull": true } }),
-            ),
+            ("POST", _) if self.is_token_read_only => {
+                refusal(403, "Resource not accessible by personal access token")
+            }
+            ("POST", _) if self.moved_to.is_some() => refusal(307, "Moved Permanently"),
+            ("GET", []) => {
+                let name = self.moved_to.unwrap_or("Owner/Blog");
+                let reply =
+                    Reply::ok(json!({ "full_name": name, "permissions": { "push": true } }));
+                match self.token_expiry {
+                    Some(time) => reply.header("github-authentication-token-expiration", time),
+                    None => reply,
+                }
+            }
+            ("GET", ["commits", _, "check-runs"]) => {
+                let runs = self
+                    .linter
+                    .map(|conclusion| json!({ "name": "Spell check", "conclusion": conclusion }));
+                Reply::ok(json!({ "check_runs": Vec::from_iter(runs) }))
+            }
+            ("GET", ["commits", _, "status"]) => {
+                let status = |state| json!({ "context": "Vercel", "state": state, "target_url": "https://vercel.example/7" });
+                Reply::ok(
+                    json!({ "state": "pending", "statuses": Vec::from_iter(self.host_status.map(status)) }),
+                )
+            }
             ("GET", ["rules", ..]) => Reply::ok(if self.is_protected {
                 json!([{ "type": "pull_request" }])
             } else {
@@ -174,7 +206,9 @@ impl GitHub {
         let folder = String::from_utf8(hex::decode(folder).unwrap()).unwrap();
         let executable = self.git.executable.get(tree).cloned().unwrap_or_default();
         let mode = |path: &str| {
-            if executable.contains(&format!("{folder}{path}")) {
+            if self.symbolic_links.contains(&path) {
+                "120000"
+            } else if executable.contains(&format!("{folder}{path}")) {
                 "100755"
             } else {
                 "100644"

@@ -20,6 +20,12 @@ pub struct Telegram {
     pub webhook: Value,
     pub menus: HashMap<String, Value>,
     pub blocked_chats: Vec<Value>,
+    /// A group's id, and its id as a supergroup.
+    pub upgraded: Option<(i64, i64)>,
+    /// How many more times `getFile` reports an outage, which it does as a bad request.
+    pub file_outages: u32,
+    /// Messages that hold this are refused.
+    pub refused_text: Option<&'static str>,
     pub last_id: i64,
 }
 
@@ -62,6 +68,15 @@ impl Telegram {
         if request.path.starts_with("/file/") {
             return Reply::bytes(self.files[name].clone(), "application/octet-stream");
         }
+        if let Some((old, new)) = self.upgraded
+            && request.json()["chat_id"] == old
+        {
+            let description = "Bad Request: group chat was upgraded to a supergroup chat";
+            return Reply::json(
+                400,
+                json!({ "ok": false, "description": description, "parameters": { "migrate_to_chat_id": new } }),
+            );
+        }
         match self.call(&name.to_lowercase(), request.json()) {
             Ok(result) => Reply::ok(json!({ "ok": true, "result": result })),
             Err((status, description)) => refusal(status, description),
@@ -71,6 +86,13 @@ impl Telegram {
     pub fn call(&mut self, method: &str, mut fields: Value) -> Result<Value, (u16, &'static str)> {
         match method {
             "getme" => return Ok(json!({ "username": "Test_Bot" })),
+            "getfile" if self.file_outages > 0 => {
+                self.file_outages -= 1;
+                return Err((
+                    400,
+                    "Bad Request: wrong file_id or the file is temporarily unavailable",
+                ));
+            }
             "getfile" => return Ok(json!({ "file_path": fields["file_id"] })),
             "getupdates" if self.webhook["url"].is_string() => {
                 return Err((
@@ -88,7 +110,7 @@ impl Telegram {
             "getwebhookinfo" => {
                 let url = self.webhook["url"].as_str().unwrap_or_default();
                 return Ok(
-                    json!({ "url": url, "has_custom_certificate": false, "pending_update_count": self.pending.len() }),
+                    json!({ "url": url, "ip_address": "<unknown>", "has_custom_certificate": false, "pending_update_count": self.pending.len() }),
                 );
             }
             "setwebhook" | "deletewebhook" => {
@@ -133,6 +155,12 @@ impl Telegram {
             .or(message["caption"].as_str())
             .unwrap_or_default()
             .to_owned();
+        if self
+            .refused_text
+            .is_some_and(|refused| text.contains(refused))
+        {
+            return Err((400, "Bad Request: BUTTON_URL_INVALID"));
+        }
         if self.blocked_chats.contains(&message["chat_id"]) {
             return Err((403, "Forbidden: bot is not a member of the channel chat"));
         }

@@ -206,6 +206,7 @@ impl Process {
             repo: self.clone(),
             model: Some(model.through(self.clone())),
             web: oncepress::web::Web::new(|_| false),
+            visitor: Arc::new(oncepress::visitor::WebVisitor::new(None, |_| false)),
             blog: settings.blog().unwrap(),
             allowance: settings.allowance().unwrap(),
             known_facts: Default::default(),
@@ -410,6 +411,7 @@ impl Repo for Process {
                     id: BlobId::new(id),
                     size: 1,
                     is_executable: false,
+                    is_link: false,
                 };
                 files.push((path.clone(), file));
             }

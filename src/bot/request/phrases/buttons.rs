@@ -37,4 +37,6 @@ phrases! {
     undo(): "↩️ Undo", "↩️ 되돌리기", "↩️ 元に戻す";
     unpublish(): "🙈 Unpublish", "🙈 비공개", "🙈 非公開";
     unschedule(): "Cancel the schedule", "예약 취소", "予約を取り消す";
+    write_with(model): "Write with {model}", "{model} 모델로 쓰기", "{model} で書く";
+    publish_what_is_ready(): "Publish what is ready", "준비된 언어만 올리기", "できた言語だけ公開";
 }

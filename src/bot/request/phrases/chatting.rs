@@ -105,4 +105,8 @@ phrases! {
         "{model}: 호출 {calls}회, 입력 {input} 토큰, 출력 {output} 토큰",
         "{model}: 呼び出し {calls} 回、入力 {input} トークン、出力 {output} トークン";
     budget_used(used, budget): "Budget: {used} of {budget} tokens used.", "예산: {budget} 토큰 중 {used} 사용.", "予算: {budget} トークン中 {used} を使用。";
+    answer_abandoned():
+        "The model is slow to answer, so I am going on with what you sent next. This message is kept.",
+        "모델의 답이 늦어 다음 요청으로 넘어갑니다. 이 메시지는 보관됩니다.",
+        "モデルの返答が遅いため、次の依頼に進みます。このメッセージは保存されています。";
 }

@@ -77,4 +77,8 @@ phrases! {
         "/{typed} is no command, so I took this as a message. Did you mean /{meant}?",
         "/{typed} 명령은 없어서 일반 메시지로 받았습니다. 혹시 /{meant} 인가요?",
         "/{typed} はコマンドではないため、メッセージとして受け取りました。/{meant} のことですか？";
+    sender_is_anonymous():
+        "I cannot tell who you are while you post as the group. Turn off Remain anonymous in your admin rights.",
+        "그룹 이름으로 보내면 누구인지 알 수 없습니다. 관리자 권한에서 익명 유지를 꺼 주세요.",
+        "グループ名義の投稿では誰かわかりません。管理者権限の「匿名のままにする」をオフにしてください。";
 }

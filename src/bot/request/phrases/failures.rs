@@ -23,6 +23,7 @@ impl Locale {
                 self.no_store_access()
             }
             (Cause::NotFound, Service::Model) => self.no_such_model(),
+            (Cause::Moved, Service::GitHub) => self.repository_moved(),
             (Cause::ProtectedBranch, _) => self.protected_branch(),
             (Cause::EmptyRepository, _) => self.empty_repository(),
             (Cause::UncommittedEdits, _) => self.uncommitted_edits(),
@@ -40,6 +41,7 @@ impl Locale {
                 Cause::BadCredentials
                 | Cause::NoAccess
                 | Cause::NotFound
+                | Cause::Moved
                 | Cause::TooLarge
                 | Cause::Rejected,
                 _,
@@ -136,4 +138,12 @@ phrases! {
         "이 글의 파일이 너무 크거나 읽을 수 없습니다. 그 파일을 빼고 다시 보내 주세요.",
         "この記事のファイルが大きすぎるか、読み取れません。そのファイルを除いて送り直してください。";
     rejected(service): "{service} refused the request.", "{service} 서비스가 요청을 거부했습니다.", "{service} がリクエストを拒否しました。";
+    repository_moved():
+        "The repository has moved. Set BLOG_REPO to its new name.",
+        "저장소가 옮겨졌습니다. BLOG_REPO를 새 이름으로 바꾸세요.",
+        "リポジトリが移動しています。BLOG_REPO を新しい名前にしてください。";
+    token_expires(time, page):
+        "🔑 My GitHub token expires on {time}, and then I cannot publish. Make a new one at {page} and set GITHUB_TOKEN to it.",
+        "🔑 GitHub 토큰이 {time}에 만료되며, 그 뒤로는 글을 올릴 수 없습니다. {page} 에서 새로 만들어 GITHUB_TOKEN에 설정하세요.",
+        "🔑 GitHub のトークンは {time} に期限が切れ、その後は公開できません。{page} で新しく作り、GITHUB_TOKEN に設定してください。";
 }

@@ -119,4 +119,5 @@ phrases! {
     a_digest(): "feed digest", "피드 모음", "フィードのまとめ";
     a_preparation(): "preparation", "사전 준비", "事前の準備";
     this_chat(): "this chat", "이 대화방", "このチャット";
+    stopped_here(): "Stopped.", "중단되었습니다.", "中断しました。";
 }

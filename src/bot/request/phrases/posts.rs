@@ -196,4 +196,24 @@ phrases! {
         "↩️ Undone. The translations are as they were before.",
         "↩️ 되돌렸습니다. 번역이 이전 상태로 돌아갔습니다.",
         "↩️ 元に戻しました。翻訳は以前の状態です。";
+    deployed():
+        "🟢 The site has been deployed with this commit.",
+        "🟢 이 커밋으로 사이트가 배포되었습니다.",
+        "🟢 このコミットでサイトがデプロイされました。";
+    deployed_without_the_page(url):
+        "🟠 The site was deployed, but {url} does not show this. I will keep looking for a day.",
+        "🟠 사이트는 배포되었지만 {url} 에 이 내용이 보이지 않습니다. 하루 동안 계속 확인하겠습니다.",
+        "🟠 サイトはデプロイされましたが、{url} にこの内容が表示されません。1日の間、確認を続けます。";
+    page_has_not_appeared(url):
+        "🟠 {url} does not show this yet, and I can see no deploy of it. I will keep looking for a day.",
+        "🟠 {url} 에 아직 이 내용이 보이지 않고, 배포 기록도 찾지 못했습니다. 하루 동안 계속 확인하겠습니다.",
+        "🟠 {url} にまだこの内容が表示されず、デプロイも確認できません。1日の間、確認を続けます。";
+    live_elsewhere(found, expected):
+        "🟢 This is live at {found}, not at {expected} as I said.",
+        "🟢 안내한 {expected} 대신 {found} 에 반영되었습니다.",
+        "🟢 お伝えした {expected} ではなく {found} に反映されました。";
+    correct_the_pattern(pattern):
+        "To make my links right, give this section url = \"{pattern}\" in oncepress.toml.",
+        "링크가 맞도록 oncepress.toml의 이 섹션에 url = \"{pattern}\" 줄을 넣어 주세요.",
+        "リンクを正しくするには、oncepress.toml のこのセクションに url = \"{pattern}\" を書いてください。";
 }

@@ -34,6 +34,7 @@ impl Locale {
             Problem::NoSuchTable(headings) => self.no_such_table(headings.join(", ")),
             Problem::NameTaken(other) => self.name_taken(other),
             Problem::EmptyPost => self.empty_post(),
+            Problem::SymbolicLink(path) => self.symbolic_link(path),
             Problem::PostTooLarge => self.post_too_large(limits::POST_BYTES >> 10),
             Problem::Unfit(unfit) => self.unfit(unfit),
             Problem::NoSuchPost => self.no_such_post(),
@@ -143,4 +144,8 @@ phrases! {
         "{zone} is the name of several time zones. Give a city, such as America/Chicago, or an offset, such as UTC+8.",
         "{zone} 시간대는 여러 곳에 있습니다. America/Chicago 같은 이름이나 UTC+8 같은 시차로 적어 주세요.",
         "{zone} は複数のタイムゾーンの略称です。America/Chicago のような名前か、UTC+8 のような時差で指定してください。";
+    symbolic_link(path):
+        "{path} is a symbolic link, which this change would replace. Nothing was committed.",
+        "{path} 파일은 심볼릭 링크여서 이 변경으로 덮어쓰게 됩니다. 커밋하지 않았습니다.",
+        "{path} はシンボリックリンクで、この変更では上書きされてしまいます。コミットしていません。";
 }

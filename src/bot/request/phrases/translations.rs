@@ -27,4 +27,8 @@ phrases! {
     flaw_too_short(): "the translation seems to leave something out.", "번역에서 빠진 내용이 있는 것 같습니다.", "訳に抜けがあるようです。";
     flaw_too_long(): "the translation seems to add something.", "번역에 원문에 없는 내용이 있는 것 같습니다.", "訳に原文にない内容があるようです。";
     flaw_untranslated(): "the translation is not in that language.", "번역이 그 언어로 되어 있지 않습니다.", "訳がその言語になっていません。";
+    posts_refused(titles, reason):
+        "Skipped, because the model would not take them: {titles}. {reason}",
+        "모델이 받지 않아 건너뛴 글: {titles}. {reason}",
+        "モデルが受け付けなかったため、とばした記事：{titles}。{reason}";
 }

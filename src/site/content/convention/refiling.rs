@@ -31,21 +31,46 @@ pub fn set_date(
 }
 
 /// In each key that would otherwise keep the page at its old address.
-pub fn set_slug(front: &mut FrontMatter, slug: &str) {
-    for key in ["slug", "url", "permalink"] {
-        let Some(old) = front.text(key) else {
-            continue;
-        };
-        let stem = old
-            .strip_suffix(".html")
-            .unwrap_or(&old)
-            .trim_end_matches('/');
-        let name = paths::file_name(stem);
-        if !name.starts_with(':') {
-            let start = &stem[..stem.len() - name.len()];
-            front.set(key, &format!("{start}{slug}{}", &old[stem.len()..]).into());
+pub fn set_slug(site: &Site, folder: &SectionFolder, front: &mut FrontMatter, slug: &str) {
+    if let Some(old) = front.text("slug") {
+        // Where a slug is the post's id, a translation's differs from its source's by this.
+        let mut suffix = folder.suffix.replace('.', "");
+        if folder.rules.slug_folder.is_none() || !old.ends_with(&suffix) {
+            suffix.clear();
+        }
+        front.set(
+            "slug",
+            &with_last_part(&old, &format!("{slug}{suffix}")).into(),
+        );
+    }
+    for key in ["url", "permalink"] {
+        if let Some(old) = front.text(key)
+            && !old.contains("://")
+            && site
+                .layout
+                .generator
+                .stated_address(&old, &folder.rules)
+                .is_some()
+        {
+            front.set(key, &with_last_part(&old, slug).into());
         }
     }
+}
+
+fn with_last_part(address: &str, new: &str) -> String {
+    let stem = address
+        .trim_end_matches("/index.html")
+        .trim_end_matches(".html")
+        .trim_end_matches('/');
+    let name = paths::file_name(stem);
+    if name.starts_with(':') {
+        return address.to_owned();
+    }
+    format!(
+        "{}{new}{}",
+        &stem[..stem.len() - name.len()],
+        &address[stem.len()..]
+    )
 }
 
 /// `old` and `new` are the source's. A translation keeps its own word for each category that stays.

@@ -39,6 +39,22 @@ impl Masker {
         }
         edits.apply(text)
     }
+
+    /// Puts each value back where its stand-in stands as a word of its own.
+    pub fn unmask(&self, text: &str) -> String {
+        let mut edits = Edits::default();
+        let is_in_a_word = |letter: char| letter.is_ascii_alphanumeric();
+        for (finding, stand_in) in self.findings.iter().zip(&self.stand_ins) {
+            for (start, _) in text.match_indices(stand_in) {
+                let end = start + stand_in.len();
+                if !text[..start].ends_with(is_in_a_word) && !text[end..].starts_with(is_in_a_word)
+                {
+                    edits.replace(start..end, &finding.value);
+                }
+            }
+        }
+        edits.apply(text)
+    }
 }
 
 fn replace_word(text: &str, span: Span, stand_in: &str, edits: &mut Edits) {

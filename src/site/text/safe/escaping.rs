@@ -3,9 +3,9 @@
 use super::{code, tables, tags, targets};
 use crate::site::text::edits::Edits;
 use crate::site::text::formulas::Hidden;
-use crate::site::text::markdown;
 use crate::site::text::prose::Prose;
 use crate::site::text::syntax::Dialect;
+use crate::site::text::{escapes, markdown};
 use regex::regex;
 use std::collections::HashMap;
 
@@ -23,11 +23,18 @@ const RULES: [Rule; 8] = [
     escape_prose,
 ];
 
+/// Real text takes a few. Text that takes more is shown with no formatting at all, which is always safe.
+const ROUNDS: usize = 200;
+
 pub fn make_safe(markdown: &str, dialect: Dialect) -> String {
     let hidden = Hidden::of(&dialect.syntax.unescape_templates(markdown), dialect.math);
     let mut text = hidden.text.clone();
-    // Every edit removes a hazard and adds none, so this ends.
+    let mut rounds = 0;
     while let Some(edited) = first_change(&text, dialect) {
+        rounds += 1;
+        if rounds > ROUNDS {
+            return escapes::inert(markdown);
+        }
         text = edited;
     }
     if dialect.syntax.has_loose_tables() {

@@ -19,6 +19,7 @@ pub struct Clock {
 enum PartOfDay {
     Morning,
     Afternoon,
+    Evening,
     /// `낮 11시` and `낮 2시` are both in daylight.
     Daytime,
     Night,
@@ -48,12 +49,17 @@ pub fn take(text: &mut String) -> Result<Option<Clock>, Problem> {
         number(&found, "minute")
     };
     let typed_hour = number(&found, "hour");
-    let hour = match take_part_of_day(text) {
-        Some(part) => hour_in(part, typed_hour).ok_or(unreadable.clone())?,
-        None if found.name("spoken").is_some() && is_a_small_hour(&found) => {
+    let hour = match take_parts_of_day(text)[..] {
+        [PartOfDay::Morning, .., PartOfDay::Night]
+            if typed_hour % HALF_A_DAY <= LAST_SMALL_HOUR =>
+        {
+            typed_hour % HALF_A_DAY + A_DAY
+        }
+        [part, ..] => hour_in(part, typed_hour).ok_or(unreadable.clone())?,
+        [] if found.name("spoken").is_some() && is_a_small_hour(&found) => {
             return Err(Problem::AmbiguousHour(typed_hour));
         }
-        None => typed_hour,
+        [] => typed_hour,
     };
     // In Japan, 25:00 is one in the morning after.
     if hour > A_DAY + LAST_SMALL_HOUR {
@@ -83,27 +89,28 @@ fn spell_out(text: &mut String) {
     }
 }
 
-fn take_part_of_day(text: &mut String) -> Option<PartOfDay> {
+fn take_parts_of_day(text: &mut String) -> Vec<PartOfDay> {
     let parts = [
         (
             PartOfDay::Morning,
             regex!(r"(?i)\ba\.?m\b\.?|\bmorning\b|오전|아침|새벽|午前|早?朝"),
         ),
+        (PartOfDay::Evening, regex!(r"(?i)\bevening\b|저녁|夕方")),
         (
             PartOfDay::Afternoon,
-            regex!(r"(?i)\bp\.?m\b\.?|\b(afternoon|evening)\b|오후|저녁|午後|夕方"),
+            regex!(r"(?i)\bp\.?m\b\.?|\bafternoon\b|오후|午後"),
         ),
         (PartOfDay::Daytime, regex!("낮|점심|お?昼")),
         (PartOfDay::Night, regex!(r"(?i)\bnight\b|밤|深?夜中?|晩")),
     ];
-    let mut first = None;
+    let mut named = Vec::new();
     for (part, words) in parts {
         if words.is_match(text) {
-            first.get_or_insert(part);
+            named.push(part);
             *text = words.replace_all(text, " ").into_owned();
         }
     }
-    first
+    named
 }
 
 /// `None` for an hour that the part of the day does not have, as in `13:00 am`.
@@ -114,7 +121,8 @@ fn hour_in(part: PartOfDay, hour: i8) -> Option<i8> {
         _ if hour > HALF_A_DAY => Some(hour),
         PartOfDay::Daytime if hour > LAST_SMALL_HOUR => Some(hour),
         PartOfDay::Night if hour % HALF_A_DAY < LAST_SMALL_HOUR => Some(hour % HALF_A_DAY + A_DAY),
-        PartOfDay::Afternoon | PartOfDay::Daytime | PartOfDay::Night => {
+        PartOfDay::Evening if hour == HALF_A_DAY => Some(A_DAY),
+        PartOfDay::Afternoon | PartOfDay::Evening | PartOfDay::Daytime | PartOfDay::Night => {
             Some(hour % HALF_A_DAY + HALF_A_DAY)
         }
     }

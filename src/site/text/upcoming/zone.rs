@@ -48,7 +48,8 @@ pub fn take(text: &mut String) -> Result<Option<TimeZone>, Problem> {
         regex!(
             r"(한국|서울|일본|도쿄|뉴욕|런던|영국|韓国|日本|東京|ニューヨーク|ロンドン) ?(?:시간|時間|기준)(?: ?기준)?(?:으로|で)?"
         ),
-        regex!(r"(?-u:\b)([A-Za-z]+)(?-u:\b)"),
+        // Only an abbreviation stands alone: Easter and Christmas are islands too.
+        regex!(r"(?-u:\b)([A-Za-z]{2,4})(?-u:\b)"),
     ];
     for pattern in candidates {
         for found in pattern.captures_iter(&text.clone()) {

@@ -1,0 +1,103 @@
+//! Looking for a post on the site itself.
+
+use crate::bot::context::outcome::Stop;
+use crate::bot::context::running_job::RunningJob;
+use crate::bot::request::watch::Watch;
+use crate::failure::Cause;
+use crate::site::change::plan::Report;
+use crate::site::content::evidence::Evidence;
+use crate::site::content::posts;
+use crate::site::linking::sitemap;
+
+/// Astro's integration writes the second.
+const SITEMAPS: [&str; 2] = ["sitemap.xml", "sitemap-index.xml"];
+/// An index names one for each language.
+const SITEMAPS_READ: usize = 12;
+const PAGES_TRIED: usize = 10;
+
+#[derive(PartialEq)]
+pub enum Sighting {
+    Shown,
+    Missing,
+    /// There is no address or no change to look for, or the bot may not look.
+    Unknowable,
+    /// The post has since been removed or hidden.
+    Withdrawn,
+}
+
+pub struct FoundPage {
+    pub url: String,
+    /// As a section's `url` setting would give it.
+    pub pattern: String,
+}
+
+pub async fn look(job: &RunningJob<'_>, evidence: Option<&Evidence>) -> Sighting {
+    let Some(evidence) = evidence else {
+        return Sighting::Unknowable;
+    };
+    match job.bot.visitor.page(&evidence.url).await {
+        Ok(page) if evidence.is_met_by(&page) => Sighting::Shown,
+        Err(failure) if failure.cause == Cause::NoAccess => Sighting::Unknowable,
+        Ok(_) | Err(_) => Sighting::Missing,
+    }
+}
+
+/// Its title, addresses and evidence. `None` if it has been removed or hidden.
+pub async fn post_now(job: &RunningJob<'_>, watch: &Watch) -> Result<Option<Report>, Stop> {
+    let sites = job.bot.sites();
+    let mut site = sites.catalogue().await?.into_site();
+    let found = posts::find(&site, &watch.token.clone().unwrap_or_default());
+    let Some(post) = found.ok().filter(|post| !post.is_hidden(&site)) else {
+        return Ok(None);
+    };
+    let origin = &post.origin(&site).path;
+    let ids = site.tree.ids([origin]);
+    let texts = sites.repo.texts(&ids).await?;
+    site.add_texts(ids, texts);
+    let mut report = Report {
+        title: post.title(&site),
+        evidence: site
+            .text(origin)
+            .and_then(|text| Evidence::of(&site.url(origin), None, text)),
+        ..Report::default()
+    };
+    for file in post.files.iter().filter(|file| !file.is_hidden(&site)) {
+        report
+            .urls
+            .push((file.language.clone(), site.url(&file.path)));
+    }
+    Ok(Some(report))
+}
+
+/// A page under the same name, at another address, that shows the post.
+pub async fn find_in_sitemap(
+    job: &RunningJob<'_>,
+    evidence: &Evidence,
+) -> Result<Option<FoundPage>, Stop> {
+    let visitor = &job.bot.visitor;
+    let layout = job.bot.sites().snapshot().await?.site.layout;
+    let root = layout.origin.clone().unwrap_or_default() + &layout.base;
+    let mut unread = SITEMAPS.map(|name| format!("{root}/{name}")).to_vec();
+    let mut candidates = Vec::new();
+    for _ in 0..SITEMAPS_READ {
+        let Some(address) = unread.pop() else { break };
+        let text = visitor.page(&address).await.unwrap_or_default();
+        for location in sitemap::locations(&text) {
+            if location.ends_with(".xml") {
+                unread.push(location);
+            } else if let Some(pattern) = sitemap::pattern(&location, &evidence.url, &layout.base) {
+                candidates.push(FoundPage {
+                    url: location,
+                    pattern,
+                });
+            }
+        }
+    }
+    for candidate in candidates.into_iter().take(PAGES_TRIED) {
+        let page = visitor.page(&candidate.url).await.unwrap_or_default();
+        if evidence.is_met_by(&page) {
+            return Ok(Some(candidate));
+        }
+    }
+    Ok(None)
+}
