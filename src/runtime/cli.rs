@@ -46,9 +46,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Chat with the bot in this terminal, on a starter blog; needs no account
+    /// Chat with the bot in this terminal, on a starter blog or a copy of yours; needs no account
     Try {
-        /// Where the blog and its store are kept
+        /// A clone of your blog, which is not changed; or where to keep the starter
         #[arg(default_value = "demo")]
         dir: PathBuf,
     },

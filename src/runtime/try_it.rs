@@ -4,7 +4,7 @@ use super::output::{prompt, say};
 use super::private_files::open_sqlite;
 use super::settings::Settings;
 use super::{assemble, starter};
-use crate::bot::{Bot, Core, Wake};
+use crate::bot::{Bot, Core, Locale, Wake};
 use crate::chat::{Incoming, Place, Terminal};
 use crate::clock::Clock;
 use crate::repo::LocalGit;
@@ -24,9 +24,6 @@ const PLACE: Place = Place {
     topic: None,
 };
 
-/// The starter declares them, and the bot then reads them from it as from any blog.
-const STARTER_LANGUAGES: &str = "ko,en,ja";
-
 pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let zone = jiff::tz::TimeZone::system();
     let defaults = [
@@ -34,17 +31,26 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
         ("BLOG_TIMEZONE", zone.iana_name().unwrap_or("UTC")),
     ];
     let settings = settings.clone().or(Settings::from_iter(defaults));
-    let blog = dir.join("blog");
+    let locale = Locale::from_tag(system_language(&settings));
     let has_model = settings.model()?.is_some();
-    if !blog.join(".git").exists() {
+    // The copy is removed when this is dropped, so that the next run starts from the clone as it is then.
+    let scratch = tempfile::tempdir()?;
+    let is_a_clone = dir.join(".git").exists() && !dir.join("blog/.git").exists();
+    let home = if is_a_clone { scratch.path() } else { dir };
+    let blog = home.join("blog");
+    if is_a_clone {
+        LocalGit::copy(dir, &blog).await?;
+        say(locale.working_on_a_copy(dir.display(), blog.display()))?;
+    } else if !blog.join(".git").exists() {
+        let languages = starter_languages(locale);
         let with_languages = settings
             .clone()
-            .or(Settings::from_iter([("BLOG_LANGUAGES", STARTER_LANGUAGES)]));
+            .or(Settings::from_iter([("BLOG_LANGUAGES", languages)]));
         starter::create(&blog, &with_languages.blog()?.languages).await?;
-        say(format!("Made a starter blog in {}.", blog.display()))?;
+        say(locale.made_a_starter(blog.display()))?;
     }
-    let terminal = Arc::new(Terminal::new(dir.join("files")));
-    let store = open_sqlite(&dir.join("oncepress.sqlite"))?;
+    let terminal = Arc::new(Terminal::new(home.join("files")));
+    let store = open_sqlite(&home.join("oncepress.sqlite"))?;
     let core = Core {
         bot_id: "terminal".into(),
         owners: vec![OWNER],
@@ -60,19 +66,31 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
         Arc::new(LocalGit::new(&blog, None)),
     )?;
     say(if has_model {
-        "Tell me something, then type /post."
+        locale.try_with_a_model()
     } else {
-        "No model is set, so messages are kept as notes. Type some, then /post."
+        locale.try_without_a_model()
     })?;
-    say("A number picks a choice, /help lists the commands, and Ctrl-D ends.\n")?;
+    say(locale.try_keys() + "\n")?;
     converse(&bot, &terminal, &settings).await
 }
 
-async fn converse(bot: &Bot, terminal: &Terminal, settings: &Settings) -> anyhow::Result<()> {
-    let language = ["LC_ALL", "LC_MESSAGES", "LANG"]
+fn system_language(settings: &Settings) -> Option<&str> {
+    ["LC_ALL", "LC_MESSAGES", "LANG"]
         .iter()
         .find_map(|name| settings.get(name))
-        .map(str::to_owned);
+}
+
+/// The visitor's own comes first, since that is what their notes will be in.
+fn starter_languages(locale: Locale) -> &'static str {
+    match locale {
+        Locale::English => "en,ko,ja",
+        Locale::Korean => "ko,en,ja",
+        Locale::Japanese => "ja,en,ko",
+    }
+}
+
+async fn converse(bot: &Bot, terminal: &Terminal, settings: &Settings) -> anyhow::Result<()> {
+    let language = system_language(settings).map(str::to_owned);
     let mut keyboard = Keyboard::new();
     let mut last_id = 0;
     run_due(bot).await?;

@@ -3,9 +3,13 @@
 //! To add one, write its module and list it in [`ALL`].
 
 mod astro;
+mod docusaurus;
+mod eleventy;
 pub mod generator;
+mod hexo;
 mod hugo;
 mod jekyll;
+pub mod mdx;
 pub mod outline;
 pub mod path_rules;
 pub mod place;
@@ -18,11 +22,14 @@ mod vitepress;
 
 use generator::Generator;
 
-pub static ALL: [&dyn Generator; 4] = [
+pub static ALL: [&dyn Generator; 7] = [
     &vitepress::VitePress,
     &astro::Astro,
     &hugo::Hugo,
     &jekyll::Jekyll,
+    &hexo::Hexo,
+    &eleventy::WITH_TEMPLATES,
+    &docusaurus::Docusaurus,
 ];
 
 /// By its name in `oncepress.toml`.

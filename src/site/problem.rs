@@ -46,6 +46,7 @@ pub enum Problem {
     /// Not UTF-8, or not plain Markdown where it would change.
     NotEditable(String),
     SymbolicLink(String),
+    PhotosNotServed,
     /// An edit to this file's front matter would reach other keys, or would not be read as meant.
     TangledFrontMatter(String),
     /// Changed in the repository in a way that the plan would overwrite.

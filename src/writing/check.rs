@@ -10,6 +10,7 @@ mod repair;
 use super::language_check::{is_in_target_language, is_untouched};
 use crate::site::text::language::Language;
 use crate::site::text::{formulas, links, live, markdown};
+use aho_corasick::AhoCorasick;
 pub use flaw::Flaw;
 use pulldown_cmark::{Event, Tag};
 use regex::regex;
@@ -138,11 +139,28 @@ fn keeps_syntax(source: &str, translation: &str) -> bool {
     if translated.matches("://").count() > source.matches("://").count() {
         return false;
     }
-    for found in syntax.find_iter(&own) {
-        let kept = translation.matches(found.as_str()).count();
-        if kept < own.matches(found.as_str()).count() {
-            return false;
+    let pieces: Vec<_> = syntax
+        .find_iter(&own)
+        .map(|found| found.as_str())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
+    let Ok(finder) = AhoCorasick::new(&pieces) else {
+        return false;
+    };
+    let count_in = |text: &str| {
+        let mut counts = vec![0_usize; pieces.len()];
+        for found in finder.find_overlapping_iter(text) {
+            counts[found.pattern()] += 1;
         }
+        counts
+    };
+    if count_in(translation)
+        .iter()
+        .zip(count_in(&own))
+        .any(|(kept, had)| *kept < had)
+    {
+        return false;
     }
     live::outline(source) == live::outline(translation)
 }

@@ -130,6 +130,22 @@ async fn try_makes_a_first_commit_with_no_account_and_remembers_between_runs() {
 }
 
 #[tokio::test]
+async fn try_works_on_a_copy_of_a_clone_in_the_systems_language() {
+    let shell = Shell::new(Vec::new()).with("LANG", "ko_KR.UTF-8");
+    assert_has(shell.run("try", "").await.1, &["예제 블로그"]);
+    let before = shell.git("rev-parse HEAD");
+
+    let (status, printed) = shell.run("try demo/blog", "메모다.\n/post 첫 글\n").await;
+    assert_eq!(status, 0);
+    assert_has(
+        printed,
+        &["사본", "✅ 첫 글", "ko: http://localhost:5173/blog/첫-글"],
+    );
+    assert_eq!(shell.git("rev-parse HEAD"), before);
+    assert_eq!(shell.git("status --porcelain --ignored"), "");
+}
+
+#[tokio::test]
 async fn try_with_a_model_writes_and_translates() {
     let door = WatchedDoor::open(Default::default()).await;
     let shell = Shell::new(door.settings());
@@ -144,7 +160,7 @@ async fn try_with_a_model_writes_and_translates() {
 
 #[tokio::test]
 async fn a_local_clone_keeps_its_uncommitted_edits() {
-    let shell = Shell::new(Vec::new());
+    let shell = Shell::new(Vec::new()).with("BLOG_LANGUAGES", "ko,en,ja");
     shell.run("try", "").await;
     let (home, index) = (
         shell.path().join("demo/blog/index.md"),

@@ -103,10 +103,6 @@ async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
             files([("config.toml", "base_url = '/'"), ("content/a/b.md", "")]),
             "built with Zola",
         ),
-        (
-            files([("_config.yml", ""), ("package.json", r#"{"hexo": {}}"#)]),
-            "built with Hexo",
-        ),
         (files([("site/next.config.mjs", "")]), "built with Next.js"),
         (
             files([("_config.yml", "title: [")]),
@@ -115,10 +111,6 @@ async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
         (
             files([("hugo.toml", "[languages.en]\n[languages.fr]")]),
             "does not build pages in ko",
-        ),
-        (
-            small_blogs::astro("pattern: '*.mdx'", "", [("src/content/blog/a.mdx", "")]),
-            "would not make a page",
         ),
     ];
     for (site, advice) in cases {

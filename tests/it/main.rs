@@ -31,6 +31,7 @@ mod leaks;
 mod links_and_feeds;
 mod live_syntax;
 mod local_clone;
+mod more_generators;
 mod moving;
 mod notes;
 mod photos;

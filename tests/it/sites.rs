@@ -2,6 +2,7 @@
 
 mod hand_written;
 mod layouts;
+mod more_generators;
 
 use crate::fakes::blog::{self, Files, files};
 use crate::world::{World, assert_has, assert_lacks};
@@ -109,6 +110,9 @@ const TITLES: &[&str] = &[
     "C# 100% 정복?",
 ];
 
+const HEXO: &str = "hexo/bin/hexo";
+const ELEVENTY: &str = "@11ty/eleventy/cmd.cjs";
+
 struct Generator {
     files: Files,
     command: Vec<String>,
@@ -124,12 +128,17 @@ fn tools() -> PathBuf {
 
 fn node(folder: &str, script: &str, output: &'static str, files: Files) -> Generator {
     let packages = tools().join(folder).join("node_modules");
+    let command = match script {
+        HEXO => "generate",
+        ELEVENTY => "--quiet",
+        _ => "build",
+    };
     Generator {
         files,
         command: vec![
             "node".into(),
             packages.join(script).display().to_string(),
-            "build".into(),
+            command.into(),
         ],
         output,
         packages: Some(packages),
@@ -162,11 +171,13 @@ impl Generator {
             .args(&self.command[1..])
             .current_dir(&folder)
             .env("ASTRO_TELEMETRY_DISABLED", "1")
+            .env("NO_UPDATE_NOTIFIER", "1")
             .env("LANG", "C.UTF-8")
             .output()
             .unwrap();
+        // Hexo logs a post that fails, and goes on.
         assert!(
-            built.status.success(),
+            built.status.success() && !String::from_utf8_lossy(&built.stderr).contains("FATAL"),
             "the build failed:\n{}",
             String::from_utf8_lossy(&[built.stdout, built.stderr].concat())
         );
@@ -199,7 +210,8 @@ fn visible(page: &str) -> String {
         .0;
     let text = regex::Regex::new(r#"<([^>"]|"[^"]*")*>"#)
         .unwrap()
-        .replace_all(main, "");
+        .replace_all(&main.replace("<br", " <br"), "")
+        .into_owned();
     let text = html_escape::decode_html_entities(&text)
         .replace(['“', '”'], "\"")
         .replace(['\u{200b}', '\u{2060}'], "");
@@ -368,7 +380,9 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
     assert_has(&pages[&linking[0]], &["하나 와 둘 과"]);
     let translated = pages
         .iter()
-        .find(|(path, _)| path.starts_with("/en/") && path.contains("by-hand"))
+        .find(|(path, _)| {
+            path.contains("/en/") && path.contains("by-hand") && path.ends_with(".html")
+        })
         .unwrap()
         .1;
     assert_has(translated, by_hand.html);
@@ -459,22 +473,28 @@ async fn jekyll() {
 #[tokio::test]
 #[ignore = "needs the generators: run .ci/sites"]
 async fn astro() {
+    prove(
+        node("node", "astro/astro.js", "dist", astro_site("md", "")),
+        hand_written::ASTRO,
+    )
+    .await;
+}
+
+fn astro_site(extension: &str, integrations: &str) -> Files {
     let collections = "import { defineCollection, z } from 'astro:content'\nimport { glob } from 'astro/loaders'\n\
         const schema = z.object({ title: z.string(), pubDate: z.date(), description: z.string().optional() })\n\
         export const collections = { posts: defineCollection({ loader: glob({ pattern: '**/*.md', base: './src/content' }), schema }) }\n";
     let route = "---\nimport { getCollection, render } from 'astro:content'\n\
         export const getStaticPaths = async () => (await getCollection('posts')).map((post) => ({ params: { id: post.id }, props: { post } }))\n\
         const { Content } = await render(Astro.props.post)\n---\n<main><h1>{Astro.props.post.data.title}</h1><Content /></main>\n";
-    let config = "export default { vite: { resolve: { preserveSymlinks: true } } }\n";
-    let files = files([
+    let config = format!(
+        "import mdx from '@astrojs/mdx'\nexport default {{ integrations: [{integrations}], vite: {{ resolve: {{ preserveSymlinks: true }} }} }}\n"
+    );
+    let collections = collections.replace("*.md", &format!("*.{extension}"));
+    files([
         ("package.json", "{\"type\":\"module\"}"),
-        ("astro.config.mjs", config),
-        ("src/content.config.ts", collections),
+        ("astro.config.mjs", &config),
+        ("src/content.config.ts", &collections),
         ("src/pages/[...id].astro", route),
-    ]);
-    prove(
-        node("node", "astro/astro.js", "dist", files),
-        hand_written::ASTRO,
-    )
-    .await;
+    ])
 }

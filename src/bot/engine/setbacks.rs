@@ -137,6 +137,7 @@ pub fn refused(job: &RunningJob, problem: &Problem) -> Outcome {
         | Problem::BadConfig(_)
         | Problem::NotBuilt(_)
         | Problem::LanguageNotBuilt(_)
+        | Problem::PhotosNotServed
         | Problem::UnknownOrigin => stopped(job, why),
         Problem::Undecided(question) => asking(job, why, question),
         _ => Outcome::say(why),

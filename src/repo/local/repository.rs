@@ -40,6 +40,16 @@ impl LocalGit {
         Ok(())
     }
 
+    /// A clone of what is committed in `source`, with no way back to it.
+    pub async fn copy(source: &Path, copy: &Path) -> Result<(), Failure> {
+        let mut clone =
+            Git::new(source).command(&["clone", "--quiet", "--no-hardlinks", "--", "."]);
+        clone.arg(copy);
+        run(clone, b"").await?;
+        Git::new(copy).read(&["remote", "remove", "origin"]).await?;
+        Ok(())
+    }
+
     /// The text of each object that exists, by its name without `prefix`.
     async fn objects<Name: Display + Clone + Eq + Hash>(
         &self,

@@ -60,7 +60,7 @@ impl OwedPage {
 
     /// `None` if a file that it needs cannot be read.
     pub(super) fn update(&self, site: &Site) -> Option<Update> {
-        let dialect = site.layout.dialect;
+        let dialect = site.layout.dialect_of(&self.source);
         let source = Page::parse(site.text(&self.source)?, dialect);
         let (old_source, page) = match &self.stale_since {
             Some(blob) => (
@@ -95,7 +95,7 @@ impl OwedPage {
 
 fn translations_of(site: &Site, post: &Post) -> Vec<OwedPage> {
     let origin = post.origin(site);
-    if post.id.is_mdx() || origin.is_hidden(site) {
+    if !site.layout.understands(&post.id) || origin.is_hidden(site) {
         return Vec::new();
     }
     let mut owed = Vec::new();

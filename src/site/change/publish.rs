@@ -244,7 +244,7 @@ fn write_pages(
         }
         let mut body = photos::with_targets(&article.body, &photo_targets);
         if !layout.outline.shows_callouts {
-            body = obsidian::with_own_callouts(&body, layout.dialect.syntax);
+            body = obsidian::with_own_callouts(&body, layout.dialect_of(&path).syntax);
         }
         let relinker = Relinker::new(
             &routes,
@@ -269,7 +269,7 @@ fn write_pages(
                 !new.corrected.contains(&folder.language),
             );
         }
-        let text = page.render(layout.dialect);
+        let text = page.render(layout.dialect_of(&path));
         source_blob.get_or_insert_with(|| BlobId::of(&text));
         plan.write_page(site, &folder.language, &path, text);
     }

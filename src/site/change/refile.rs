@@ -286,7 +286,7 @@ impl Refiling<'_> {
         if from == to {
             return Ok(moved);
         }
-        let live = LiveSyntax::of(&[body], layout.dialect);
+        let live = LiveSyntax::of(&[body], layout.dialect_of(&one.path));
         let shielded = live.shield(body);
         for piece in shield::pattern()
             .find_iter(&shielded)

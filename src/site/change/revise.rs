@@ -143,7 +143,7 @@ impl Loaded<WholePost> {
     /// One language of the post, as a revision starts from it.
     pub fn article(&self, file: &PostFile) -> Result<Article, Problem> {
         let site = self.site();
-        Ok(editable_page(site, self.post(), file)?.article(site.layout.dialect))
+        Ok(editable_page(site, self.post(), file)?.article(site.layout.dialect_of(&file.path)))
     }
 }
 
@@ -414,12 +414,14 @@ impl Loaded<Revision<'_>> {
     }
 
     fn dialect(&self) -> Dialect {
-        self.site().layout.dialect
+        self.site()
+            .layout
+            .dialect_of(&self.revised_post().files[0].path)
     }
 }
 
 fn editable_page(site: &Site, post: &Post, file: &PostFile) -> Result<Page, Problem> {
-    if post.id.is_mdx() {
+    if !site.layout.understands(&post.id) {
         return Err(Problem::NotEditable(file.path.clone()));
     }
     Ok(Page::parse(

@@ -30,6 +30,9 @@ impl Uploads {
             return Ok(Self { place: None, files });
         }
         let place = PhotoPlace::of(site, page)?;
+        if site.layout.outline.serves_no_photos && site.config.images.is_none() {
+            return Err(Problem::PhotosNotServed);
+        }
         for (position, image) in images {
             let name = format!(
                 "{date}-{}.{}",

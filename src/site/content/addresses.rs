@@ -8,6 +8,7 @@ use crate::site::paths;
 use crate::site::text::front_matter::FrontMatter;
 use crate::site::text::{dates, percent};
 use jiff::ZonedDateTime;
+use jiff::tz::TimeZone;
 use regex::{Captures, regex};
 
 /// Each with its format.
@@ -107,6 +108,10 @@ pub fn pin(layout: &Layout, front: &mut FrontMatter, post: &PostId, folder: &Sec
         rules: &folder.rules,
         file,
         has_slug: facts.slug.is_some(),
+        has_two_days: facts
+            .date
+            .as_deref()
+            .is_some_and(|date| has_two_days(layout, date)),
         address: &tidied(&post_route(layout, post, folder, pattern, &facts)),
     };
     if let Some((key, value)) = layout.generator.address_key(&new) {
@@ -188,6 +193,14 @@ fn post_route(
             layout.outline.post_ending
         }
     )
+}
+
+fn has_two_days(layout: &Layout, written: &str) -> bool {
+    let Ok(date) = dates::parse(written, &layout.outline.builders_zone()) else {
+        return false;
+    };
+    let in_utc = date.with_time_zone(TimeZone::UTC).date();
+    in_utc != date.date() || dates::as_written(written).is_some_and(|own| own.date() != in_utc)
 }
 
 fn date_in_address(layout: &Layout, written: &str) -> Option<ZonedDateTime> {

@@ -101,13 +101,16 @@ pub fn discover(files: &Files, given: Given) -> Result<Discovered, Problem> {
     let layout = Layout {
         generator,
         dialect: Dialect {
-            syntax: generator,
+            syntax: generator.syntax_for(outline).unwrap_or(generator),
             raw_html: !outline.drops_raw_html,
             math: outline.math,
         },
         images: match &given.config.images {
             Some(given) => paths::join(&[given]),
-            None => image_folder(files.tree, &outline.served[0]),
+            None => outline
+                .image_folder
+                .clone()
+                .unwrap_or_else(|| image_folder(files.tree, &outline.served[0])),
         },
         outline: outline.clone(),
         origin: site_address.origin,

@@ -84,7 +84,7 @@ impl Facts {
                 .or_else(heading)
                 .unwrap_or_default(),
             date: front.date(),
-            slug: front.text("slug"),
+            slug: front.text_among(&["abbrlink", "slug"]),
             url: front.text_among(&["url", "permalink"]),
             categories: front
                 .key_among(CATEGORY_KEYS)

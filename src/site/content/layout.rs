@@ -3,6 +3,7 @@
 use super::facts::Facts;
 use crate::site::config::Section;
 use crate::site::generators::generator::Generator;
+use crate::site::generators::mdx::Mdx;
 use crate::site::generators::outline::Outline;
 use crate::site::generators::place::{Hiding, Rules, Standing};
 use crate::site::ids::PostToken;
@@ -16,6 +17,7 @@ use jiff::tz::TimeZone;
 use md5::{Digest, Md5};
 use std::collections::BTreeMap;
 
+pub const MDX_EXTENSION: &str = ".mdx";
 /// Ten hex digits, which leave room in a button's data.
 const TOKEN_BYTES: usize = 5;
 
@@ -110,6 +112,23 @@ impl Blog {
 impl Layout {
     pub fn section(&self, name: &str) -> Option<&Section> {
         self.sections.iter().find(|section| section.name == name)
+    }
+
+    /// An MDX file has rules of its own, whatever the site's other pages have.
+    pub fn dialect_of(&self, path: &str) -> Dialect {
+        if self.dialect.syntax.is_mdx() || !paths::shown(path).ends_with(MDX_EXTENSION) {
+            return self.dialect;
+        }
+        Dialect {
+            syntax: &Mdx,
+            raw_html: false,
+            math: self.dialect.math,
+        }
+    }
+
+    /// Whether the post's text can be revised and translated.
+    pub fn understands(&self, post: &PostId) -> bool {
+        !post.is_mdx() || self.generator.builds_mdx()
     }
 
     /// The section that holds this one's posts, which is nearly always itself.
@@ -306,8 +325,7 @@ impl PostId {
         self.name_without_index() != self.name
     }
 
-    /// Such a file is a program, and is neither revised nor translated.
     pub fn is_mdx(&self) -> bool {
-        self.extension == ".mdx"
+        self.extension == MDX_EXTENSION
     }
 }

@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::filing::Filing;
-use super::layout::{PostId, SectionFolder};
+use super::layout::{MDX_EXTENSION, PostId, SectionFolder};
 use super::site::Site;
 use super::{addresses, neighbours};
 use crate::site::paths;
@@ -19,6 +19,7 @@ const STEM_BYTES: usize = 120;
 /// How most of a section's posts are filed.
 struct Habits {
     are_bundles: bool,
+    are_mdx: bool,
     have_dated_names: bool,
     /// Such as `%Y/%m`, where posts are in a folder for each year or month.
     dated_folders: &'static str,
@@ -51,6 +52,9 @@ impl Habits {
         };
         Self {
             are_bundles: posts.iter().filter(|post| post.is_bundle()).count() * 2 > posts.len(),
+            are_mdx: folder.rules.needs_mdx
+                || site.layout.generator.builds_mdx()
+                    && posts.iter().filter(|post| post.is_mdx()).count() * 2 > posts.len(),
             have_dated_names: folder.rules.has_dated_names
                 || most_match(regex!(r"(^|/)\d{4}-\d\d-\d\d-")),
             dated_folders,
@@ -78,7 +82,7 @@ pub fn unused(site: &Site, folder: &SectionFolder, title: &str, date: &ZonedDate
     let mut post = PostId {
         section: section.to_owned(),
         name: format!("{stem}{ending}"),
-        extension: ".md".into(),
+        extension: if habits.are_mdx { MDX_EXTENSION } else { ".md" }.into(),
     };
     let mut number = 1;
     loop {

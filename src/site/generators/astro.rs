@@ -5,15 +5,15 @@ mod reading;
 mod routes;
 mod zod;
 
-use super::generator::{Generator, PostNames};
+use super::generator::{Generator, Moving, PostNames};
+use super::mdx;
 use super::outline::Reading;
-use super::project::Project;
+use super::project::{Files, Project};
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::links::Link;
 use crate::site::text::prose::{BoldRepair, Prose};
 use crate::site::text::syntax::{Syntax, Unescape};
-use crate::site::tree::Tree;
 use regex::{Regex, regex};
 
 const HYPHEN_IN_A_SPAN: &str = "<span>-</span>";
@@ -29,7 +29,7 @@ impl Generator for Astro {
         regex!(r"^([^/]+/){0,2}(astro\.config|src/content[./]config)\.m?[jt]s$")
     }
 
-    fn root_shown_by<'p>(&self, setting_file: &'p str, _: &Tree) -> Option<&'p str> {
+    fn root_shown_by<'p>(&self, setting_file: &'p str, _: &Files) -> Option<&'p str> {
         if paths::base_name(setting_file) == "astro" {
             Some(paths::parent(setting_file))
         } else {
@@ -39,6 +39,14 @@ impl Generator for Astro {
 
     fn read<'a>(&self, project: Project<'a>) -> Result<Box<dyn Reading + 'a>, Problem> {
         Ok(Box::new(reading::AstroSite::read(project)))
+    }
+
+    fn builds_mdx(&self) -> bool {
+        true
+    }
+
+    fn move_live_syntax(&self, piece: &str, from: &str, to: &str) -> Moving {
+        mdx::move_imports(piece, from, to)
     }
 
     fn imports_images(&self) -> bool {

@@ -1,12 +1,11 @@
 //! Everything that the bot needs to know of a generator. Each default is what most of them do.
 
-use super::outline::Reading;
+use super::outline::{Outline, Reading};
 use super::place::Rules;
-use super::project::Project;
+use super::project::{Files, Project};
 use crate::site::problem::Problem;
 use crate::site::text::links::{Form, Link};
 use crate::site::text::syntax::Syntax;
-use crate::site::tree::Tree;
 use regex::Regex;
 use std::collections::BTreeMap;
 
@@ -31,6 +30,8 @@ pub struct NewAddress<'a> {
     pub has_slug: bool,
     /// The one that it is to have.
     pub address: &'a str,
+    /// Its date falls on another day in UTC.
+    pub has_two_days: bool,
 }
 
 /// What a component, shortcode or template tag needs to work in a translation's file.
@@ -53,7 +54,7 @@ pub trait Generator: Syntax {
     fn setting_files(&self) -> &'static Regex;
 
     /// The site's folder, if this one of its setting files is proof of a site.
-    fn root_shown_by<'p>(&self, setting_file: &'p str, tree: &Tree) -> Option<&'p str>;
+    fn root_shown_by<'p>(&self, setting_file: &'p str, files: &Files) -> Option<&'p str>;
 
     /// Whether other generators have setting files of the same names.
     fn has_common_settings(&self) -> bool {
@@ -61,6 +62,15 @@ pub trait Generator: Syntax {
     }
 
     fn read<'a>(&self, project: Project<'a>) -> Result<Box<dyn Reading + 'a>, Problem>;
+
+    /// Where a site's settings give its Markdown other rules than the generator's usual ones.
+    fn syntax_for(&self, _outline: &Outline) -> Option<&'static dyn Syntax> {
+        None
+    }
+
+    fn builds_mdx(&self) -> bool {
+        false
+    }
 
     // Where posts and files are.
 
@@ -129,6 +139,11 @@ pub trait Generator: Syntax {
         link.form == Form::Template
     }
 
+    /// Whether a link to an address fails the build unless a page has exactly that one.
+    fn checks_addresses(&self) -> bool {
+        false
+    }
+
     /// `from` and `to` are the paths of two pages.
     fn move_live_syntax(&self, _piece: &str, _from: &str, _to: &str) -> Moving {
         Moving::Relink
@@ -144,6 +159,11 @@ pub trait Generator: Syntax {
     /// Whether a new post repeats its title as a heading, given how many of its neighbours do.
     fn repeats_title(&self, with_heading: usize, neighbours: usize) -> bool {
         with_heading * 2 > neighbours
+    }
+
+    /// Whether a tag such as `posts` is what puts a post in the site's lists.
+    fn lists_by_tag(&self) -> bool {
+        false
     }
 
     fn hides_future_posts(&self) -> bool {

@@ -7,13 +7,12 @@ mod reading;
 use super::generator::{Generator, Moving, NewAddress, PostNames};
 use super::outline::Reading;
 use super::place::Rules;
-use super::project::Project;
+use super::project::{Files, Project};
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::escapes::{self, WORD_JOINER};
 use crate::site::text::prose::{BoldRepair, Prose};
 use crate::site::text::syntax::{CodeSpan, Syntax};
-use crate::site::tree::Tree;
 use regex::{Captures, Regex, regex};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -44,7 +43,7 @@ impl Generator for Hugo {
         regex!(r"^([^/]+/){0,2}(hugo|config|config/_default/[^/]+)\.(toml|ya?ml|json)$")
     }
 
-    fn root_shown_by<'p>(&self, setting_file: &'p str, tree: &Tree) -> Option<&'p str> {
+    fn root_shown_by<'p>(&self, setting_file: &'p str, files: &Files) -> Option<&'p str> {
         let root = match setting_file.split_once("config/_default/") {
             Some((root, _)) => root,
             None => paths::parent(setting_file),
@@ -52,8 +51,8 @@ impl Generator for Hugo {
         // Many programs have a file named `config`.
         let is_hugos_own =
             paths::base_name(setting_file) == "hugo" || setting_file.contains("config/_default/");
-        let is_beside_content =
-            !setting_file.ends_with(".json") && tree.has_folder(&paths::join(&[root, "content"]));
+        let is_beside_content = !setting_file.ends_with(".json")
+            && files.tree.has_folder(&paths::join(&[root, "content"]));
         if is_hugos_own || is_beside_content {
             Some(root)
         } else {

@@ -5,14 +5,13 @@ mod reading;
 use super::generator::{Generator, Moving, NewAddress, PostNames};
 use super::outline::Reading;
 use super::place::Rules;
-use super::project::Project;
+use super::project::{Files, Project};
 use crate::site::paths;
 use crate::site::problem::Problem;
-use crate::site::text::escapes::{self, WORD_JOINER};
+use crate::site::text::escapes;
 use crate::site::text::prose::Prose;
 use crate::site::text::spans;
 use crate::site::text::syntax::{CodeSpan, Syntax};
-use crate::site::tree::Tree;
 use regex::{Regex, regex};
 use std::collections::BTreeMap;
 
@@ -27,7 +26,7 @@ impl Generator for Jekyll {
         regex!(r"^([^/]+/){0,2}(_config\.(toml|ya?ml|json)|_data/nav[^/]*\.ya?ml)$")
     }
 
-    fn root_shown_by<'p>(&self, setting_file: &'p str, _: &Tree) -> Option<&'p str> {
+    fn root_shown_by<'p>(&self, setting_file: &'p str, _: &Files) -> Option<&'p str> {
         if paths::base_name(setting_file) == "_config" {
             Some(paths::parent(setting_file))
         } else {
@@ -171,14 +170,8 @@ impl Syntax for Jekyll {
         true
     }
 
-    /// Some layouts escape a value and some do not. A word joiner after `<` is harmless in both.
     fn escape_value(&self, text: &str) -> String {
-        let live_tag = regex!(
-            r"(?i)<(/?(script|style|iframe|object|embed|form|title|textarea)\b|!--|[a-z]+[\s/][^>]*=)"
-        );
-        live_tag
-            .replace_all(text, format!("<{WORD_JOINER}$1"))
-            .into_owned()
+        escapes::without_live_tags(text)
     }
 
     fn escape_title(&self, title: &str) -> String {

@@ -67,6 +67,13 @@ pub struct Outline {
     pub zone: Option<TimeZone>,
 
     pub image_addresses: ImageAddresses,
+    /// Where new photos go, if only some folders are served.
+    pub image_folder: Option<String>,
+    /// The build copies no file that is not a page.
+    pub serves_no_photos: bool,
+    /// The build puts the base before each link, and the page's own language where it adds that to addresses.
+    pub completes_links: bool,
+    pub runs_no_templates: bool,
     pub drops_raw_html: bool,
     pub math: Math,
     /// The site draws `> [!NOTE]` as a box itself.

@@ -61,8 +61,6 @@ pub enum Standing {
     Unlisted,
     /// It is loaded, but where its page appears could not be read.
     Unconfirmed,
-    /// The posts that are there are built, but a Markdown file would not be.
-    NoMarkdown,
     NotBuilt,
 }
 
@@ -131,6 +129,8 @@ pub struct Rules {
     pub has_dated_names: bool,
     /// Which files are posts.
     pub files: PathRules,
+    /// A Markdown file would not be loaded.
+    pub needs_mdx: bool,
     pub hiding: Hiding,
     /// A post leaves the site on the date under [`EXPIRY_KEY`].
     pub obeys_expiry: bool,
@@ -182,7 +182,7 @@ impl SiteLanguage {
 
 impl Standing {
     pub fn takes_new_posts(self) -> bool {
-        self < Self::NoMarkdown
+        self != Self::NotBuilt
     }
 }
 

@@ -29,32 +29,12 @@ pub fn sites(files: &Files) -> Vec<(&'static str, String)> {
     sites
 }
 
-fn signs() -> [Sign; 14] {
+fn signs() -> [Sign; 10] {
     [
-        (
-            "Hexo",
-            regex!(r"(^|/)package\.json$"),
-            Some(regex!(r#""hexo"\s*:"#)),
-        ),
         (
             "Zola",
             regex!(r"(^|/)(config|zola)\.toml$"),
             Some(regex!(r"(?m)^\s*base_url\s*=")),
-        ),
-        (
-            "Eleventy",
-            regex!(r"(^|/)(\.eleventy|eleventy\.config)\.[cm]?[jt]s$"),
-            None,
-        ),
-        (
-            "Eleventy",
-            regex!(r"(^|/)package\.json$"),
-            Some(regex!(r#""@11ty/eleventy"\s*:"#)),
-        ),
-        (
-            "Docusaurus",
-            regex!(r"(^|/)docusaurus\.config\.[cm]?[jt]s$"),
-            None,
         ),
         ("Quartz", regex!(r"(^|/)quartz\.config\.(ts|ya?ml)$"), None),
         ("MkDocs", regex!(r"(^|/)mkdocs\.ya?ml$"), None),

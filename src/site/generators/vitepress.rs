@@ -5,15 +5,13 @@ mod rewrites;
 
 use super::generator::{Generator, Moving, PostNames};
 use super::outline::Reading;
-use super::project::Project;
+use super::project::{Files, Project};
 use crate::site::paths;
 use crate::site::problem::Problem;
 use crate::site::text::links::Link;
 use crate::site::text::prose::{BoldRepair, Prose};
 use crate::site::text::syntax::{Callout, CodeSpan, Syntax, Unescape};
 use crate::site::text::{escapes, markdown};
-use crate::site::tree::Tree;
-use html_escape::decode_html_entities;
 use regex::{Captures, Regex, regex};
 use unicode_normalization::UnicodeNormalization;
 
@@ -28,7 +26,7 @@ impl Generator for VitePress {
         regex!(r"^([^/]+/){0,2}\.vitepress/((config|locales?|sidebars?)/)?[^/]+\.(m?[jt]s|json)$")
     }
 
-    fn root_shown_by<'p>(&self, setting_file: &'p str, _: &Tree) -> Option<&'p str> {
+    fn root_shown_by<'p>(&self, setting_file: &'p str, _: &Files) -> Option<&'p str> {
         Some(setting_file.split_once(".vitepress/config")?.0)
     }
 
@@ -151,7 +149,7 @@ impl Syntax for VitePress {
         let code_span = regex!(r"<span v-pre>(`.*?`)</span>");
         let local_link = regex!(r#"<a href="([a-z]+://localhost:[^"]*)">([^<]*)</a>"#);
         vec![
-            (code_block, fenced_again),
+            (code_block, escapes::fenced_again),
             (code_span, |found| found[1].to_owned()),
             (local_link, |found| {
                 format!("[{}]({})", &found[2], &found[1])
@@ -228,12 +226,6 @@ impl Syntax for VitePress {
 
 fn has_include(text: &str) -> bool {
     regex!(r"<!--\s*@include").is_match(text)
-}
-
-fn fenced_again(protected: &Captures) -> String {
-    let (_, [indent, language, code]) = protected.extract();
-    let fenced = markdown::fenced(language, &decode_html_entities(code));
-    format!("{indent}{}", fenced.replace('\n', &format!("\n{indent}")))
 }
 
 #[cfg(test)]

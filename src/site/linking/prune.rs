@@ -23,7 +23,7 @@ impl Pruner<'_> {
     /// Repairs misspelled links and turns dead ones into text, adding their targets to `dead`.
     pub fn prune(&self, text: &str, dead: &mut BTreeSet<String>) -> String {
         let mut edits = Edits::default();
-        for link in links_outside_code(text, self.routes.site.layout.dialect) {
+        for link in links_outside_code(text, self.routes.site.layout.dialect_of(self.path)) {
             if self.spared.contains(&link.target) {
                 continue;
             }
@@ -47,7 +47,7 @@ impl Pruner<'_> {
 
     /// Each step can uncover work for the other, as when brackets are nested.
     pub fn prune_and_make_safe(&self, text: &str, dead: &mut BTreeSet<String>) -> String {
-        let dialect = self.routes.site.layout.dialect;
+        let dialect = self.routes.site.layout.dialect_of(self.path);
         let mut text = safe::make_safe(text, dialect);
         for _ in 0..DEEPEST_NESTING {
             let pruned = self.prune(&text, dead);

@@ -184,7 +184,7 @@ impl<'a> Relinker<'a> {
     }
 
     fn dialect(&self) -> Dialect {
-        self.routes.site.layout.dialect
+        self.routes.site.layout.dialect_of(self.path)
     }
 }
 

@@ -20,7 +20,7 @@ impl Repointer<'_> {
     pub fn repoint(&self, path: &str, text: &str) -> String {
         let new_path = self.new_path(path);
         let mut edits = Edits::default();
-        for link in prune::links_outside_code(text, self.after.site.layout.dialect) {
+        for link in prune::links_outside_code(text, self.after.site.layout.dialect_of(path)) {
             let was = self.before.follow(path, &link);
             let is = self.after.follow(new_path, &link);
             let Some(old_target) = was.clone().into_path() else {

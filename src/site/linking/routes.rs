@@ -95,6 +95,15 @@ impl<'a> Routes<'a> {
     pub fn spell(&self, from: &str, to: &str) -> String {
         let layout = &self.site.layout;
         let links_to_files = layout.generator.links_to_source_files();
+        if paths::is_markdown(to) && layout.outline.completes_links {
+            let route = self.route(to);
+            let added = layout
+                .post_at(to)
+                .map(|(_, folder)| &folder.rules)
+                .filter(|rules| rules.adds_prefix);
+            let inside = added.and_then(|rules| route.strip_prefix(&format!("/{}/", rules.prefix)));
+            return percent::encode(&inside.map_or(route.clone(), |inside| format!("/{inside}")));
+        }
         if paths::is_markdown(to) && !links_to_files {
             return format!("{}{}", layout.base, percent::encode(&self.route(to)));
         }
@@ -246,6 +255,7 @@ impl<'a> Routes<'a> {
         if links_to_files && let Some(exact) = self.source_file(folder, path) {
             return Some(Target::Live(exact));
         }
+        let written = path;
         let path = self.below_base(path);
         let own_address = if is_absolute {
             String::new()
@@ -259,7 +269,13 @@ impl<'a> Routes<'a> {
             .get(&common_spelling(&address))
             .cloned()
         {
-            let resolves = !links_to_files && !paths::is_markdown(path);
+            let is_exact = || {
+                percent::decode(&self.spell(from, &page)).trim_end_matches('/')
+                    == written.trim_end_matches('/')
+            };
+            let resolves = !links_to_files
+                && !paths::is_markdown(path)
+                && (!layout.generator.checks_addresses() || is_exact());
             return Some(if resolves {
                 Target::Live(page)
             } else {
@@ -363,6 +379,9 @@ impl<'a> Routes<'a> {
 
     /// Tags, feeds and the like have no file, so an address that leads nowhere is not always dead.
     fn is_checkable(&self, path: &str) -> bool {
+        if self.site.layout.generator.checks_addresses() {
+            return true;
+        }
         let path = self.below_base(path);
         if regex!(r"^/.*\.(xml|json|txt)$").is_match(path) {
             return false;

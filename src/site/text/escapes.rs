@@ -1,6 +1,8 @@
 //! The ways of writing text so that nothing takes it for syntax.
 
-use regex::regex;
+use super::markdown;
+use html_escape::decode_html_entities;
+use regex::{Captures, regex};
 
 /// Has no width, and breaks up a sequence that would otherwise be recognised.
 pub const WORD_JOINER: char = '\u{2060}';
@@ -33,6 +35,23 @@ pub fn inert(text: &str) -> String {
 
 pub fn inert_code(code: &str) -> String {
     format!("<code>{}</code>", inert(code))
+}
+
+/// A fenced block, from its indent, its language and its code as [`inert`] wrote it.
+pub fn fenced_again(protected: &Captures) -> String {
+    let (_, [indent, language, code]) = protected.extract();
+    let fenced = markdown::fenced(language, &decode_html_entities(code));
+    format!("{indent}{}", fenced.replace('\n', &format!("\n{indent}")))
+}
+
+/// For a value that some layouts escape and some do not. A word joiner after `<` is harmless in both.
+pub fn without_live_tags(value: &str) -> String {
+    let live_tag = regex!(
+        r"(?i)<(/?(script|style|iframe|object|embed|form|title|textarea)\b|!--|[a-z]+[\s/][^>]*=)"
+    );
+    live_tag
+        .replace_all(value, format!("<{WORD_JOINER}$1"))
+        .into_owned()
 }
 
 /// Browsers ignore white space and control characters inside a scheme.

@@ -38,6 +38,10 @@ pub trait Syntax: Sync {
     /// Escapes ordinary text that the generator would take for syntax of its own.
     fn escape_prose(&self, line: &mut Prose);
 
+    fn is_mdx(&self) -> bool {
+        false
+    }
+
     /// Whether `tags: a b` is two tags.
     fn splits_tags_at_spaces(&self) -> bool {
         false

@@ -155,3 +155,99 @@ pub const ASTRO: HandWritten = HandWritten {
         "<iframe src=\"https://example.com\"></iframe>",
     ],
 };
+
+pub const HEXO: HandWritten = HandWritten {
+    files: &[(
+        "source/_posts/by-hand.md",
+        r#"---
+title: 손으로 쓴 글
+date: 2021-01-01 12:00:00
+---
+{% post_link first %} 에 이어서 쓴다.
+
+<!-- more -->
+
+{% blockquote %}
+상자 안의 글이다.
+{% endblockquote %}
+
+{% codeblock %}
+a --force 그대로
+{% endcodeblock %}
+"#,
+    )],
+    html: &[
+        "/2020/01/01/first/",
+        "id=\"more\"",
+        "<blockquote>",
+        "그대로",
+    ],
+};
+
+pub const ELEVENTY: HandWritten = HandWritten {
+    files: &[(
+        "src/blog/by-hand.md",
+        r#"---
+title: 손으로 쓴 글
+date: 2021-01-01
+---
+{{ page.fileSlug }} 에 이어서 쓴다.
+
+{% box %}상자 안의 글이다.{% endbox %}
+
+{% raw %}
+```yaml
+run: ${{ matrix.os }}
+```
+{% endraw %}
+"#,
+    )],
+    html: &["<p>by-hand ", "<aside>", "${{ matrix.os }}"],
+};
+
+pub const DOCUSAURUS: HandWritten = HandWritten {
+    files: &[
+        (
+            "blog/_box.js",
+            "export default ({ children }) => <aside>{children}</aside>",
+        ),
+        (
+            "blog/by-hand.mdx",
+            r#"---
+title: 손으로 쓴 글
+date: 2021-01-01
+---
+import Box from './_box.js';
+
+export const Mark = ({ children }) => {
+  const style = { color: 'red' };
+
+  return <mark style={style}>{children}</mark>;
+};
+
+[첫 글](./first.md)에 이어서 <Mark>{6 * 7}</Mark> 을 적는다.
+
+{/* truncate */}
+
+<Box onClick={() => 1 > 0}>
+
+상자 안의 **글**이다.
+
+</Box>
+"#,
+        ),
+    ],
+    html: &["<aside>", ">42</mark>", "/en/first/"],
+};
+
+pub const ASTRO_MDX: HandWritten = HandWritten {
+    files: &[
+        ("src/components/Box.astro", "<aside><slot /></aside>"),
+        (
+            "src/content/blog/by-hand.mdx",
+            "---\ntitle: 손으로 쓴 글\npubDate: 2024-01-01\n---\nimport Box from '../../components/Box.astro'\n\n\
+             <Box>\n  상자 안의 값은 {6 * 7} 이다.\n</Box>\n",
+        ),
+    ],
+    html: &["<aside>", " 42 "],
+};

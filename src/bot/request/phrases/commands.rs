@@ -81,4 +81,24 @@ phrases! {
         "I cannot tell who you are while you post as the group. Turn off Remain anonymous in your admin rights.",
         "그룹 이름으로 보내면 누구인지 알 수 없습니다. 관리자 권한에서 익명 유지를 꺼 주세요.",
         "グループ名義の投稿では誰かわかりません。管理者権限の「匿名のままにする」をオフにしてください。";
+    working_on_a_copy(clone, copy):
+        "{clone} is left as it is. I am working on a copy of its last commit, in {copy}, which is removed when you leave.",
+        "{clone} 폴더는 그대로 둡니다. 마지막 커밋의 사본({copy})에서 작업하며, 사본은 끝낼 때 지웁니다.",
+        "{clone} は変更しません。最後のコミットのコピー（{copy}）で作業し、終了時に削除します。";
+    made_a_starter(folder):
+        "Made a starter blog in {folder}.",
+        "{folder} 폴더에 예제 블로그를 만들었습니다.",
+        "{folder} にサンプルのブログを作りました。";
+    try_with_a_model():
+        "Tell me something, then type /post.",
+        "무엇이든 이야기한 뒤 /post 를 입력하세요.",
+        "何か話してから /post と入力してください。";
+    try_without_a_model():
+        "No model is set, so messages are kept as notes. Type some, then /post.",
+        "모델이 없어 메시지를 메모로 모읍니다. 몇 줄 적은 뒤 /post 를 입력하세요.",
+        "モデルが未設定なので、メッセージはメモとして集めます。いくつか書いてから /post と入力してください。";
+    try_keys():
+        "A number picks a choice, /help lists the commands, and Ctrl-D ends.",
+        "번호로 선택하고, /help 로 명령을 보고, Ctrl-D로 끝냅니다.",
+        "番号で選択、/help でコマンド一覧、Ctrl-D で終了します。";
 }

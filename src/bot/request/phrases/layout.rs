@@ -101,4 +101,8 @@ phrases! {
         "Nothing is published yet. Tap a value, or reply to this message with “{key}: …”.",
         "아직 발행하지 않았습니다. 값을 누르거나 이 메시지에 “{key}: …” 형태로 답장해 주세요.",
         "まだ公開していません。値をタップするか、このメッセージに「{key}: …」の形で返信してください。";
+    photos_not_served():
+        "I found no folder that the site copies photos from. Add one with addPassthroughCopy, or name it as images in oncepress.toml.",
+        "사이트가 사진을 복사해 가는 폴더를 찾지 못했습니다. addPassthroughCopy로 추가하거나 oncepress.toml의 images에 적어 주세요.",
+        "サイトが写真をコピーするフォルダーが見つかりません。addPassthroughCopy で追加するか、oncepress.toml の images に書いてください。";
 }

@@ -35,6 +35,7 @@ impl Locale {
             Problem::NameTaken(other) => self.name_taken(other),
             Problem::EmptyPost => self.empty_post(),
             Problem::SymbolicLink(path) => self.symbolic_link(path),
+            Problem::PhotosNotServed => self.photos_not_served(),
             Problem::PostTooLarge => self.post_too_large(limits::POST_BYTES >> 10),
             Problem::Unfit(unfit) => self.unfit(unfit),
             Problem::NoSuchPost => self.no_such_post(),
@@ -50,9 +51,9 @@ impl Locale {
 
 phrases! {
     unknown_generator():
-        "I do not recognise the site's generator. Add oncepress.toml to the repository's root with generator = \"vitepress\" (or \"hugo\", \"jekyll\", \"astro\") and, if the pages are in a folder, content = \"docs\".",
-        "사이트 생성기를 알 수 없습니다. 저장소 루트에 oncepress.toml을 만들고 generator = \"vitepress\"(또는 \"hugo\", \"jekyll\", \"astro\")를, 페이지가 폴더 안에 있다면 content = \"docs\"도 적으세요.",
-        "サイトジェネレーターを判別できません。リポジトリ直下の oncepress.toml に generator = \"vitepress\"（または \"hugo\"、\"jekyll\"、\"astro\"）を、ページがフォルダー内なら content = \"docs\" も書いてください。";
+        "I do not recognise the site's generator. Add oncepress.toml to the repository's root with generator = \"vitepress\" (or \"hugo\", \"jekyll\", \"astro\", \"hexo\", \"eleventy\", \"docusaurus\") and, if the pages are in a folder, content = \"docs\".",
+        "사이트 생성기를 알 수 없습니다. 저장소 루트에 oncepress.toml을 만들고 generator = \"vitepress\"(또는 \"hugo\", \"jekyll\", \"astro\", \"hexo\", \"eleventy\", \"docusaurus\")를, 페이지가 폴더 안에 있다면 content = \"docs\"도 적으세요.",
+        "サイトジェネレーターを判別できません。リポジトリ直下の oncepress.toml に generator = \"vitepress\"（または \"hugo\"、\"jekyll\"、\"astro\"、\"hexo\"、\"eleventy\"、\"docusaurus\"）を、ページがフォルダー内なら content = \"docs\" も書いてください。";
     bad_config(mistake): "oncepress.toml has a mistake:\n{mistake}", "oncepress.toml에 잘못된 곳이 있습니다:\n{mistake}", "oncepress.toml に誤りがあります:\n{mistake}";
     unclosed_front_matter():
         "The front matter is never closed. Put a line of --- after its last key.",

@@ -51,7 +51,9 @@ pub fn kind_of(key: &str) -> Kind {
         (Kind::Slug, regex!(r"^(post_)?slug$")),
         (
             Kind::Address,
-            regex!(r"^(url|permalink|alias(es)?|redirect_from|canonical(_url)?|g?uu?id|guid)$"),
+            regex!(
+                r"^(url|permalink|abbrlink|alias(es)?|redirect_from|canonical(_url)?|g?uu?id|guid)$"
+            ),
         ),
         (
             Kind::Modified,

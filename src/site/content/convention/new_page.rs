@@ -116,6 +116,22 @@ impl Convention<'_> {
         }
     }
 
+    /// Those that the neighbours carry in order to be listed as posts at all.
+    fn listing_tags(&self, key: &str) -> Vec<String> {
+        if !self.layout.generator.lists_by_tag() {
+            return Vec::new();
+        }
+        let mut tags: Vec<_> = self
+            .samples
+            .pages
+            .iter()
+            .flat_map(|page| page.front.list(key))
+            .collect();
+        tags.retain(|tag| regex::regex!(r"^(post|blog|article|note)s?$").is_match(tag));
+        tags.truncate(1);
+        tags
+    }
+
     fn set_tags(&self, front: &mut FrontMatter, left_out: &mut LeftOut) {
         let usual_key = self.key_among(TAG_KEYS);
         let key = usual_key.unwrap_or("tags");
@@ -127,7 +143,12 @@ impl Convention<'_> {
             .filter(|_| is_a_list)
             .unwrap_or(usize::MAX);
         let mut tags: Vec<String> = Vec::new();
-        for tag in self.new.section.tags.iter().chain(&self.new.article.tags) {
+        let listing = self.listing_tags(key);
+        for tag in listing
+            .iter()
+            .chain(&self.new.section.tags)
+            .chain(&self.new.article.tags)
+        {
             match allowed_spelling(shape.item(), &self.layout.dialect.safe_value(tag)) {
                 Some(own)
                     if tags

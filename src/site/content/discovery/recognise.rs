@@ -64,7 +64,7 @@ fn candidates(files: &Files, config: &Config) -> Vec<Candidate> {
     {
         for &generator in &generators {
             if generator.setting_files().is_match(path)
-                && let Some(root) = generator.root_shown_by(path, files.tree)
+                && let Some(root) = generator.root_shown_by(path, files)
             {
                 let site = Candidate {
                     generator,
@@ -78,10 +78,20 @@ fn candidates(files: &Files, config: &Config) -> Vec<Candidate> {
         }
     }
     sites.sort_by_key(|site| (site.generator.has_common_settings(), site.root.len()));
+    // Hexo's `_config.yml` is not Jekyll's.
+    let found = sites.clone();
+    sites.retain(|site| {
+        let owns_the_file = |other: &Candidate| {
+            !other.generator.has_common_settings()
+                && other.root == site.root
+                && other.generator.setting_files().is_match(&site.proof)
+        };
+        !site.generator.has_common_settings() || !found.iter().any(owns_the_file)
+    });
     sites
 }
 
-/// Hexo's `_config.yml` is not Jekyll's, and Zola's `config.toml` is not Hugo's.
+/// Zola's `config.toml` is not Hugo's.
 fn refuse_unsupported(files: &Files, sites: &mut Vec<Candidate>) -> Result<(), Problem> {
     let others = unsupported::sites(files);
     let belongs_to_another = |site: &Candidate| {

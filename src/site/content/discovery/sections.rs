@@ -135,7 +135,7 @@ fn needs_the_main_section(
         _ if root == main => true,
         Standing::Listed => false,
         Standing::Unlisted => search.pages(root).is_empty() && !search.pages(main).is_empty(),
-        Standing::Unconfirmed | Standing::NoMarkdown | Standing::NotBuilt => true,
+        Standing::Unconfirmed | Standing::NotBuilt => true,
     }
 }
 

@@ -263,10 +263,9 @@ impl AstroSite {
             .iter()
             .filter(|flag| collection.schema.passes_on(flag.key));
         Rules {
+            needs_mdx: !is_loaded,
             standing: if fails_the_build {
                 Standing::NotBuilt
-            } else if !is_loaded {
-                Standing::NoMarkdown
             } else if route.is_guessed || is_cut_otherwise {
                 Standing::Unconfirmed
             } else {

@@ -23,7 +23,10 @@ pub fn live_spans(text: &str, dialect: Dialect) -> Vec<Span> {
         found.extend(spans::matches(pattern, &prose));
     }
     // A stray `<` or `$$` must not swallow the paragraphs after it.
-    found.retain(|span| !prose[span.clone()].contains("\n\n"));
+    found.retain(|span| {
+        let piece = &prose[span.clone()];
+        !piece.contains("\n\n") || piece.starts_with("export ")
+    });
     found.extend(html::opaque_parts(&prose, &OPAQUE_ELEMENTS));
     for template in templates(text, dialect) {
         match (template.name("raw"), template.name("endraw")) {

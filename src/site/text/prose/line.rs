@@ -112,6 +112,16 @@ impl<'a> Prose<'a> {
         }
     }
 
+    /// Puts the first group of each match in an element of its own, for what is recognised after entities are decoded.
+    pub fn isolate(&mut self, pattern: &Regex) {
+        for found in pattern.captures_iter(&self.seen) {
+            if let Some(part) = spans::first_group(&found) {
+                self.changes
+                    .push((part.range(), format!("<span>{}</span>", part.as_str())));
+            }
+        }
+    }
+
     /// `at` is an ASCII character.
     pub fn escape_with_backslash(&mut self, at: usize) {
         self.changes

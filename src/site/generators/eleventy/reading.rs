@@ -1,0 +1,275 @@
+//! An Eleventy site's folders, addresses and copied files.
+
+use crate::site::generators::outline::{ImageAddresses, Outline, Reading};
+use crate::site::generators::path_rules::PathRules;
+use crate::site::generators::place::{DRAFT, Hiding, Marking, Place, Rules, Standing};
+use crate::site::generators::project::Project;
+use crate::site::generators::script::reader::Scripts;
+use crate::site::generators::script::value::Value;
+use crate::site::paths;
+use crate::site::text::formulas::Math;
+use regex::{Regex, regex};
+
+const CONFIG_FILES: [&str; 4] = [
+    ".eleventy.js",
+    "eleventy.config.js",
+    "eleventy.config.mjs",
+    "eleventy.config.cjs",
+];
+const DATA_FILE_ENDINGS: [&str; 5] = [
+    ".11tydata.js",
+    ".11tydata.mjs",
+    ".11tydata.cjs",
+    ".11tydata.json",
+    ".json",
+];
+const NEVER_BUILT: [&str; 5] = [
+    "!**/_includes/**",
+    "!**/_layouts/**",
+    "!**/_data/**",
+    "!_site/**",
+    "!README.md",
+];
+
+pub struct EleventySite<'a> {
+    project: Project<'a>,
+    outline: Outline,
+}
+
+/// A folder that the build copies, and where its files then are below the site's root.
+struct CopiedFolder {
+    from: String,
+    to: String,
+}
+
+impl<'a> EleventySite<'a> {
+    pub fn read(project: Project<'a>) -> Self {
+        let scripts = Scripts::new(project);
+        let file = project.first_of(&CONFIG_FILES).unwrap_or_default();
+        // Most settings are made by calls, which are found in the text.
+        let code =
+            regex!(r"(?m)^\s*//.*").replace_all(project.files.text(&file).unwrap_or_default(), "");
+        let packages = project
+            .files
+            .text(&project.path("package.json"))
+            .unwrap_or_default();
+        let setting = |keys: &[&str]| match scripts.get(&scripts.export(&file, "config"), keys) {
+            Value::Nothing => scripts.get(&scripts.configuration(&file), keys),
+            named => named,
+        };
+        let stated_input = setting(&["dir", "input"]);
+        let input = first_group(regex!(r#"--input[= ]([\w./-]+)"#), packages)
+            .or(first_group(
+                regex!(r#"setInputDirectory\(\s*["']([^"']+)"#),
+                &code,
+            ))
+            .or(stated_input.text())
+            .or(first_group(regex!(r#"\binput:\s*["']([^"']+)"#), &code));
+        let content = project.content_or(input.unwrap_or_default());
+        let mut outline = Outline {
+            post_folders: project.section_folders(&content, &[]),
+            built: PathRules::of_patterns(&content, &NEVER_BUILT),
+            base: setting(&["pathPrefix"]).text().map(str::to_owned),
+            page_ending: "/",
+            post_ending: "/",
+            completes_links: code.contains("HtmlBasePlugin"),
+            runs_no_templates: regex!(r"markdownTemplateEngine:\s*false").is_match(&code),
+            math: if regex!("katex|mathjax").is_match(packages) {
+                Math::DOLLARS
+            } else {
+                Math::default()
+            },
+            hiding: if regex!(r"data\.draft\b").is_match(&code) {
+                Hiding::Flag(DRAFT)
+            } else {
+                Hiding::Rename
+            },
+            content,
+            ..Outline::default()
+        };
+        outline
+            .post_folders
+            .retain(|folder| !paths::file_name(folder).starts_with('_'));
+        if outline.completes_links {
+            outline.image_addresses = ImageAddresses::WithoutBase;
+        }
+        place_photos(project, &code, &mut outline);
+        Self { project, outline }
+    }
+
+    /// What the nearest data file above the folder's pages says of a key.
+    fn inherited(&self, folder: &str, key: &str) -> Value {
+        let scripts = Scripts::new(self.project);
+        for above in
+            paths::ancestors(folder).filter(|above| above.len() >= self.outline.content.len())
+        {
+            for ending in DATA_FILE_ENDINGS {
+                let file = paths::join(&[above, &format!("{}{ending}", paths::file_name(above))]);
+                if !self.project.tree().has(&file) {
+                    continue;
+                }
+                let data = scripts.configuration(&file);
+                for keys in [&["eleventyComputed", key][..], &[key]] {
+                    let value = scripts.get(&data, keys);
+                    if !value.is_nothing() {
+                        return value;
+                    }
+                }
+            }
+        }
+        Value::Nothing
+    }
+}
+
+impl Reading for EleventySite<'_> {
+    fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// A folder inside the section's own inherits its layout and tags.
+    fn markings(&self) -> &'static [Marking] {
+        &[
+            Marking::FolderInside,
+            Marking::FolderAbove,
+            Marking::Suffix('.'),
+        ]
+    }
+
+    fn rules(&self, place: &Place) -> Rules {
+        let inside = paths::inside(&place.folder, &self.outline.content).unwrap_or_default();
+        let by_path = format!("/{inside}/:path{{}}{}/", place.suffix);
+        let given = self.inherited(&place.folder, "permalink");
+        let read = given
+            .text()
+            .and_then(|template| pattern_of(template, inside, &place.suffix));
+        let stated_pattern = match &read {
+            _ if given.is_nothing() => None,
+            // A title may have no letter that its slug keeps, and a name is the same in every language.
+            Some(pattern)
+                if !pattern.contains(":stem")
+                    && (pattern.contains(":title") || !place.is_default) =>
+            {
+                let language = if place.is_default {
+                    ""
+                } else {
+                    &place.language.name
+                };
+                Some(format!(
+                    "/{language}/{}",
+                    pattern.replace(":title", ":name")
+                ))
+            }
+            Some(_) => None,
+            None => Some(by_path.clone()),
+        };
+        // A new folder would have no layout, and be in no list.
+        let has_layout = |folder: &String| !self.inherited(folder, "layout").is_nothing();
+        let is_new = self.project.pages_under(&place.folder).next().is_none();
+        let is_set_apart = is_new
+            && place.marking != Marking::FolderInside
+            && self.outline.post_folders.iter().any(has_layout);
+        Rules {
+            standing: if matches!(given, Value::Flag(false)) {
+                Standing::NotBuilt
+            } else if is_set_apart {
+                Standing::Unlisted
+            } else {
+                Standing::Listed
+            },
+            address_pattern: read.unwrap_or(by_path),
+            prefix: place.prefix_or(place.marker()),
+            stated_pattern,
+            hiding: self.outline.hiding,
+            ..Rules::default()
+        }
+    }
+}
+
+/// `None` for a template that uses more than a page's name and title.
+fn pattern_of(template: &str, folder: &str, suffix: &str) -> Option<String> {
+    let variables = [
+        (
+            regex!(r"\{\{\s*page\.fileSlug\s*(\|\s*slug(ify)?\s*)?\}\}"),
+            format!(":name{{}}{suffix}"),
+        ),
+        (
+            regex!(r"\{\{\s*page\.filePathStem\s*\}\}"),
+            format!("/{folder}/:stem{{}}{suffix}"),
+        ),
+        (
+            regex!(r"\{\{\s*title\s*\|\s*slug(ify)?\s*\}\}"),
+            ":title{}".to_owned(),
+        ),
+    ];
+    let mut pattern = format!("/{}", template.trim_end_matches("index.html"));
+    for (variable, placeholder) in variables {
+        pattern = variable
+            .replace_all(&pattern, regex::NoExpand(&placeholder))
+            .into_owned();
+    }
+    (!regex!(r"\{[{%]").is_match(&pattern)).then_some(pattern)
+}
+
+fn place_photos(project: Project, code: &str, outline: &mut Outline) {
+    let copied = copied_folders(project, code, &outline.content);
+    let mut roots = Vec::new();
+    for folder in &copied {
+        roots.extend(
+            folder
+                .from
+                .strip_suffix(&folder.to)
+                .map(|root| paths::join(&[root])),
+        );
+    }
+    // The plug-in, or a pattern such as `**/*.jpg`, takes an image from anywhere in the input folder.
+    let takes_any_image =
+        regex!(r"ImageTransformPlugin|addPassthroughCopy\([^)]*\*\*/\*\.[^)]*jpe?g").is_match(code);
+    let for_photos = regex!(r"(^|/)(images?|img|photos|media|uploads|assets|static|public)$");
+    let keeps_its_name = |folder: &&CopiedFolder| folder.from.ends_with(&folder.to);
+    let chosen = copied
+        .iter()
+        .filter(keeps_its_name)
+        .find(|folder| folder.to.is_empty() || for_photos.is_match(&folder.to));
+    let mut first = outline.content.clone();
+    match chosen {
+        _ if takes_any_image => {}
+        Some(folder) => {
+            first = paths::join(&[&folder.from[..folder.from.len() - folder.to.len()]]);
+            outline.image_folder = (!folder.to.is_empty()).then(|| folder.from.clone());
+        }
+        None => outline.serves_no_photos = true,
+    }
+    outline.served = [vec![first], roots].concat();
+}
+
+fn copied_folders(project: Project, code: &str, input: &str) -> Vec<CopiedFolder> {
+    let mut folders = Vec::new();
+    for call in regex!(r"addPassthroughCopy\(([^)]*)\)").captures_iter(code) {
+        for entry in regex!(r#"(?:["'`]([^"'`*]+)["'`]|\b(\w+))(?:\s*:\s*["'`]([^"'`]*)["'`])?"#)
+            .captures_iter(&call[1])
+        {
+            let from = project.path(
+                entry
+                    .get(1)
+                    .or(entry.get(2))
+                    .map_or("", |name| name.as_str()),
+            );
+            let to = match entry.get(3) {
+                Some(to) => paths::join(&[to.as_str()]),
+                None if entry.get(1).is_none() => continue,
+                None => paths::inside(&from, input)
+                    .or(paths::inside(&from, project.root))
+                    .unwrap_or(&from)
+                    .to_owned(),
+            };
+            if !project.tree().has(&from) {
+                folders.push(CopiedFolder { from, to });
+            }
+        }
+    }
+    folders
+}
+
+fn first_group<'t>(pattern: &Regex, text: &'t str) -> Option<&'t str> {
+    Some(pattern.captures(text)?.get(1)?.as_str())
+}
