@@ -47,6 +47,7 @@ pub enum Problem {
     NotEditable(String),
     SymbolicLink(String),
     PhotosNotServed,
+    HasAssetFolder(String),
     /// An edit to this file's front matter would reach other keys, or would not be read as meant.
     TangledFrontMatter(String),
     /// Changed in the repository in a way that the plan would overwrite.

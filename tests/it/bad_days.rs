@@ -121,7 +121,7 @@ async fn a_stalled_answer_gives_way_to_a_post_and_its_message_is_kept() {
     tokio::join!(world.say(NOTE), meanwhile);
 
     assert_has(world.chat().join("\n"), &["slow to answer", TITLE]);
-    assert_has(&world.asked("writer")[0].body.to_string(), &[NOTE]);
+    assert_has(world.asked("writer")[0].body.to_string(), &[NOTE]);
 }
 
 #[tokio::test]

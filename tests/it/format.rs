@@ -1,8 +1,9 @@
 //! What an earlier release stored and sent must keep working. A sample is never edited: a new format adds another.
 
+use crate::fakes::blog;
 use crate::fakes::blog::TITLE;
 use crate::fakes::model::translate;
-use crate::world::{DAY, MINUTE, World, assert_has, assert_lacks};
+use crate::world::{Backend, DAY, MINUTE, World, assert_has, assert_lacks};
 use jiff::Timestamp;
 use oncepress::store::{Key, Record};
 use serde::Deserialize;
@@ -34,7 +35,11 @@ async fn store(world: &World, (partition, sort, due, body): Row) {
 
 /// Of the sample's messages, the chat has only those that hold `shown`.
 async fn upgraded_from(sample: &str, shown: &str) -> World {
-    let world = World::new().await;
+    upgraded_on(Backend::Sqlite, sample, shown).await
+}
+
+async fn upgraded_on(backend: Backend, sample: &str, shown: &str) -> World {
+    let world = World::on(backend, blog::vitepress(), &[]).await;
     world.wait(MINUTE).await;
     world.services().telegram.last_id = 900;
     for line in sample.lines() {
@@ -53,8 +58,13 @@ async fn upgraded_from(sample: &str, shown: &str) -> World {
 }
 
 #[tokio::test]
-async fn a_store_in_format_1_opens_whole() {
-    let world = World::new().await;
+async fn a_store_in_format_1_opens_whole_on_either_backend() {
+    open_format_1(Backend::Sqlite).await;
+    open_format_1(Backend::DynamoDb).await;
+}
+
+async fn open_format_1(backend: Backend) {
+    let world = World::on(backend, blog::vitepress(), &[]).await;
     world.services().telegram.last_id = 900;
     for line in include_str!("formats/1-store.jsonl").lines() {
         store(&world, serde_json::from_str(line).unwrap()).await;
@@ -99,6 +109,18 @@ async fn a_draft_in_format_1_is_published_once_by_its_button_or_by_post() {
     world.tap("Publish").await;
     assert_eq!(world.commits(), 1);
     assert!(world.asked("writer").is_empty());
+}
+
+#[tokio::test]
+async fn buttons_from_format_1_work_on_dynamodb_too() {
+    for (shown, button, expected) in [
+        ("기다리는 초안", "Publish", "✅"),
+        ("✅ 올린 글", "Delete", "Deleted"),
+    ] {
+        let world = upgraded_on(Backend::DynamoDb, FORMAT_1_CHAT, shown).await;
+        assert_has(world.tap(button).await, &[expected]);
+        assert_eq!(world.commits(), 1);
+    }
 }
 
 #[tokio::test]

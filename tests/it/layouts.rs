@@ -1,7 +1,6 @@
 //! Recognising each generator, and following its paths, front matter and way of hiding a post.
 
 use crate::fakes::blog::{self, Files, files};
-use crate::small_blogs;
 use crate::world::{World, assert_has};
 
 const POST: &str = "/write ---\ntitle: 새 글\ndescription: 짧은 설명\n---\n본문이다.";

@@ -215,6 +215,7 @@ async fn present(
             problem @ (Problem::NotEditable(_)
             | Problem::TangledFrontMatter(_)
             | Problem::NameTaken(_)
+            | Problem::HasAssetFolder(_)
             | Problem::WouldHide(_)
             | Problem::Unfit(_)),
         )) => Ok(Outcome::say(job.locale.problem(&problem))

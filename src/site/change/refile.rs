@@ -153,6 +153,11 @@ impl Refiling<'_> {
             {
                 return Err(Problem::NameTaken(other.to_owned()));
             }
+            let has_assets = site.layout.outline.has_asset_folders
+                && site.tree.has_folder(paths::stem(&file.path));
+            if path != file.path && has_assets {
+                return Err(Problem::HasAssetFolder(file.path.clone()));
+            }
             moves.push(Move {
                 file,
                 id,
@@ -296,7 +301,7 @@ impl Refiling<'_> {
                 .generator
                 .move_live_syntax(piece, &one.file.path, &one.path)
             {
-                Moving::Relink | Moving::RelinkWithoutTemplates => {}
+                Moving::Relink | Moving::RelinkWithoutTemplates | Moving::RelinkAs(_) => {}
                 Moving::Rewrite(new) if new == piece || !one.id.is_bundle() => {
                     moved = moved.replace(piece, &new)
                 }

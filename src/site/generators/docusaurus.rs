@@ -32,7 +32,9 @@ struct DocusaurusSite {
     outline: Outline,
 }
 
-impl ReadsMdx for Docusaurus {}
+impl ReadsMdx for Docusaurus {
+    const HAS_HEADING_IDS: bool = true;
+}
 
 impl Generator for Docusaurus {
     fn name(&self) -> &'static str {

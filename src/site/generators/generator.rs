@@ -40,6 +40,8 @@ pub enum Moving {
     /// Relinking, and plain addresses in place of template links.
     RelinkWithoutTemplates,
     Rewrite(String),
+    /// Markdown that does the same, and is then relinked.
+    RelinkAs(String),
     /// It cannot work there.
     ShowAsText,
 }

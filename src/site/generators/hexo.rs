@@ -2,7 +2,7 @@
 
 mod reading;
 
-use super::generator::{Generator, NewAddress, PostNames};
+use super::generator::{Generator, Moving, NewAddress, PostNames};
 use super::outline::Reading;
 use super::place::Rules;
 use super::project::{Files, Project};
@@ -81,6 +81,19 @@ impl Generator for Hexo {
             return Some(("permalink", new.address.trim_start_matches('/').to_owned()));
         }
         None
+    }
+
+    /// `asset_img` looks only in the folder of the post that it stands in.
+    fn move_live_syntax(&self, piece: &str, _from: &str, _to: &str) -> Moving {
+        let image = regex!(r#"\A\{%\s*asset_img\s+"?([^\s"]+)"?\s*"?([^"%]*)"#);
+        match image.captures(piece) {
+            Some(found) => Moving::RelinkAs(format!(
+                "![{}]({})",
+                markdown::literal(found[2].trim()),
+                &found[1]
+            )),
+            None => Moving::Relink,
+        }
     }
 
     fn unsafe_keys(&self) -> &'static [&'static str] {

@@ -24,6 +24,8 @@ static JAVASCRIPT: LazyLock<Regex> =
 pub trait ReadsMdx: Sync {
     /// Whether two hyphens become a dash.
     const SETS_DASHES: bool = false;
+    /// Whether `{#id}` sets a heading's id, which it then does even with its brace escaped.
+    const HAS_HEADING_IDS: bool = false;
 }
 
 /// An MDX file on a site whose other pages are Markdown, as Astro's are.
@@ -39,8 +41,13 @@ impl<T: ReadsMdx> Syntax for T {
         line.escape(regex!(r"(?m)^(?:(i)mport|(e)xport)\s"));
         // A directive such as `:name[text]` would lose its text.
         line.escape(regex!(
-            r"(?m)[^\s:\x02](:)[A-Za-z0-9]\w*[:\[]|^(:)::+\s*(?:v-pre|raw|details)"
+            r"(?m)[^\s:\x02](:)[A-Za-z0-9]\w*\[|^(:)::+\s*(?:v-pre|raw|details)"
         ));
+        // `user:100:x` holds an emoji's name. One that stands between spaces is meant.
+        line.isolate(regex!(r"[^\s:\x01\x02](:)(?:100|1234|[a-z][a-z0-9_]*):"));
+        if line.is_heading() && line.custom_id_length == 0 {
+            line.break_up(regex!(r"\{(#)[^{}]*\}$"));
+        }
         line.escape_accidental_emphasis();
         line.keep_literal_backslashes();
         line.repair_emphasis_beside_punctuation(BoldRepair::WithTags);
@@ -110,7 +117,7 @@ impl<T: ReadsMdx> Syntax for T {
     }
 
     fn has_custom_heading_ids(&self) -> bool {
-        false
+        T::HAS_HEADING_IDS
     }
 
     fn live_prose(&self) -> Option<&'static Regex> {

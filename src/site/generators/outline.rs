@@ -73,6 +73,8 @@ pub struct Outline {
     pub serves_no_photos: bool,
     /// The build puts the base before each link, and the page's own language where it adds that to addresses.
     pub completes_links: bool,
+    /// A folder that is named after a post holds its files, which are served below its address.
+    pub has_asset_folders: bool,
     pub runs_no_templates: bool,
     pub drops_raw_html: bool,
     pub math: Math,

@@ -107,6 +107,10 @@ fn shown_by(routes: &Routes, page: &str, link: &str) -> Option<PhotoPlace> {
     if post.is_bundle() && paths::inside(&file, paths::parent(page)).is_some() {
         return None;
     }
+    // Nothing in a folder such as `_posts` is served at its own path.
+    if paths::passes_through(&file, &[layout.generator.posts_folder()]) {
+        return None;
+    }
     let is_relative = paths::join(&[paths::parent(page), &percent::decode(link)]) == file
         && !link.starts_with('/');
     let is_served = paths::inside(&file, layout.static_folder()).is_some();

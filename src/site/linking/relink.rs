@@ -89,6 +89,7 @@ impl<'a> Relinker<'a> {
             Moving::Relink => self.carry_over(piece),
             Moving::RelinkWithoutTemplates => self.without_template_links(&self.carry_over(piece)),
             Moving::Rewrite(rewritten) => rewritten,
+            Moving::RelinkAs(markdown) => self.carry_over(&markdown),
             Moving::ShowAsText => safe::make_safe(piece, self.dialect()),
         }
     }

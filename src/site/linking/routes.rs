@@ -107,6 +107,9 @@ impl<'a> Routes<'a> {
         if paths::is_markdown(to) && !links_to_files {
             return format!("{}{}", layout.base, percent::encode(&self.route(to)));
         }
+        if let Some(address) = self.address_of_asset(to) {
+            return percent::encode(&address);
+        }
         if !paths::is_markdown(to)
             && let Some(served) = paths::inside(to, layout.static_folder())
         {
@@ -182,6 +185,7 @@ impl<'a> Routes<'a> {
                     .filter_map(|alias| alias.expand(path)),
             );
         }
+        candidates.extend(self.asset_at(from, path));
         let file = candidates
             .into_iter()
             .find(|file| !paths::is_markdown(file) && self.exists(file))?;
@@ -192,6 +196,30 @@ impl<'a> Routes<'a> {
         } else {
             Target::Live(file)
         })
+    }
+
+    /// The file that a link would name in a post's own folder, on a site that has those.
+    fn asset_at(&self, from: &str, path: &str) -> Option<String> {
+        if !self.site.layout.outline.has_asset_folders {
+            return None;
+        }
+        if !path.starts_with('/') {
+            return Some(paths::join(&[paths::stem(from), path]));
+        }
+        let address = common_spelling(paths::parent(self.below_base(path)));
+        let post = self.pages().by_address.get(&address)?;
+        Some(paths::join(&[paths::stem(post), paths::file_name(path)]))
+    }
+
+    fn address_of_asset(&self, file: &str) -> Option<String> {
+        let layout = &self.site.layout;
+        let post = format!("{}.md", paths::parent(file));
+        if !layout.outline.has_asset_folders || !self.exists(&post) || !layout.is_post(&post) {
+            return None;
+        }
+        let route = self.route(&post);
+        let folder = route.trim_end_matches(".html").trim_end_matches('/');
+        Some(format!("{folder}/{}", paths::file_name(file)))
     }
 
     /// The folder of a bundle in each language, where the generator treats them as one.

@@ -157,15 +157,22 @@ pub const ASTRO: HandWritten = HandWritten {
 };
 
 pub const HEXO: HandWritten = HandWritten {
-    files: &[(
-        "source/_posts/by-hand.md",
-        r#"---
+    files: &[
+        ("source/_posts/by-hand/a.png", "A"),
+        ("source/_posts/by-hand/b.png", "B"),
+        (
+            "source/_posts/by-hand.md",
+            r#"---
 title: 손으로 쓴 글
 date: 2021-01-01 12:00:00
 ---
 {% post_link first %} 에 이어서 쓴다.
 
 <!-- more -->
+
+![그림](a.png)
+
+{% asset_img b.png %}
 
 {% blockquote %}
 상자 안의 글이다.
@@ -175,9 +182,12 @@ date: 2021-01-01 12:00:00
 a --force 그대로
 {% endcodeblock %}
 "#,
-    )],
+        ),
+    ],
     html: &[
         "/2020/01/01/first/",
+        "src=\"/2021/01/01/by-hand/a.png",
+        "src=\"/2021/01/01/by-hand/b.png",
         "id=\"more\"",
         "<blockquote>",
         "그대로",

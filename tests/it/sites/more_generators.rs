@@ -11,7 +11,7 @@ async fn hexo() {
         ("package.json", packages),
         (
             "_config.yml",
-            "url: https://blog.example.com\ntimezone: Asia/Seoul\ntheme: plain\nhighlight: { line_number: false }\n",
+            "url: https://blog.example.com\ntimezone: Asia/Seoul\ntheme: plain\npost_asset_folder: true\nhighlight: { line_number: false }\n",
         ),
         (
             "themes/plain/layout/post.ejs",

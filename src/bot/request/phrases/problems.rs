@@ -36,6 +36,7 @@ impl Locale {
             Problem::EmptyPost => self.empty_post(),
             Problem::SymbolicLink(path) => self.symbolic_link(path),
             Problem::PhotosNotServed => self.photos_not_served(),
+            Problem::HasAssetFolder(path) => self.has_asset_folder(path),
             Problem::PostTooLarge => self.post_too_large(limits::POST_BYTES >> 10),
             Problem::Unfit(unfit) => self.unfit(unfit),
             Problem::NoSuchPost => self.no_such_post(),
@@ -149,4 +150,8 @@ phrases! {
         "{path} is a symbolic link, which this change would replace. Nothing was committed.",
         "{path} 파일은 심볼릭 링크여서 이 변경으로 덮어쓰게 됩니다. 커밋하지 않았습니다.",
         "{path} はシンボリックリンクで、この変更では上書きされてしまいます。コミットしていません。";
+    has_asset_folder(path):
+        "{path} has a folder of its own files, which I cannot rename with it. Nothing was changed.",
+        "{path} 글에는 전용 파일 폴더가 있어 함께 이름을 바꿀 수 없습니다. 아무것도 바꾸지 않았습니다.",
+        "{path} には専用のファイルフォルダーがあり、一緒に名前を変えられません。何も変更していません。";
 }

@@ -58,6 +58,7 @@ impl HexoSite {
             zone: settings
                 .text(&["timezone"])
                 .and_then(|name| TimeZone::get(name).ok()),
+            has_asset_folders: settings.is_on(&["post_asset_folder"]),
             image_addresses: ImageAddresses::WithoutBase,
             math: if has_math {
                 Math::DOLLARS

@@ -114,10 +114,18 @@ impl<'a> Prose<'a> {
 
     /// Puts the first group of each match in an element of its own, for what is recognised after entities are decoded.
     pub fn isolate(&mut self, pattern: &Regex) {
+        self.rewrite(pattern, |part| format!("<span>{part}</span>"));
+    }
+
+    /// Puts a word joiner before the first group of each match, for what even an element does not hide.
+    pub fn break_up(&mut self, pattern: &Regex) {
+        self.rewrite(pattern, |part| format!("{}{part}", escapes::WORD_JOINER));
+    }
+
+    fn rewrite(&mut self, pattern: &Regex, rewritten: impl Fn(&str) -> String) {
         for found in pattern.captures_iter(&self.seen) {
             if let Some(part) = spans::first_group(&found) {
-                self.changes
-                    .push((part.range(), format!("<span>{}</span>", part.as_str())));
+                self.changes.push((part.range(), rewritten(part.as_str())));
             }
         }
     }
