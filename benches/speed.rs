@@ -14,6 +14,8 @@ mod deployment;
 mod ratios;
 #[path = "speed/text.rs"]
 mod text;
+#[path = "speed/tls.rs"]
+mod tls;
 #[path = "speed/waits.rs"]
 mod waits;
 #[path = "speed/webhook.rs"]

@@ -1,8 +1,9 @@
-//! From starting the process to its first 200, beside Node.js.
+//! From starting the process to its first 200, over TLS, beside Node.js.
 
 use crate::deployment::{LAMBDA_BINARY, peak_megabytes};
 use crate::fakes::door::Door;
 use crate::fakes::lambda::{Lambda, SECRET};
+use crate::tls;
 use serde_json::json;
 use std::path::Path;
 use std::time::Instant;
@@ -12,6 +13,12 @@ const STARTS: usize = 21;
 pub async fn run() {
     let bundle = bundle_baseline();
     let door = Door::open(Default::default()).await;
+    let certificates = tempfile::tempdir().unwrap();
+    let over_tls = tls::settings(&door.url, certificates.path()).await;
+    let over_tls: Vec<_> = over_tls
+        .iter()
+        .map(|(name, value)| (*name, value.as_str()))
+        .collect();
     let contenders = [
         ("oncepress", vec![LAMBDA_BINARY]),
         ("Node.js", vec!["node", &bundle]),
@@ -19,7 +26,7 @@ pub async fn run() {
     let mut samples = [Vec::new(), Vec::new()];
     for _ in 0..STARTS {
         for ((_, command), samples) in contenders.iter().zip(&mut samples) {
-            let lambda = Lambda::new(&door, command, &[]);
+            let lambda = Lambda::new(&door, command, &over_tls);
             let acknowledge = async || {
                 let update = door
                     .services()
