@@ -91,6 +91,24 @@ async fn a_revision_is_live_only_once_the_page_shows_it() {
 }
 
 #[tokio::test]
+async fn a_revision_that_another_overtakes_is_not_reported_missing() {
+    let world = published_with_build(Some("success")).await;
+    world.wait(MINUTE).await;
+    for (old, new, build) in [
+        ("지난주부터", "지난달부터", "cancelled"),
+        ("지난달부터", "작년부터", "success"),
+    ] {
+        world.open(TITLE).await;
+        world.revise(old, new).await;
+        world.tap("Apply").await;
+        set_build(&world, Some(build));
+    }
+    assert_has(world.wait(MINUTE).await, &["is live"]);
+    assert_eq!(world.wait(MINUTE).await, "");
+    assert_eq!(world.wait(MINUTE * 15).await, "");
+}
+
+#[tokio::test]
 async fn a_deploy_without_the_page_is_told_with_the_address_that_was_tried() {
     let world = published_with_build(Some("success")).await;
     world.services().host.is_stale = true;

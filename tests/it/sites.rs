@@ -29,6 +29,7 @@ const LITERAL: &[&str] = &[
     "<<<<<<< HEAD 와 >>>>>>> main",
     "${{ github.ref }} 와 {{ 111 * 111 }} 그리고 {{ 만",
     "{% if user %} 와 {{< figure >}} 와 {{% note %}}",
+    "{# 주석 #} 이라고 쓴다",
     "DELETE /orders/{orderId}",
     "응답은 {\"ok\": true}",
     "{: onclick=\"window.RAN = 1\"}",
@@ -330,14 +331,22 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
     let attribute = |page: &str, pattern: &str| {
         let value = regex::Regex::new(pattern)
             .unwrap()
-            .captures(page.split_once("<main").unwrap().1)
+            .captures(
+                &page
+                    .split_once("<main")
+                    .unwrap()
+                    .1
+                    .replace(r#" class="""#, ""),
+            )
             .unwrap()[1]
             .to_owned();
         percent_encoding::percent_decode_str(&value)
             .decode_utf8_lossy()
             .into_owned()
     };
-    assert!(pages.contains_key(&attribute(page(&with_photo[1]), r#"<img src="([^"]+)""#)));
+    let photo = attribute(page(&with_photo[1]), r#"<img[^>]* src="([^"]+)""#);
+    // Docusaurus writes a small image into the page itself.
+    assert!(pages.contains_key(&photo) || photo.starts_with("data:image/png"));
     for (path, target) in linking.iter().zip(&deleted) {
         assert_has(
             page(path),

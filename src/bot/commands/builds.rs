@@ -2,7 +2,7 @@
 
 use crate::bot::context::outcome::{Next, Outcome, Placement, Stop};
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::pipeline::served_page::{self, Sighting};
+use crate::bot::pipeline::served_page::{self, PostNow, Sighting};
 use crate::bot::pipeline::{results, timers};
 use crate::bot::records::task::Notice;
 use crate::bot::request::action::Action;
@@ -105,7 +105,8 @@ impl Look<'_> {
                 .paragraph(locale.correct_the_pattern(&found.pattern));
             let mut outcome = Outcome::say(news);
             if let Some(announcement) = &self.watch.announcement
-                && let Some(mut report) = served_page::post_now(job, &self.watch).await?
+                && let Some(PostNow { mut report, .. }) =
+                    served_page::post_now(job, &self.watch).await?
             {
                 report.urls.retain(|(_, url)| *url == evidence.url);
                 for (_, url) in &mut report.urls {
@@ -164,11 +165,14 @@ impl Look<'_> {
         let Some(now) = served_page::post_now(job, &self.watch).await? else {
             return Ok(Sighting::Withdrawn);
         };
-        // Only a new post is shown by any of its words. A revision's evidence is still the best there is.
-        if self.watch.announcement.is_none() {
+        if !now.has_moved_on {
             return Ok(Sighting::Missing);
         }
-        self.watch.evidence = now.evidence;
+        // The later commit has a watch of its own, so only an announcement is left to wait for.
+        if self.watch.announcement.is_none() {
+            return Ok(Sighting::Withdrawn);
+        }
+        self.watch.evidence = now.report.evidence;
         Ok(served_page::look(job, self.watch.evidence.as_ref()).await)
     }
 
@@ -179,7 +183,7 @@ impl Look<'_> {
             let Some(now) = served_page::post_now(self.job, &self.watch).await? else {
                 return Ok(outcome);
             };
-            outcome.announcement = Some(results::announcement(&announcement.channel, &now));
+            outcome.announcement = Some(results::announcement(&announcement.channel, &now.report));
         }
         Ok(match news {
             Some(news) => with_news(outcome, news, &self.watch, self.result.as_ref()),

@@ -84,7 +84,13 @@ pub async fn run(held: &HeldLane<'_>, mut stored: Saved<Job>) -> Result<Ran, Fai
 async fn attempt_until_decided(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
     loop {
         let stored = job.update(Vec::new(), Job::start_attempt).await?;
-        if stored.attempts > MAX_ATTEMPTS && !stored.cancel_requested {
+        // An unattended job is at the limit for as long as it waits out an outage, and must survive a crash then too.
+        let starts_allowed = if job.request.policy().is_unattended {
+            2 * MAX_ATTEMPTS
+        } else {
+            MAX_ATTEMPTS
+        };
+        if stored.attempts > starts_allowed && !stored.cancel_requested {
             return Ok(stopped(job, job.locale.keeps_crashing()));
         }
         let failure = match AssertUnwindSafe(perform_or_cancel(job, &stored))

@@ -25,6 +25,14 @@ pub enum Sighting {
     Withdrawn,
 }
 
+/// A post as the repository has it now.
+pub struct PostNow {
+    /// Its title and addresses, and the evidence of its source as a new page.
+    pub report: Report,
+    /// It no longer has the words, or the address, that the watch is looking for.
+    pub has_moved_on: bool,
+}
+
 pub struct FoundPage {
     pub url: String,
     /// As a section's `url` setting would give it.
@@ -42,8 +50,8 @@ pub async fn look(job: &RunningJob<'_>, evidence: Option<&Evidence>) -> Sighting
     }
 }
 
-/// Its title, addresses and evidence. `None` if it has been removed or hidden.
-pub async fn post_now(job: &RunningJob<'_>, watch: &Watch) -> Result<Option<Report>, Stop> {
+/// `None` if it has been removed or hidden.
+pub async fn post_now(job: &RunningJob<'_>, watch: &Watch) -> Result<Option<PostNow>, Stop> {
     let sites = job.bot.sites();
     let mut site = sites.catalogue().await?.into_site();
     let found = posts::find(&site, &watch.token.clone().unwrap_or_default());
@@ -51,7 +59,7 @@ pub async fn post_now(job: &RunningJob<'_>, watch: &Watch) -> Result<Option<Repo
         return Ok(None);
     };
     let origin = &post.origin(&site).path;
-    let ids = site.tree.ids([origin]);
+    let ids = site.tree.ids(post.paths());
     let texts = sites.repo.texts(&ids).await?;
     site.add_texts(ids, texts);
     let mut report = Report {
@@ -66,7 +74,15 @@ pub async fn post_now(job: &RunningJob<'_>, watch: &Watch) -> Result<Option<Repo
             .urls
             .push((file.language.clone(), site.url(&file.path)));
     }
-    Ok(Some(report))
+    let still_shows = |evidence: &Evidence| {
+        let file = post.paths().find(|path| site.url(path) == evidence.url);
+        file.and_then(|path| site.text(path))
+            .is_some_and(|text| evidence.is_met_by_file(text))
+    };
+    Ok(Some(PostNow {
+        report,
+        has_moved_on: !watch.evidence.as_ref().is_none_or(still_shows),
+    }))
 }
 
 /// A page under the same name, at another address, that shows the post.

@@ -76,6 +76,12 @@ pub async fn start_token_reminder(job: &RunningJob<'_>) -> Result<(), Failure> {
         return Ok(());
     };
     let id = JobId::new(format!("token-{}", expiry.as_second()));
+    if jobs::archived(job.records.store, job.records.partition, &id)
+        .await?
+        .is_some()
+    {
+        return Ok(());
+    }
     let timer = job
         .task_for(Request::TokenReminder(expiry))
         .into_job(id, job.now());

@@ -5,6 +5,7 @@ use crate::site::text::markdown;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::regex;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 use unicode_normalization::UnicodeNormalization;
 
 /// Several, since a theme or a plug-in may change any one of them.
@@ -27,16 +28,16 @@ pub struct Evidence {
 impl Evidence {
     /// `old` is the file that the address served before. `None` if no reader could tell the two apart.
     pub fn of(url: &str, old: Option<&str>, new: &str) -> Option<Self> {
-        let new = passages(new);
-        let old = old.map(passages).unwrap_or_default();
-        let mut shown = lacking_in(&old, &new);
+        let new = Words::of(new);
+        let old = old.map(Words::of).unwrap_or_default();
+        let mut shown = new.lacking_in(&old);
         let mut gone = Vec::new();
         if shown.is_empty() {
-            gone = lacking_in(&new, &old);
+            gone = old.lacking_in(&new);
             if gone.is_empty() {
                 return None;
             }
-            shown = lacking_in(&[], &new);
+            shown = new.lacking_in(&Words::default());
         }
         Some(Self {
             url: url.to_owned(),
@@ -50,55 +51,75 @@ impl Evidence {
         let page = letters(&html_escape::decode_html_entities(
             &hidden.replace_all(html, ""),
         ));
+        self.is_met_by_letters(&page)
+    }
+
+    /// Whether a page that is built from this file would meet it.
+    pub fn is_met_by_file(&self, file: &str) -> bool {
+        self.is_met_by_letters(&Words::of(file).whole)
+    }
+
+    fn is_met_by_letters(&self, page: &str) -> bool {
         let is_there = |passage: &String| page.contains(passage.as_str());
         self.shown.iter().any(is_there) && !self.gone.iter().any(is_there)
     }
 }
 
-/// From the end, since a front page shows a post's title and opening too, and some hosts serve it for any address.
-fn lacking_in(known: &[String], passages: &[String]) -> Vec<String> {
-    let whole = known.concat();
-    let known: std::collections::HashSet<_> = known.iter().collect();
-    passages
-        .iter()
-        .rev()
-        .filter(|passage| !known.contains(passage) && !whole.contains(passage.as_str()))
-        .take(PASSAGES_KEPT)
-        .cloned()
-        .collect()
+/// What a reader sees of a file.
+#[derive(Default)]
+struct Words {
+    whole: String,
+    /// The title, and each run of prose that a generator shows as it is written.
+    passages: Vec<String>,
 }
 
-/// The title, and each run of prose that a generator shows as it is written.
-fn passages(file: &str) -> Vec<String> {
-    let (front, body) = FrontMatter::split_leniently(file);
-    let mut runs = Vec::new();
-    let mut hidden_depth = 0;
-    for (event, _) in markdown::events(body) {
-        match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => hidden_depth += 1,
-            Event::End(TagEnd::CodeBlock | TagEnd::Image) => hidden_depth -= 1,
-            Event::Text(run) if hidden_depth == 0 && !regex!(r"[{}$<>^]|:\w*:").is_match(&run) => {
-                runs.push(letters(&run));
+impl Words {
+    fn of(file: &str) -> Self {
+        let (front, body) = FrontMatter::split_leniently(file);
+        let title = letters(&front.text("title").unwrap_or_default());
+        let mut whole = title.clone();
+        let mut runs = Vec::new();
+        let mut hidden_depth = 0;
+        for (event, _) in markdown::events(body) {
+            match event {
+                Event::Start(Tag::CodeBlock(_) | Tag::Image { .. }) => hidden_depth += 1,
+                Event::End(TagEnd::CodeBlock | TagEnd::Image) => hidden_depth -= 1,
+                Event::Code(code) => whole.push_str(&letters(&code)),
+                Event::Text(run) => {
+                    whole.push_str(&letters(&run));
+                    if hidden_depth == 0 && !regex!(r"[{}$<>^]|:\w*:").is_match(&run) {
+                        runs.push(letters(&run));
+                    }
+                }
+                _ => {}
             }
-            _ => {}
         }
+        if runs.iter().any(|run| run.len() >= SHORTEST_PASSAGE_BYTES) {
+            runs.retain(|run| run.len() >= SHORTEST_PASSAGE_BYTES);
+        }
+        let mut passages = Vec::new();
+        for run in [title].into_iter().chain(runs) {
+            let run: Vec<char> = run.chars().collect();
+            let parts = run.len().div_ceil(LONGEST_PASSAGE_CHARS).max(1);
+            let size = run.len().div_ceil(parts).max(1);
+            passages.extend(run.chunks(size).map(String::from_iter));
+        }
+        Self { whole, passages }
     }
-    if runs.iter().any(|run| run.len() >= SHORTEST_PASSAGE_BYTES) {
-        runs.retain(|run| run.len() >= SHORTEST_PASSAGE_BYTES);
+
+    /// From the end, since a front page shows a post's title and opening too, and some hosts serve it for any address.
+    fn lacking_in(&self, other: &Self) -> Vec<String> {
+        let known: HashSet<_> = other.passages.iter().collect();
+        let is_lacking =
+            |passage: &&String| !known.contains(passage) && !other.whole.contains(passage.as_str());
+        self.passages
+            .iter()
+            .rev()
+            .filter(is_lacking)
+            .take(PASSAGES_KEPT)
+            .cloned()
+            .collect()
     }
-    let mut passages = Vec::new();
-    for run in front
-        .text("title")
-        .map(|title| letters(&title))
-        .into_iter()
-        .chain(runs)
-    {
-        let run: Vec<char> = run.chars().collect();
-        let parts = run.len().div_ceil(LONGEST_PASSAGE_CHARS).max(1);
-        let size = run.len().div_ceil(parts).max(1);
-        passages.extend(run.chunks(size).map(String::from_iter));
-    }
-    passages
 }
 
 fn letters(text: &str) -> String {
@@ -138,5 +159,8 @@ mod tests {
         }
         let tagged = OLD.replace("title", "tags: [a]\ntitle");
         assert_eq!(Evidence::of("", Some(OLD), &tagged), None);
+        let linked = OLD.replace("for three", "[for](/a) three");
+        assert_eq!(Evidence::of("", Some(OLD), &linked), None);
+        assert_eq!(Evidence::of("", Some(&linked), OLD), None);
     }
 }

@@ -114,7 +114,7 @@ impl Generator for Hexo {
 impl Syntax for Hexo {
     fn escape_prose(&self, line: &mut Prose) {
         line.escape_angle_brackets();
-        line.escape(regex!(r"\{{2,}|(\{)[%#]"));
+        line.escape(regex!(r"\{{2,}|(\{)[%#]|#(\})"));
         line.escape_accidental_emphasis();
         line.keep_literal_backslashes();
         line.repair_emphasis_beside_punctuation(BoldRepair::WithTags);
@@ -139,21 +139,21 @@ impl Syntax for Hexo {
     }
 
     fn expands_indented_code(&self, code: &str) -> bool {
-        template_opening().is_match(code)
+        template_mark().is_match(code)
     }
 
     fn protect_code_span(&self, span: &CodeSpan) -> Option<String> {
-        (span.is_fragile() || template_opening().is_match(span.code))
+        (span.is_fragile() || template_mark().is_match(span.code))
             .then(|| escapes::inert_code(span.code))
     }
 
     /// For what is not prose, such as a formula, a comment or an image's alt text.
     fn escape_templates(&self, text: &str) -> String {
         let mut edits = Edits::default();
-        for braces in spans::matches(regex!(r"\{{2,}|\{[%#]"), &markdown::without_code(text)) {
+        for braces in spans::matches(regex!(r"\{{2,}|\{[%#]|#\}"), &markdown::without_code(text)) {
             edits.replace(
                 braces.clone(),
-                text[braces].replace('{', &escapes::entity('{')),
+                text[braces].replace('{', "&#123;").replace('}', "&#125;"),
             );
         }
         edits.apply(text)
@@ -198,8 +198,8 @@ impl Syntax for Hexo {
     }
 }
 
-fn template_opening() -> &'static Regex {
-    regex!(r"\{[{%#]")
+fn template_mark() -> &'static Regex {
+    regex!(r"\{[{%#]|#\}")
 }
 
 /// Keeps capitals.

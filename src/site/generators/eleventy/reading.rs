@@ -58,13 +58,16 @@ impl<'a> EleventySite<'a> {
             named => named,
         };
         let stated_input = setting(&["dir", "input"]);
-        let input = first_group(regex!(r#"--input[= ]([\w./-]+)"#), packages)
-            .or(first_group(
-                regex!(r#"setInputDirectory\(\s*["']([^"']+)"#),
-                &code,
-            ))
-            .or(stated_input.text())
-            .or(first_group(regex!(r#"\binput:\s*["']([^"']+)"#), &code));
+        let input = first_group(
+            regex!(r#"eleventy\b[^"&|;]*--input[= ]([\w./-]+)"#),
+            packages,
+        )
+        .or(first_group(
+            regex!(r#"setInputDirectory\(\s*["']([^"']+)"#),
+            &code,
+        ))
+        .or(stated_input.text())
+        .or(first_group(regex!(r#"\binput:\s*["']([^"']+)"#), &code));
         let content = project.content_or(input.unwrap_or_default());
         let mut outline = Outline {
             post_folders: project.section_folders(&content, &[]),
