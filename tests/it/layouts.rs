@@ -102,6 +102,13 @@ async fn what_would_break_or_hide_the_post_gets_advice_and_no_commit() {
             files([("config.toml", "base_url = '/'"), ("content/a/b.md", "")]),
             "built with Zola",
         ),
+        (
+            files([(
+                "docusaurus.config.js",
+                "export default { presets: [['classic', { blog: false }]] }",
+            )]),
+            "would not make a page",
+        ),
         (files([("site/next.config.mjs", "")]), "built with Next.js"),
         (
             files([("_config.yml", "title: [")]),

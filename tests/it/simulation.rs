@@ -48,6 +48,20 @@ async fn story(simulation: &Arc<Simulation>) -> Result<(), String> {
     let ((), (), edits) = tokio::join!(first.work(), second.work(), editor(simulation));
     sleep(Duration::from_secs(100)).await;
     simulation.calm_down();
+    // A job that died on its last attempt is reported as failed only when the tick next starts it.
+    sleep(Duration::from_secs(100)).await;
+    retry_failed_jobs(simulation).await;
+    sleep(Duration::from_secs(420)).await;
+    tokio::join!(first.tidy_up(), second.tidy_up());
+    invariants::check(simulation, &[first, second], &edits).await?;
+    // Without a fence, only a broken invariant shows that the checks notice.
+    if simulation.removed.is_some() {
+        return Ok(());
+    }
+    simulation.check_faults()
+}
+
+async fn retry_failed_jobs(simulation: &Arc<Simulation>) {
     for job in invariants::jobs(simulation)
         .await
         .iter()
@@ -63,14 +77,6 @@ async fn story(simulation: &Arc<Simulation>) -> Result<(), String> {
         .await
         .unwrap();
     }
-    sleep(Duration::from_secs(420)).await;
-    tokio::join!(first.tidy_up(), second.tidy_up());
-    invariants::check(simulation, &[first, second], &edits).await?;
-    // Without a fence, only a broken invariant shows that the checks notice.
-    if simulation.removed.is_some() {
-        return Ok(());
-    }
-    simulation.check_faults()
 }
 
 async fn editor(simulation: &Simulation) -> Vec<String> {

@@ -107,6 +107,15 @@ pub async fn converse(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<Out
     Ok(outcome)
 }
 
+/// For a message whose answer is cancelled, which may be before its turn was stored.
+pub async fn keep_unanswered(job: &RunningJob<'_>, parts: &[MessagePart]) -> Result<(), Stop> {
+    let mut conversation = Conversation::load(job.records).await?;
+    match this_turn(job, &mut conversation, parts, true).await {
+        Ok(_) | Err(Stop::Answered(_)) => Ok(()),
+        Err(stop) => Err(stop),
+    }
+}
+
 /// Text after the command is the first note.
 pub async fn switch_notes(
     job: &RunningJob<'_>,

@@ -109,7 +109,7 @@ pub async fn cancel_running(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
         // One that waits with no attempt behind it is a timer.
         let is_under_way =
             other.state == JobState::Queued || other.state.is_pending() && other.attempts > 0;
-        // A message that has not begun is not stored yet, and cancelling it would lose it.
+        // A message that has not begun has no answer to stop.
         let is_an_answer = other.is_cancellable() && other.attempts > 0;
         if is_under_way && (other.is_slow() || is_an_answer) {
             return steer(job, Control::Cancel, other.id.as_str()).await;

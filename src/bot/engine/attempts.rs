@@ -3,7 +3,7 @@
 use super::held_lane::HeldLane;
 use super::setbacks::{MAX_ATTEMPTS, Setback, refused, stopped};
 use super::{dispatch, gather, progress, settle};
-use crate::bot::commands::schedule;
+use crate::bot::commands::{chatting, schedule};
 use crate::bot::context::outcome::{Next, Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
 use crate::bot::context::status::Status;
@@ -133,6 +133,12 @@ async fn attempt_until_decided(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
 async fn perform_or_cancel(job: &RunningJob<'_>, stored: &Job) -> Result<Outcome, Stop> {
     if !stored.cancel_requested {
         return dispatch::perform(job).await;
+    }
+    if let Request::Message(parts) = &job.request
+        && job.request.command().is_none()
+        && !stored.is_slow()
+    {
+        chatting::keep_unanswered(job, parts).await?;
     }
     let mut earlier = Ok(None);
     if let Some(event) = job.checkpoint().await.event {

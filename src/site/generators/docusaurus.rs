@@ -29,6 +29,7 @@ struct DocusaurusSite {
     root: String,
     blog: String,
     route: String,
+    has_a_blog: bool,
     outline: Outline,
 }
 
@@ -155,6 +156,7 @@ impl DocusaurusSite {
         };
         Self {
             root: project.root.to_owned(),
+            has_a_blog: !matches!(options, Value::Flag(false)),
             route: text(&options, &["routeBasePath"]).unwrap_or("blog".into()),
             blog,
             outline,
@@ -197,7 +199,7 @@ impl Reading for DocusaurusSite {
             &place.language.name
         });
         Rules {
-            standing: if built_from.as_ref() == Some(&place.folder) {
+            standing: if self.has_a_blog && built_from.as_ref() == Some(&place.folder) {
                 Standing::Listed
             } else {
                 Standing::NotBuilt
