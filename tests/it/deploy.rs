@@ -161,7 +161,7 @@ async fn a_deployed_stack_publishes_keeps_its_data_pauses_and_cleans_up() {
             .telegram
             .shown
             .iter()
-            .any(|text| text.contains("live"))
+            .any(|text| text.contains("has been deployed"))
     })
     .await;
 
