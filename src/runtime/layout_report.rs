@@ -85,7 +85,8 @@ fn sample_post(site: &Site, folder: &SectionFolder) -> Option<String> {
     for path in neighbours::sample(site, folder) {
         let facts = Facts::of(site.text(path).unwrap_or_default(), None);
         if !site.layout.hides(path, &facts) {
-            let address = addresses::url(&site.layout, path, Some(&facts));
+            let address = addresses::url(&site.layout, path, Some(&facts))
+                .unwrap_or("an address that only the build knows".into());
             return Some(format!(
                 "for example, “{}” is {path}, at {address}",
                 facts.title

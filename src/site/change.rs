@@ -3,6 +3,7 @@
 pub mod backlog;
 pub mod catch_up;
 pub mod filing_choices;
+pub mod inbound_links;
 mod moved_rows;
 mod orphans;
 pub mod owed;

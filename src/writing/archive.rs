@@ -19,7 +19,7 @@ pub struct Archive {
 pub struct RelatedPost {
     pub title: String,
     pub date: Option<Date>,
-    pub address: String,
+    pub address: Option<String>,
     pub summary: String,
     /// Where it speaks of what was asked.
     pub passage: Option<String>,
@@ -42,7 +42,10 @@ impl Archive {
 pub(super) fn shown_posts(posts: &[RelatedPost]) -> String {
     let mut entries = Vec::new();
     for post in posts {
-        let mut entry = format!("- [{}]({})", post.title, post.address);
+        let mut entry = match &post.address {
+            Some(address) => format!("- [{}]({address})", post.title),
+            None => format!("- {}", post.title),
+        };
         if let Some(date) = post.date {
             entry.push_str(&format!(", {date}"));
         }

@@ -184,3 +184,181 @@ async fn an_mdx_post_is_translated_and_revised_with_its_imports_and_components_i
     );
     assert_lacks(&english, &["글이다"]);
 }
+
+fn hexo_with(config: &str, pages: &[(&str, &str)]) -> Files {
+    let mut blog = hexo(config);
+    for (name, text) in pages {
+        blog.insert(format!("source/_posts/{name}"), text.as_bytes().to_vec());
+    }
+    blog
+}
+
+const LINKS_BY_TAG: &str = "---\ntitle: 잇는 글\ndate: 2024-07-01 12:00:00\n---\n\
+    {% post_link old '지난 글' %} 과 {% post_link \"옛 글\" %} 과 [이것]({% post_path old %}) 이다.\n";
+
+#[tokio::test]
+async fn on_hexo_a_name_is_read_from_the_path_as_new_post_name_describes_it() {
+    let cases = [
+        (":year-:month-:day-:title.md", "2024-05-01-tea.md", "tea"),
+        (":year/:month/:title.md", "2024/05/tea.md", "tea"),
+        (":year/:title.md", "drinks/green_tea.md", "drinks-green-tea"),
+        (":title.md", "drinks/green_tea.md", "drinks/green_tea"),
+    ];
+    for (pattern, file, name) in cases {
+        let config = format!("permalink: p/:title/\nnew_post_name: '{pattern}'");
+        let world = blog_of(hexo_with(
+            &config,
+            &[(file, "---\ntitle: 녹차\n---\n차다.")],
+        ))
+        .await;
+        assert_has(world.open("녹차").await, &[&format!("com/p/{name}/\n")]);
+    }
+}
+
+#[tokio::test]
+async fn a_post_whose_address_only_the_build_knows_is_given_no_link() {
+    let undated = [("tea.md", "---\ntitle: 옛 차\n---\n차다.")];
+    let at_dawn = [(
+        "tea.md",
+        "---\ntitle: 옛 차\ndate: 2024-01-01 01:00:00\n---\n차다.",
+    )];
+    let mut computed = eleventy("", r#"{"permalink": "/p/{{ page.date | day }}/"}"#);
+    computed.extend(files([("posts/tea.md", undated[0].1)]));
+    let blogs = [
+        hexo_with("", &undated),
+        hexo_with("timezone: Asia/Seoul", &at_dawn),
+        hexo_with("permalink: p/:abbrlink/", &undated),
+        hexo_with("permalink: p/:urlname/", &undated),
+        computed,
+    ];
+    for blog in blogs {
+        let world = blog_of(blog).await;
+        let opened = world.open("옛 차").await;
+        assert_has(&opened, &["ko: only the site's build knows its address"]);
+        assert_lacks(opened, &["https://"]);
+
+        let result = world.say(&format!("{TEA} [전에](./tea.md) 썼다.")).await;
+        assert_has(result, &["ko: https://", "./tea.md"]);
+        assert_has(world.file(&world.new_files()[1]), &[" 전에 썼다."]);
+    }
+}
+
+#[tokio::test]
+async fn a_post_that_is_dated_ahead_is_held_back_only_where_the_site_would_hide_it() {
+    let ahead = [(
+        "tea.md",
+        "---\ntitle: 올 차\ndate: 2099-01-01 12:00:00\n---\n차다.",
+    )];
+    let world = blog_of(hexo_with("future: false", &ahead)).await;
+    assert_has(
+        world.open("올 차").await,
+        &["not on the site before 2099-01-01"],
+    );
+    assert_has(
+        world.say(&TEA.replace("2027", "2098")).await,
+        &["would hide"],
+    );
+
+    let world = blog_of(hexo_with("", &ahead)).await;
+    assert_has(world.open("올 차").await, &["com/2099/01/01/tea/"]);
+}
+
+#[tokio::test]
+async fn on_hexo_a_tag_that_names_a_deleted_post_becomes_its_words() {
+    let world = blog_of(hexo_with("", &[("link.md", LINKS_BY_TAG)])).await;
+    world.say("/delete 옛 글").await;
+    assert_has(world.tap("옛 글").await, &["source/_posts/link.md"]);
+    world.tap("Delete").await;
+    assert_has(
+        world.file("source/_posts/link.md"),
+        &["\n지난 글 과 옛 글 과 이것 이다.\n"],
+    );
+}
+
+#[tokio::test]
+async fn on_hexo_tags_follow_a_new_title_and_assets_a_new_name() {
+    let pages = [("link.md", LINKS_BY_TAG), ("old/cup.png", "cup")];
+    let world = blog_of(hexo_with("post_asset_folder: true", &pages)).await;
+    world.open("옛 글").await;
+    assert_has(
+        world.revise("옛 글", "새 글").await,
+        &["source/_posts/link.md"],
+    );
+    world.tap("Apply").await;
+    assert_has(
+        world.file("source/_posts/link.md"),
+        &["과 {% post_link \"old\" %} 과"],
+    );
+
+    world.revise("old", "new").await;
+    world.tap("Apply").await;
+    assert_has(
+        world.file("source/_posts/link.md"),
+        &[
+            "{% post_link \"new\" '지난 글' %} 과 {% post_link \"new\" %} 과 [이것]({% post_path \"new\" %})",
+        ],
+    );
+    assert_eq!(world.file("source/_posts/new/cup.png"), "cup");
+    assert!(!world.files().contains_key("source/_posts/old/cup.png"));
+}
+
+#[tokio::test]
+async fn on_docusaurus_a_link_by_file_name_survives_its_targets_translation() {
+    let english = "i18n/en/docusaurus-plugin-content-blog/2024-07-01-link.md";
+    let mut blog = docusaurus();
+    blog.extend(files([
+        ("blog/2024-07-01-link.md", "---\ntitle: 잇는 글\n---\n[전에](./2024-06-01-old.mdx) 썼다.\n"),
+        (english, "---\ntitle: Link\n---\n[Before](@site/blog/2024-06-01-old.mdx#top), [here](2024-06-01-old.mdx).\n"),
+    ]));
+    let world = blog_of(blog).await;
+    assert_has(
+        world.say("/translate").await,
+        &["Links by file name", english],
+    );
+    assert_has(
+        world.tap("Translate").await,
+        &["became addresses in", english],
+    );
+    assert_has(
+        world.file(english),
+        &["[Before](/blog/2024/06/01/old#top), [here](2024-06-01-old.mdx)."],
+    );
+    assert_has(
+        world.file("blog/2024-07-01-link.md"),
+        &["(./2024-06-01-old.mdx)"],
+    );
+}
+
+#[tokio::test]
+async fn on_docusaurus_a_link_to_what_is_no_post_is_kept_on_evidence() {
+    let links = "[하나](/blog/tags/tea) [둘](/docs/guide) [셋](/project)";
+    let post = format!("---\ntitle: 잇는 글\n---\n{links} 이다.\n");
+    let mut blog = docusaurus();
+    blog.extend(files([
+        ("blog/2024-07-01-link.md", post.as_str()),
+        ("src/pages/friends/index.tsx", ""),
+    ]));
+    let world = blog_of(blog).await;
+    world
+        .say(&format!(
+            "{TEA} [넷](/friends) [다섯](/docs/guide) [여섯](/docs/nothing)"
+        ))
+        .await;
+    assert_has(
+        world.file(&world.new_files()[0]),
+        &["[넷](/friends) [다섯](/docs/guide) 여섯"],
+    );
+
+    world.open("잇는 글").await;
+    world.tap("Unpublish").await;
+    world.tap("Unpublish").await;
+    world.tap("Publish again").await;
+    assert_eq!(world.file("blog/2024-07-01-link.md"), post);
+
+    world.say("/translate").await;
+    world.tap("Translate").await;
+    assert_has(
+        world.file("i18n/en/docusaurus-plugin-content-blog/2024-07-01-link.md"),
+        &["](/blog/tags/tea)", "](/docs/guide)", "](/project)"],
+    );
+}

@@ -286,11 +286,12 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
         publish("지울 글", "지운다.").await,
         publish("숨길 글", "숨긴다.").await,
     );
+    let moved = publish("옮길 글", "옮긴다.").await;
     let linking = publish(
         "잇는 글",
         &format!(
-            "[하나]({}) 와 [둘]({}) 과 [아래](#끝-부분)\n\n## 끝 부분\n\n끝이다.",
-            deleted[0], hidden[0]
+            "[하나]({}) 와 [둘]({}) 과 [아래](#끝-부분)\n\n## 끝 부분\n\n[셋]({}) 이다.",
+            deleted[0], hidden[0], moved[0]
         ),
     )
     .await;
@@ -365,6 +366,9 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
         );
     }
 
+    for (path, text) in by_hand.files {
+        world.push(path, text);
+    }
     for (command, title, button) in [
         ("/delete", "지울 글", "Delete"),
         ("/unpublish", "숨길 글", "Unpublish"),
@@ -373,9 +377,9 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
         world.tap(title).await;
         world.tap(button).await;
     }
-    for (path, text) in by_hand.files {
-        world.push(path, text);
-    }
+    world.open("옮길 글").await;
+    world.revise("옮길-글", "new-name").await;
+    let renamed = addresses(&world.tap("Apply").await);
     world.say("/translate").await;
     world.tap("Translate").await;
 
@@ -387,6 +391,10 @@ async fn prove(generator: Generator, by_hand: HandWritten) {
             .all(|path| !pages.contains_key(path))
     );
     assert_has(&pages[&linking[0]], &["하나 와 둘 과"]);
+    assert_has(visible(&pages[&renamed[0]]), &["옮긴다."]);
+    for leading_there in moved.iter().chain(&linking) {
+        assert_has(&pages[leading_there], &["new-name"]);
+    }
     let translated = pages
         .iter()
         .find(|(path, _)| {

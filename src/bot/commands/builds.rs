@@ -57,7 +57,7 @@ pub async fn look(job: &RunningJob<'_>, watch: &Watch) -> Result<Outcome, Stop> 
     }
     let outcome = match sighting {
         Sighting::Shown => look.good_news(Some(job.locale.live())).await?,
-        Sighting::Withdrawn => Outcome::default(),
+        Sighting::NoLongerWanted => Outcome::default(),
         Sighting::Missing if watch.has_warned && look.is_within(TIME_TO_MEND) => look.again(),
         Sighting::Missing | Sighting::Unknowable if watch.has_warned => Outcome::default(),
         Sighting::Missing => look.while_the_page_is_missing().await?,
@@ -92,7 +92,7 @@ impl Look<'_> {
         }
         match self.afresh().await? {
             Sighting::Shown => return self.good_news(Some(locale.live())).await,
-            Sighting::Withdrawn | Sighting::Unknowable => return Ok(Outcome::default()),
+            Sighting::NoLongerWanted | Sighting::Unknowable => return Ok(Outcome::default()),
             Sighting::Missing => {}
         }
         let Some(evidence) = &self.watch.evidence else {
@@ -108,9 +108,11 @@ impl Look<'_> {
                 && let Some(PostNow { mut report, .. }) =
                     served_page::post_now(job, &self.watch).await?
             {
-                report.urls.retain(|(_, url)| *url == evidence.url);
+                report
+                    .urls
+                    .retain(|(_, url)| url.as_ref() == Some(&evidence.url));
                 for (_, url) in &mut report.urls {
-                    url.clone_from(&found.url);
+                    *url = Some(found.url.clone());
                 }
                 outcome.announcement = Some(results::announcement(&announcement.channel, &report));
             }
@@ -163,14 +165,14 @@ impl Look<'_> {
             return Ok(Sighting::Missing);
         }
         let Some(now) = served_page::post_now(job, &self.watch).await? else {
-            return Ok(Sighting::Withdrawn);
+            return Ok(Sighting::NoLongerWanted);
         };
         if !now.has_moved_on {
             return Ok(Sighting::Missing);
         }
         // The later commit has a watch of its own, so only an announcement is left to wait for.
         if self.watch.announcement.is_none() {
-            return Ok(Sighting::Withdrawn);
+            return Ok(Sighting::NoLongerWanted);
         }
         self.watch.evidence = now.report.evidence;
         Ok(served_page::look(job, self.watch.evidence.as_ref()).await)

@@ -4,7 +4,7 @@ use super::paging;
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::searcher;
 use crate::bot::context::site_reader::SiteReader;
-use crate::bot::pipeline::article_view;
+use crate::bot::pipeline::{article_view, results};
 use crate::bot::request::action::{Action, ListPurpose};
 use crate::bot::request::action_wire::SEARCH_BYTES;
 use crate::bot::request::phrases::Locale;
@@ -14,6 +14,7 @@ use crate::site::content::loading::Catalogue;
 use crate::site::content::posts::{self, Post};
 use crate::site::content::site::Site;
 use crate::site::ids::PostToken;
+use jiff::ZonedDateTime;
 
 /// More would only be a pasted paragraph, which its first words find as well.
 const WORDS_SEARCHED: usize = 20;
@@ -68,12 +69,17 @@ pub async fn open(
     let site = sites.catalogue().await?.into_site();
     let post = posts::find(&site, token)?;
     let mut text = Styled::new(post.title(&site), Style::Bold);
+    let is_held_back = |date: &ZonedDateTime| {
+        site.layout.outline.hides_future_posts && date.timestamp() > site.layout.read_at
+    };
+    let comes_out = post.date(&site).filter(is_held_back);
     for file in &post.files {
-        let url = site.url(&file.path);
         let address = if file.is_hidden(&site) {
             locale.hidden().into()
+        } else if let Some(date) = &comes_out {
+            locale.not_on_the_site_until(date.date()).into()
         } else {
-            Styled::link(&url, &url)
+            results::address(locale, site.url(&file.path).as_deref())
         };
         text = text.line(Styled::from(format!("{}: ", file.language)).then(address));
     }

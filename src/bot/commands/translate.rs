@@ -17,6 +17,7 @@ use crate::chat::{Outgoing, Style, Styled};
 use crate::failure::Failure;
 use crate::site::change::backlog::{Backlog, Survey};
 use crate::site::change::catch_up::{self, CatchUp, OwedTexts};
+use crate::site::change::inbound_links;
 use crate::site::change::owed::OwedPage;
 use crate::site::change::plan::Plan;
 use crate::site::change::plan::Report;
@@ -67,6 +68,10 @@ pub async fn survey(sites: SiteReader<'_>, viewer: Viewer) -> Result<Outcome, St
     } else {
         estimate(locale, &site.tree, &ready)
     };
+    let relinked = inbound_links::naming_source_files(site, &ready);
+    if !relinked.is_empty() {
+        text = text.paragraph(locale.may_relink(phrases::some_of(&relinked)));
+    }
     for (page, replaced) in &backlog.replacing {
         let words = Styled::new(
             sites.core.secrets.redact(&replaced.join("\n\n")),

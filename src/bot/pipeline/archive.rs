@@ -72,8 +72,14 @@ pub async fn for_writer(
     };
     let (mut study, cards) = match timed("recall", timeout(WRITER_PATIENCE, recalling)).await {
         Ok(Ok(recalled)) => recalled,
-        // The voice and the tags change slowly, but a related post may be gone.
-        _ => (last_study(sites).await.unwrap_or_default(), Vec::new()),
+        // The tags change slowly, but a post may have been taken down since.
+        _ => {
+            let mut stale = last_study(sites).await.unwrap_or_default();
+            for portrait in stale.portraits.values_mut() {
+                portrait.excerpts.clear();
+            }
+            (stale, Vec::new())
+        }
     };
     let portrait = study.portraits.remove(section).unwrap_or_default();
     let mut archive = Archive {
@@ -85,12 +91,10 @@ pub async fn for_writer(
     for card in cards {
         related_tags.extend(study.tags.snap(&card.tags));
         let mut post = related_post(card);
-        if let Some(path) = study
-            .origin
-            .as_deref()
-            .and_then(|origin| post.address.strip_prefix(origin))
+        if let (Some(origin), Some(address)) = (&study.origin, &post.address)
+            && let Some(path) = address.strip_prefix(origin)
         {
-            post.address = path.to_owned();
+            post.address = Some(path.to_owned());
         }
         archive.related.push(post);
     }

@@ -149,10 +149,15 @@ fn place(locale: Locale, draft: &Draft, outlook: &Outlook) -> Styled {
     if let Some(date) = &draft.article.date {
         text = text.line(locale.dated(date));
     }
-    // As code, since a link to it would not work yet.
-    text.line(
-        Styled::from(locale.address_to_be() + " ").then(Styled::new(&placement.url, Style::Code)),
-    )
+    text.line(address_to_be(locale, placement.url.as_deref()))
+}
+
+/// As code, since a link to it would not work yet.
+fn address_to_be(locale: Locale, url: Option<&str>) -> Styled {
+    match url {
+        Some(url) => Styled::from(locale.address_to_be() + " ").then(Styled::new(url, Style::Code)),
+        None => Styled::default(),
+    }
 }
 
 fn changes(locale: Locale, draft: &Draft, changes: &str) -> Reading {
@@ -168,8 +173,7 @@ fn changes(locale: Locale, draft: &Draft, changes: &str) -> Reading {
 }
 
 fn address_notes(locale: Locale, address: &NewAddress) -> Styled {
-    let mut text =
-        Styled::from(locale.address_to_be() + " ").then(Styled::new(&address.url, Style::Code));
+    let mut text = address_to_be(locale, address.url.as_deref());
     if !address.lost.is_empty() {
         text = text.line(locale.addresses_lost(phrases::some_of(&address.lost)));
     }

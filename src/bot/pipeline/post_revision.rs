@@ -366,7 +366,7 @@ fn new_address(change: &Loaded<Revision>, plan: &Plan) -> Option<NewAddress> {
     let mut lost = plan.report.lost_addresses.clone();
     // Such as a new title, where the theme makes addresses of titles.
     if request.refiled.is_empty() {
-        lost.push(site.url(&post.file_in(request.language)?.path));
+        lost.extend(site.url(&post.file_in(request.language)?.path));
     }
     Some(NewAddress {
         url: url.clone(),

@@ -197,12 +197,7 @@ fn described(job: &RunningJob, site: &Site, post: &Post, landed: &Landed) -> Out
     now.report
         .missing
         .retain(|language| post.file_in(language).is_none());
-    now.report.urls.clear();
-    for file in post.files.iter().filter(|file| !file.is_hidden(site)) {
-        now.report
-            .urls
-            .push((file.language.clone(), site.url(&file.path)));
-    }
+    now.report.urls = post.urls(site);
     repeated(job, &now)
 }
 

@@ -52,7 +52,7 @@ impl<'a> ResultView<'a> {
         let commit = Styled::from(self.locale.commit() + " ")
             .then(Styled::link(self.landed.commit.short(), &self.commit_url));
         let mut text = Styled::new(headline, Style::Bold)
-            .line(addresses(&self.landed.report))
+            .line(addresses(self.locale, &self.landed.report))
             .line(commit);
         for note in self.notes() {
             text = text.paragraph(note);
@@ -96,6 +96,9 @@ impl<'a> ResultView<'a> {
         }
         if !report.unlinked.is_empty() {
             notes.push(locale.links_turned_to_text(phrases::some_of(&report.unlinked)));
+        }
+        if !report.relinked.is_empty() {
+            notes.push(locale.relinked(phrases::some_of(&report.relinked)));
         }
         if !report.dropped_keys.is_empty() {
             notes.push(locale.dropped_keys(phrases::some_of(&report.dropped_keys)));
@@ -159,7 +162,14 @@ pub async fn committed(
             end_outdated_watches(job.records, landed, job.checkpoint().await.status).await?,
         );
     }
-    if job.bot.repo.commit_url(&landed.commit).is_none() {
+    // The bot does not push a local clone, so there only an announcement is worth waiting for the page.
+    let can_be_looked_for = landed
+        .report
+        .evidence
+        .as_ref()
+        .is_some_and(|evidence| evidence.url.contains("://"));
+    let is_local = job.bot.repo.commit_url(&landed.commit).is_none();
+    if is_local && !(announcement.is_some() && can_be_looked_for) {
         return Ok(Outcome {
             announcement,
             ..outcome
@@ -183,7 +193,13 @@ pub async fn committed(
 }
 
 pub fn announcement(channel: &str, report: &Report) -> Announcement {
-    let message = Outgoing::new(Styled::new(&report.title, Style::Bold).line(addresses(report)));
+    let mut text = Styled::new(&report.title, Style::Bold);
+    for (language, url) in &report.urls {
+        if let Some(url) = url {
+            text = text.line(Styled::from(format!("{language}: ")).then(Styled::link(url, url)));
+        }
+    }
+    let message = Outgoing::new(text);
     Announcement {
         channel: channel.to_string(),
         message,
@@ -213,10 +229,18 @@ async fn end_outdated_watches(
     Ok(writes)
 }
 
-fn addresses(report: &Report) -> Styled {
+pub fn address(locale: Locale, url: Option<&str>) -> Styled {
+    match url {
+        Some(url) => Styled::link(url, url),
+        None => locale.address_unknown().into(),
+    }
+}
+
+fn addresses(locale: Locale, report: &Report) -> Styled {
     let mut text = Styled::default();
     for (language, url) in &report.urls {
-        text = text.line(Styled::from(format!("{language}: ")).then(Styled::link(url, url)));
+        let address = address(locale, url.as_deref());
+        text = text.line(Styled::from(format!("{language}: ")).then(address));
     }
     text
 }

@@ -5,6 +5,7 @@ use crate::bot::context::running_job::RunningJob;
 use crate::bot::request::watch::Watch;
 use crate::failure::Cause;
 use crate::site::change::plan::Report;
+use crate::site::change::revise::WholePost;
 use crate::site::content::evidence::Evidence;
 use crate::site::content::posts;
 use crate::site::linking::sitemap;
@@ -21,8 +22,8 @@ pub enum Sighting {
     Missing,
     /// There is no address or no change to look for, or the bot may not look.
     Unknowable,
-    /// The post has since been removed or hidden.
-    Withdrawn,
+    /// The post has since been removed or hidden, or a later commit has a watch of its own on it.
+    NoLongerWanted,
 }
 
 /// A post as the repository has it now.
@@ -53,29 +54,27 @@ pub async fn look(job: &RunningJob<'_>, evidence: Option<&Evidence>) -> Sighting
 /// `None` if it has been removed or hidden.
 pub async fn post_now(job: &RunningJob<'_>, watch: &Watch) -> Result<Option<PostNow>, Stop> {
     let sites = job.bot.sites();
-    let mut site = sites.catalogue().await?.into_site();
+    let site = sites.catalogue().await?.into_site();
     let found = posts::find(&site, &watch.token.clone().unwrap_or_default());
     let Some(post) = found.ok().filter(|post| !post.is_hidden(&site)) else {
         return Ok(None);
     };
-    let origin = &post.origin(&site).path;
-    let ids = site.tree.ids(post.paths());
-    let texts = sites.repo.texts(&ids).await?;
-    site.add_texts(ids, texts);
-    let mut report = Report {
-        title: post.title(&site),
-        evidence: site
-            .text(origin)
-            .and_then(|text| Evidence::of(&site.url(origin), None, text)),
+    let loaded = sites.load(site, WholePost(post)).await?;
+    let (site, post) = (loaded.site(), loaded.post());
+    let origin = &post.origin(site).path;
+    let report = Report {
+        title: post.title(site),
+        evidence: match (site.url(origin), site.text(origin)) {
+            (Some(url), Some(text)) => Evidence::of(&url, None, text),
+            _ => None,
+        },
+        urls: post.urls(site),
         ..Report::default()
     };
-    for file in post.files.iter().filter(|file| !file.is_hidden(&site)) {
-        report
-            .urls
-            .push((file.language.clone(), site.url(&file.path)));
-    }
     let still_shows = |evidence: &Evidence| {
-        let file = post.paths().find(|path| site.url(path) == evidence.url);
+        let file = post
+            .paths()
+            .find(|path| site.url(path).as_ref() == Some(&evidence.url));
         file.and_then(|path| site.text(path))
             .is_some_and(|text| evidence.is_met_by_file(text))
     };

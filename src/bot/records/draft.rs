@@ -108,7 +108,7 @@ pub struct PostRevision {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct NewAddress {
-    pub url: String,
+    pub url: Option<String>,
     /// Old addresses that will no longer lead to the post.
     pub lost: Vec<String>,
     /// Files that name the old one outside a link.

@@ -4,7 +4,7 @@ use super::owed::{OwedPage, Update};
 use super::patch::Destination;
 use super::plan::Plan;
 use super::rows::{self, Listing};
-use super::{orphans, uploads};
+use super::{inbound_links, orphans, uploads};
 use crate::limits;
 use crate::site::content::convention::translation;
 use crate::site::content::layout::PostId;
@@ -42,6 +42,10 @@ impl Needs for CatchUp {
     fn files(&self, site: &Site) -> Vec<BlobId> {
         let routes = Routes::current(site);
         let mut files: Vec<_> = self.0.iter().flat_map(|page| page.files(site)).collect();
+        files.extend(
+            site.tree
+                .ids(inbound_links::naming_source_files(site, &self.0)),
+        );
         for folder in site
             .layout
             .folders
@@ -155,6 +159,7 @@ pub fn plan(
     orphans::release_images(site, &mut plan, |image| {
         uploads::is_upload(&site.tree, image)
     });
+    inbound_links::follow_translations(site, &mut plan, &loaded.request().0);
     plan.report.urls.truncate(limits::LANGUAGES);
     plan.report.missing = missing.into_iter().collect();
     plan

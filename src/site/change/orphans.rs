@@ -119,14 +119,23 @@ fn shown_by(routes: &Routes, page: &str) -> Vec<String> {
         .collect()
 }
 
-/// The files in a page bundle's folder, unless another page lives there too.
-pub fn bundled_with<'a>(site: &'a Site, post: &Post, page: &str) -> Vec<&'a str> {
-    if !post.id.is_bundle() {
-        return Vec::new();
+/// The folder that holds the files of one of the post's pages: its bundle, or its asset folder.
+pub fn own_folder<'p>(site: &Site, post: &Post, page: &'p str) -> Option<&'p str> {
+    if post.id.is_bundle() {
+        return Some(paths::parent(page));
     }
+    let has_asset_folders = site.layout.outline.has_asset_folders;
+    has_asset_folders.then(|| paths::stem(paths::shown(page)))
+}
+
+/// The files in that folder, unless another page lives there too.
+pub fn bundled_with<'a>(site: &'a Site, post: &Post, page: &str) -> Vec<&'a str> {
+    let Some(folder) = own_folder(site, post, page) else {
+        return Vec::new();
+    };
     let files: Vec<_> = site
         .tree
-        .under(paths::parent(page))
+        .under(folder)
         .filter(|path| !post.has_file(path))
         .collect();
     if files.iter().any(|path| site.layout.is_page(path)) {

@@ -42,7 +42,8 @@ pub struct Report {
     pub lost_addresses: Vec<String>,
     /// The heading of the index table that a new post is listed in.
     pub table: Option<String>,
-    pub urls: Vec<(Language, String)>,
+    /// `None` where only the build knows the address.
+    pub urls: Vec<(Language, Option<String>)>,
     /// Of the first page that a reader will see changed.
     pub evidence: Option<Evidence>,
     pub dead_links: BTreeSet<String>,
@@ -53,6 +54,8 @@ pub struct Report {
     pub unbuilt: Vec<Language>,
     /// Pages whose links were turned into text.
     pub unlinked: BTreeSet<String>,
+    /// Pages whose links by file name were turned into addresses.
+    pub relinked: BTreeSet<String>,
     /// Languages that the post is left without, or left out of date in.
     pub missing: Vec<Language>,
     /// Languages that were left outdated, so as not to overwrite the owner's words.
@@ -142,11 +145,14 @@ impl Plan {
             (addresses::url(&site.layout, path, Some(&facts)), is_hidden)
         };
         let (url, is_hidden) = served_at(text);
-        if self.report.evidence.is_none() && !is_hidden {
+        if self.report.evidence.is_none()
+            && !is_hidden
+            && let Some(url) = &url
+        {
             let old = site
                 .text_if_loaded(path)
-                .filter(|old| served_at(old) == (url.clone(), false));
-            self.report.evidence = Evidence::of(&url, old, text);
+                .filter(|old| served_at(old) == (Some(url.clone()), false));
+            self.report.evidence = Evidence::of(url, old, text);
         }
         self.report.urls.push((language.clone(), url));
     }

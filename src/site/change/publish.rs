@@ -49,7 +49,7 @@ pub struct NewPost<'a> {
 pub struct AnyPostIn<'a>(pub &'a str);
 
 pub struct Placement {
-    pub url: String,
+    pub url: Option<String>,
     pub filing: Filing,
 }
 
@@ -381,7 +381,7 @@ fn date_of(
         return Ok(now.clone());
     };
     let date = dates::parse(stated, now.time_zone())?;
-    if date > *now && layout.generator.hides_future_posts() {
+    if date > *now && layout.outline.hides_future_posts {
         return Err(Problem::FutureDate(stated.clone()));
     }
     Ok(date)

@@ -123,7 +123,7 @@ impl Refiling<'_> {
             return Ok(None);
         };
         let date = dates::parse(typed, now.time_zone())?;
-        if date > *now && self.site.layout.generator.hides_future_posts() {
+        if date > *now && self.site.layout.outline.hides_future_posts {
             return Err(Problem::WouldHide(typed.clone()));
         }
         Ok(Some(date))
@@ -153,11 +153,6 @@ impl Refiling<'_> {
             {
                 return Err(Problem::NameTaken(other.to_owned()));
             }
-            let has_assets = site.layout.outline.has_asset_folders
-                && site.tree.has_folder(paths::stem(&file.path));
-            if path != file.path && has_assets {
-                return Err(Problem::HasAssetFolder(file.path.clone()));
-            }
             moves.push(Move {
                 file,
                 id,
@@ -172,16 +167,20 @@ impl Refiling<'_> {
     fn new_paths(&self, moves: &[Move], plan: &Plan) -> Result<BTreeMap<String, String>, Problem> {
         let mut new_paths = BTreeMap::new();
         for one in moves.iter().filter(|one| one.path != one.file.path) {
-            let (from, to) = (paths::parent(&one.file.path), paths::parent(&one.path));
-            if one.id.is_bundle() && self.site.tree.has_folder(to) {
+            let folder_of = |page| orphans::own_folder(self.site, self.post, page);
+            let (Some(from), Some(to)) = (folder_of(&one.file.path), folder_of(&one.path)) else {
+                new_paths.insert(one.file.path.clone(), one.path.clone());
+                continue;
+            };
+            if self.site.tree.has_folder(to) {
                 return Err(Problem::NameTaken(to.to_owned()));
             }
             let mut bundled = orphans::bundled_with(self.site, self.post, &one.file.path);
+            if bundled.is_empty() && !one.id.is_bundle() && self.has_files_in(from) {
+                return Err(Problem::HasAssetFolder(one.file.path.clone()));
+            }
             for (path, change) in &plan.changes {
-                if one.id.is_bundle()
-                    && matches!(change, Change::Bytes(_))
-                    && paths::parent(path) == from
-                {
+                if matches!(change, Change::Bytes(_)) && paths::parent(path) == from {
                     bundled.push(path);
                 }
             }
@@ -191,6 +190,11 @@ impl Refiling<'_> {
             new_paths.insert(one.file.path.clone(), one.path.clone());
         }
         Ok(new_paths)
+    }
+
+    fn has_files_in(&self, folder: &str) -> bool {
+        let mut files = self.site.tree.under(folder);
+        files.any(|path| paths::parent(path) == folder && !paths::is_markdown(path))
     }
 
     fn write_page(
@@ -225,6 +229,7 @@ impl Refiling<'_> {
         let is_shared =
             |file: &PostFile| file.path != *old_path && site.url(&file.path) == site.url(old_path);
         if plan.report.urls.iter().any(|(_, taken)| *taken == url)
+            && let Some(url) = url
             && !self.post.files.iter().any(is_shared)
         {
             return Err(Problem::NameTaken(url));
@@ -320,22 +325,23 @@ impl Refiling<'_> {
         page: &mut Page,
     ) -> Result<(), Problem> {
         let (site, layout) = (self.site, &self.site.layout);
+        let facts = Facts::of(&page.render(layout.dialect), None);
         let old = addresses::route(layout, &one.file.path, site.facts(&one.file.path));
-        let new = addresses::route(
-            layout,
-            &one.path,
-            Some(&Facts::of(&page.render(layout.dialect), None)),
-        );
+        let new = addresses::route(layout, &one.path, Some(&facts));
         if old == new {
             return Ok(());
         }
         if names::addresses_in_use(site).contains(&new) {
             return Err(Problem::NameTaken(new));
         }
-        if !one.file.is_hidden(site)
-            && !redirects::add(site, plan, one.folder, &mut page.front, [&old, &new])?
-        {
-            plan.report.lost_addresses.push(site.url(&one.file.path));
+        if one.file.is_hidden(site) {
+            return Ok(());
+        }
+        let old_url = site.url(&one.file.path);
+        let are_known = old_url.is_some() && addresses::is_known(layout, &one.path, &facts);
+        if !are_known || !redirects::add(site, plan, one.folder, &mut page.front, [&old, &new])? {
+            let lost = old_url.unwrap_or(one.file.path.clone());
+            plan.report.lost_addresses.push(lost);
         }
         Ok(())
     }

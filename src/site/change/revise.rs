@@ -4,7 +4,7 @@ use super::patch::{Destination, Patch};
 use super::plan::Plan;
 use super::refile::Refiling;
 use super::uploads::Uploads;
-use super::{orphans, rows};
+use super::{inbound_links, orphans, rows};
 use crate::site::content::article::Article;
 use crate::site::content::filing::Filing;
 use crate::site::content::loading::{Loaded, Needs};
@@ -113,6 +113,12 @@ impl Needs for Revision<'_> {
             };
             files.extend(relink::files_for_anchors(&Routes::current(site), page));
         }
+        if self.changes_title(site) {
+            files.extend(
+                site.tree
+                    .ids(inbound_links::relying_on_title(site, &self.post.0)),
+            );
+        }
         files.extend(
             self.refiling(site)
                 .map(|refiling| refiling.files())
@@ -123,6 +129,12 @@ impl Needs for Revision<'_> {
 }
 
 impl Revision<'_> {
+    fn changes_title(&self, site: &Site) -> bool {
+        let file = self.post.0.file_in(self.language);
+        let facts = file.and_then(|file| site.facts(&file.path));
+        facts.is_some_and(|facts| facts.title != self.article.title)
+    }
+
     fn refiling<'s>(&'s self, site: &'s Site) -> Option<Refiling<'s>> {
         if self.refiled.is_empty() {
             return None;
@@ -226,6 +238,9 @@ impl Loaded<Revision<'_>> {
         orphans::release_images(site, &mut plan, |_| true);
         plan.report.title = self.request().article.title.clone();
         plan.report.token = Some(site.layout.token(&self.revised_post().id));
+        if self.request().changes_title(site) {
+            inbound_links::follow_new_title(site, &mut plan, self.revised_post())?;
+        }
         if let Some(refiling) = self.request().refiling(site) {
             refiling.add_to(&mut plan, &parts.now)?;
         }

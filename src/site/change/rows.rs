@@ -65,10 +65,11 @@ pub fn add(routes: &Routes, plan: &mut Plan, table: &TableChoice, listing: &List
         return;
     };
     let index = IndexPage::read(routes, &index_path, text);
-    if index.table_of(listing.post).is_some() {
+    let page = listing.folder.path_of(listing.post);
+    if index.table_of(listing.post).is_some() || !routes.can_spell(&page) {
         return;
     }
-    let target = routes.spell(&index_path, &listing.folder.path_of(listing.post));
+    let target = routes.spell(&index_path, &page);
     if let Some(text) = index.with_row(
         table,
         &NewRow {

@@ -160,10 +160,14 @@ fn without_fatal_links(
     dead: &mut BTreeSet<String>,
 ) -> String {
     let generator = routes.site.layout.generator;
-    let unchecked = links::find(text)
-        .into_iter()
-        .filter(|link| !generator.build_checks(link));
-    let spared = unchecked.map(|link| link.target).collect();
+    let mut spared = BTreeSet::new();
+    for link in links::find(text) {
+        let is_beyond_the_posts =
+            generator.checks_addresses() && !routes.may_have_named_a_post(&link.target);
+        if !generator.build_checks(&link) || is_beyond_the_posts {
+            spared.insert(link.target);
+        }
+    }
     Pruner {
         routes,
         path,

@@ -2,7 +2,7 @@
 
 use super::facts::Facts;
 use super::layout::{Layout, PostId, SectionFolder};
-use crate::site::generators::generator::{NewAddress, PostNames};
+use crate::site::generators::generator::{AddressDoubts, NewAddress, PostNames};
 use crate::site::generators::place::Rules;
 use crate::site::paths;
 use crate::site::text::front_matter::FrontMatter;
@@ -31,8 +31,11 @@ const DATE_PLACEHOLDERS: [(&str, &str); 16] = [
     ("second", "%S"),
 ];
 
-/// The full address when the site's origin is known, and otherwise its path.
-pub fn url(layout: &Layout, path: &str, facts: Option<&Facts>) -> String {
+/// The full address when the site's origin is known, and otherwise its path. `None` if only the build knows it.
+pub fn url(layout: &Layout, path: &str, facts: Option<&Facts>) -> Option<String> {
+    if facts.is_some_and(|facts| !is_known(layout, path, facts)) {
+        return None;
+    }
     let own_site = layout
         .post_at(path)
         .and_then(|(_, folder)| folder.rules.own_site.as_deref());
@@ -44,7 +47,53 @@ pub fn url(layout: &Layout, path: &str, facts: Option<&Facts>) -> String {
             layout.base
         ),
     };
-    root + &percent::encode(&route(layout, path, facts))
+    Some(root + &percent::encode(&route(layout, path, facts)))
+}
+
+/// Otherwise [`route`] is only a guess, which must not be shown or linked to.
+pub fn is_known(layout: &Layout, path: &str, facts: &Facts) -> bool {
+    let Some((post, folder)) = layout.post_at(path) else {
+        return true;
+    };
+    let generator = layout.generator;
+    let rules = &in_stated_language(layout, folder, facts).rules;
+    let stated = facts.url.as_deref();
+    if stated.is_some_and(|url| generator.stated_address(url, rules).is_some()) {
+        return true;
+    }
+    let needs_a_date = regex!(r":(i_|short_)?(year|month|day)").is_match(&rules.address_pattern);
+    let day_in_name = dates::split_dated_name(paths::file_name(post.name_without_index())).0;
+    let date = facts
+        .date
+        .as_deref()
+        .or(day_in_name)
+        .filter(|_| needs_a_date);
+    if rules.has_computed_addresses || needs_a_date && date.is_none() {
+        return false;
+    }
+    !generator.leaves_address_to_the_build(&AddressDoubts {
+        rules,
+        title: &facts.title,
+        has_slug: facts.slug.is_some(),
+        unread: stated,
+        has_two_days: date.is_some_and(|date| has_two_days(layout, date)),
+    })
+}
+
+/// What a tag calls the post, on a generator that has such tags.
+pub fn tag_name(layout: &Layout, path: &str, facts: Option<&Facts>) -> Option<String> {
+    if !layout.generator.has_post_tags() {
+        return None;
+    }
+    let (post, folder) = layout.post_at(path)?;
+    let unknown = Facts::default();
+    Some(filled(
+        layout,
+        &post,
+        folder,
+        ":title",
+        facts.unwrap_or(&unknown),
+    ))
 }
 
 /// The page's address below the site's base, not encoded.
@@ -146,9 +195,34 @@ fn post_route(
     facts: &Facts,
 ) -> String {
     let generator = layout.generator;
+    let route = filled(layout, post, folder, pattern, facts);
+    let has_an_ending = route.ends_with('/') || route.ends_with(".html");
+    if has_an_ending || folder.has_given_address && !generator.links_to_source_files() {
+        return route;
+    }
+    let is_an_index = post.is_bundle() && generator.links_to_source_files();
+    format!(
+        "{route}{}",
+        if is_an_index {
+            "/"
+        } else {
+            layout.outline.post_ending
+        }
+    )
+}
+
+fn filled(
+    layout: &Layout,
+    post: &PostId,
+    folder: &SectionFolder,
+    pattern: &str,
+    facts: &Facts,
+) -> String {
+    let generator = layout.generator;
     let name = post.name_without_index();
     let (day_in_name, undated) = dates::split_dated_name(paths::file_name(name));
     let names = PostNames {
+        path: &folder.path_of(post),
         folder: paths::parent(name),
         file: if folder.rules.has_dated_names {
             undated
@@ -179,20 +253,9 @@ fn post_route(
         None => generator.placeholder_value(&found[1], &names),
     };
     // Braces end a placeholder that a letter follows.
-    let route = regex!(r":([a-z]+(?:_[a-z]+)*)(?:\{\})?").replace_all(pattern, fill);
-    let has_an_ending = route.ends_with('/') || route.ends_with(".html");
-    if has_an_ending || folder.has_given_address && !generator.links_to_source_files() {
-        return route.into_owned();
-    }
-    let is_an_index = post.is_bundle() && generator.links_to_source_files();
-    format!(
-        "{route}{}",
-        if is_an_index {
-            "/"
-        } else {
-            layout.outline.post_ending
-        }
-    )
+    regex!(r":([a-z]+(?:_[a-z]+)*)(?:\{\})?")
+        .replace_all(pattern, fill)
+        .into_owned()
 }
 
 fn has_two_days(layout: &Layout, written: &str) -> bool {

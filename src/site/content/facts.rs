@@ -17,10 +17,12 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 
 /// Raised whenever [`Facts::of`] learns something new, so that stored facts are taken again.
-pub const EDITION: u32 = 3;
+pub const EDITION: u32 = 4;
 /// Marks a template tag's argument among the links.
 pub const TEMPLATE_MARK: &str = "template:";
 
+/// Marks the name or title that a tag calls a post by.
+pub const POST_NAME_MARK: &str = "post-name:";
 /// Larger files are generated, not written.
 const SOURCE_FILE_BYTES: u64 = 300_000;
 
@@ -183,10 +185,10 @@ fn own_links(body: &str, origin: Option<&str>) -> BTreeSet<String> {
         if link.target.starts_with('#') || !may_be_on(origin, &link.target) {
             continue;
         }
-        let mark = if link.form == Form::Template {
-            TEMPLATE_MARK
-        } else {
-            ""
+        let mark = match link.form {
+            Form::Template => TEMPLATE_MARK,
+            Form::PostName => POST_NAME_MARK,
+            _ => "",
         };
         targets.insert(format!("{mark}{}", link.target));
     }

@@ -202,6 +202,14 @@ impl Post {
         self.files.iter().all(|file| file.is_hidden(site))
     }
 
+    /// Of the languages that are on the site.
+    pub fn urls(&self, site: &Site) -> Vec<(Language, Option<String>)> {
+        let shown = self.files.iter().filter(|file| !file.is_hidden(site));
+        shown
+            .map(|file| (file.language.clone(), site.url(&file.path)))
+            .collect()
+    }
+
     /// Where the generator adds the language to every address, the rest of the address is the post's identity.
     fn identity(&self, site: &Site) -> Option<String> {
         let path = &self.files[0].path;

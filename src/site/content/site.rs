@@ -127,8 +127,8 @@ impl Site {
         self.facts.as_ref()?.get(self.tree.id(path)?)
     }
 
-    /// The full address when the site's origin is known, and otherwise its path.
-    pub fn url(&self, path: &str) -> String {
+    /// The full address when the site's origin is known, and otherwise its path. `None` if only the build knows it.
+    pub fn url(&self, path: &str) -> Option<String> {
         addresses::url(&self.layout, path, self.facts(path))
     }
 

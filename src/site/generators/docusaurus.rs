@@ -80,6 +80,10 @@ impl Generator for Docusaurus {
         true
     }
 
+    fn falls_back_on_sources(&self) -> bool {
+        true
+    }
+
     fn move_live_syntax(&self, piece: &str, from: &str, to: &str) -> Moving {
         mdx::move_imports(piece, from, to)
     }

@@ -2,7 +2,7 @@
 
 mod reading;
 
-use super::generator::{Generator, NewAddress, PostNames};
+use super::generator::{AddressDoubts, Generator, NewAddress, PostNames};
 use super::outline::{Outline, Reading};
 use super::place::Rules;
 use super::project::{Files, Project};
@@ -12,7 +12,6 @@ use crate::site::text::prose::{BoldRepair, Prose};
 use crate::site::text::syntax::{CodeSpan, Syntax};
 use crate::site::text::{dates, escapes};
 use regex::{Regex, regex};
-use unicode_normalization::UnicodeNormalization;
 
 pub static WITH_TEMPLATES: Eleventy = Eleventy {
     runs_templates: true,
@@ -62,6 +61,13 @@ impl Generator for Eleventy {
 
     fn stated_address(&self, stated: &str, _: &Rules) -> Option<String> {
         (!stated.contains('{')).then(|| format!("/{}", stated.trim_end_matches("index.html")))
+    }
+
+    /// Its `slugify` spells other letters, and `&`, from tables of its own.
+    fn leaves_address_to_the_build(&self, doubts: &AddressDoubts) -> bool {
+        let has_a_plain_title = doubts.title.is_ascii() && !doubts.title.contains('&');
+        doubts.unread.is_some()
+            || doubts.rules.address_pattern.contains(":title") && !has_a_plain_title
     }
 
     fn address_key(&self, new: &NewAddress) -> Option<(&'static str, String)> {
@@ -156,14 +162,9 @@ impl Syntax for Eleventy {
     }
 }
 
-/// Eleventy's `slugify` drops what it cannot spell in ASCII, Korean and Japanese included.
 fn ascii_slug(title: &str) -> String {
-    let letters: String = title
-        .nfd()
-        .filter(|letter| letter.is_ascii() && *letter != '\'')
-        .collect();
     regex!(r"[^A-Za-z0-9]+")
-        .replace_all(&letters, "-")
+        .replace_all(&title.replace('\'', ""), "-")
         .trim_matches('-')
         .to_lowercase()
 }

@@ -4,13 +4,15 @@ use super::outline::{Outline, Reading};
 use super::place::Rules;
 use super::project::{Files, Project};
 use crate::site::problem::Problem;
-use crate::site::text::links::{Form, Link};
+use crate::site::text::links::Link;
 use crate::site::text::syntax::Syntax;
 use regex::Regex;
 use std::collections::BTreeMap;
 
 /// What a post's address can be made from.
 pub struct PostNames<'a> {
+    /// In the repository.
+    pub path: &'a str,
     /// Inside the section's own.
     pub folder: &'a str,
     /// Without its date and extension.
@@ -21,6 +23,17 @@ pub struct PostNames<'a> {
     pub slug: Option<&'a str>,
     pub categories: &'a [String],
     pub rules: &'a Rules,
+}
+
+/// What a post has that may leave its address to the build.
+pub struct AddressDoubts<'a> {
+    pub rules: &'a Rules,
+    pub title: &'a str,
+    pub has_slug: bool,
+    /// Its `url` or `permalink`, where that could not be read as an address.
+    pub unread: Option<&'a str>,
+    /// Its date falls on another day in UTC.
+    pub has_two_days: bool,
 }
 
 /// A new page, before its address is settled.
@@ -115,6 +128,10 @@ pub trait Generator: Syntax {
         None
     }
 
+    fn leaves_address_to_the_build(&self, _doubts: &AddressDoubts) -> bool {
+        false
+    }
+
     /// The front-matter key and value that tie a page to its address, where it would otherwise drift or clash.
     fn address_key(&self, _new: &NewAddress) -> Option<(&'static str, String)> {
         None
@@ -138,11 +155,21 @@ pub trait Generator: Syntax {
 
     /// Whether the build fails if this link is dead. Other links may well lead to what only the theme makes.
     fn build_checks(&self, link: &Link) -> bool {
-        link.form == Form::Template
+        link.is_tag()
     }
 
     /// Whether a link to an address fails the build unless a page has exactly that one.
     fn checks_addresses(&self) -> bool {
+        false
+    }
+
+    /// Whether a tag can call a post by its title, or by the name that `:title` stands for in an address.
+    fn has_post_tags(&self) -> bool {
+        false
+    }
+
+    /// Whether a language is built from its translations, and from the source of each page that has none.
+    fn falls_back_on_sources(&self) -> bool {
         false
     }
 
@@ -165,10 +192,6 @@ pub trait Generator: Syntax {
 
     /// Whether a tag such as `posts` is what puts a post in the site's lists.
     fn lists_by_tag(&self) -> bool {
-        false
-    }
-
-    fn hides_future_posts(&self) -> bool {
         false
     }
 }

@@ -2,7 +2,7 @@
 
 mod reading;
 
-use super::generator::{Generator, Moving, NewAddress, PostNames};
+use super::generator::{AddressDoubts, Generator, Moving, NewAddress, PostNames};
 use super::outline::Reading;
 use super::place::Rules;
 use super::project::{Files, Project};
@@ -59,9 +59,9 @@ impl Generator for Hexo {
                 .collect::<Vec<_>>()
                 .join("/"),
             "post_title" => slug(names.title).to_lowercase(),
-            "name" => names.file.to_owned(),
+            "name" => paths::file_name(&name_of(names)).to_owned(),
             "abbrlink" | "slug" if let Some(stated) = names.slug => stated.to_owned(),
-            _ => paths::join(&[names.folder, names.file]),
+            _ => name_of(names),
         }
     }
 
@@ -69,18 +69,25 @@ impl Generator for Hexo {
         Some(format!("/{stated}"))
     }
 
+    fn leaves_address_to_the_build(&self, doubts: &AddressDoubts) -> bool {
+        let lacks_its_abbrlink =
+            doubts.rules.address_pattern.contains(":abbrlink") && !doubts.has_slug;
+        lacks_its_abbrlink || doubts.has_two_days && has_a_day(doubts.rules)
+    }
+
     /// Hexo takes the day for an address in the zone of the machine that builds, which cannot be known.
     fn address_key(&self, new: &NewAddress) -> Option<(&'static str, String)> {
-        let pattern = &new.rules.address_pattern;
-        if pattern.contains(":abbrlink") {
+        let may_drift = new.has_two_days && has_a_day(new.rules);
+        let is_stated = may_drift || new.rules.stated_pattern.is_some();
+        if new.rules.address_pattern.contains(":abbrlink") && !is_stated {
             let name = BlobId::of(format!("{}/{}", new.rules.prefix, new.file));
             return Some(("abbrlink", name.prefix(ABBRLINK_DIGITS).to_owned()));
         }
-        let may_drift = new.has_two_days && regex!(r":(i_)?(year|month|day)").is_match(pattern);
-        if may_drift || new.rules.stated_pattern.is_some() {
-            return Some(("permalink", new.address.trim_start_matches('/').to_owned()));
-        }
-        None
+        is_stated.then(|| ("permalink", new.address.trim_start_matches('/').to_owned()))
+    }
+
+    fn has_post_tags(&self) -> bool {
+        true
     }
 
     /// `asset_img` looks only in the folder of the post that it stands in.
@@ -195,6 +202,29 @@ impl Syntax for Hexo {
                            | \{%\s*code(block)?\b .*? \{%\s*endcode(block)?\s*%\}
                            | \{%\s*mermaid\b .*? \{%\s*endmermaid\s*%\} )"
         ))
+    }
+}
+
+fn has_a_day(rules: &Rules) -> bool {
+    regex!(r":(i_)?(year|month|day)").is_match(&rules.address_pattern)
+}
+
+/// A path that `new_post_name` does not describe becomes one name, its folders included.
+fn name_of(names: &PostNames) -> String {
+    let folder = format!("{}/", reading::POSTS_FOLDER);
+    let inside = names
+        .path
+        .split_once(&folder)
+        .map_or(names.path, |(_, inside)| inside);
+    let stem = paths::stem(inside);
+    let found = names
+        .rules
+        .name_in_path
+        .as_ref()
+        .and_then(|pattern| pattern.captures(stem));
+    match found.and_then(|found| found.name("title")) {
+        Some(title) => title.as_str().to_owned(),
+        None => slug(stem),
     }
 }
 

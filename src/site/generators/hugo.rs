@@ -157,10 +157,6 @@ impl Generator for Hugo {
             "params",
         ]
     }
-
-    fn hides_future_posts(&self) -> bool {
-        true
-    }
 }
 
 impl Syntax for Hugo {

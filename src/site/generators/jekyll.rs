@@ -109,10 +109,6 @@ impl Generator for Jekyll {
     fn unsafe_keys(&self) -> &'static [&'static str] {
         &["redirect_from", "redirect_to", "render_with_liquid"]
     }
-
-    fn hides_future_posts(&self) -> bool {
-        true
-    }
 }
 
 impl Syntax for Jekyll {

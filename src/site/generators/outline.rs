@@ -75,6 +75,7 @@ pub struct Outline {
     pub completes_links: bool,
     /// A folder that is named after a post holds its files, which are served below its address.
     pub has_asset_folders: bool,
+    pub hides_future_posts: bool,
     pub runs_no_templates: bool,
     pub drops_raw_html: bool,
     pub math: Math,

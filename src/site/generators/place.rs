@@ -3,6 +3,7 @@
 use super::path_rules::PathRules;
 use super::schema::Schema;
 use crate::site::text::language::Language;
+use regex::Regex;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct SiteLanguage {
@@ -120,6 +121,10 @@ pub struct Rules {
     pub adds_prefix: bool,
     /// For a new page to state, where the site's own pattern would not pair the languages or tell them apart.
     pub stated_pattern: Option<String>,
+    /// The site's own pattern has something that only the build knows.
+    pub has_computed_addresses: bool,
+    /// Reads a post's name, as the group `title`, out of its path in the folder of posts.
+    pub name_in_path: Option<Regex>,
     /// Of a post that names none.
     pub default_categories: Vec<String>,
     /// Whether an address keeps the capitals of a name, and loses its accents.

@@ -28,14 +28,14 @@ impl Pruner<'_> {
                 continue;
             }
             match self.routes.follow(self.path, &link) {
-                Target::Misspelled(meant) => {
+                Target::Misspelled(meant) if self.routes.can_spell(&meant) => {
                     let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
                     edits.replace(
                         link.target_span.clone(),
                         self.routes.spell(self.path, &meant) + fragment,
                     );
                 }
-                Target::Dead => {
+                Target::Misspelled(_) | Target::Dead => {
                     link.turn_into_text(text, &mut edits);
                     dead.insert(link.target);
                 }

@@ -14,6 +14,11 @@ pub struct PublishedPages {
     pub by_name: HashMap<String, String>,
     /// Posts alone, under the words of their names and of their titles.
     pub by_words: HashMap<String, BTreeSet<String>>,
+    /// Posts, exactly as a tag calls them.
+    pub by_tag_name: HashMap<String, String>,
+    pub by_title: HashMap<String, String>,
+    /// Some post is missing from `by_address`.
+    pub has_unknown_addresses: bool,
 }
 
 impl PublishedPages {
@@ -25,10 +30,22 @@ impl PublishedPages {
                 self.by_words.entry(words).or_default().insert(path.into());
             }
         }
+        if let Some(name) = addresses::tag_name(layout, path, facts) {
+            self.by_tag_name.entry(name).or_insert(path.into());
+            if let Some(facts) = facts {
+                self.by_title
+                    .entry(facts.title.clone())
+                    .or_insert(path.into());
+            }
+        }
         let file = common_spelling(path);
         self.by_name
             .insert(paths::file_name(&file).to_owned(), path.into());
         self.by_file.insert(file, path.into());
+        if facts.is_some_and(|facts| !addresses::is_known(layout, path, facts)) {
+            self.has_unknown_addresses = true;
+            return;
+        }
         let address = addresses::route(layout, path, facts);
         self.by_address
             .insert(common_spelling(&address), path.into());

@@ -62,7 +62,7 @@ impl<'a> Relinker<'a> {
     pub fn carry_over(&self, text: &str) -> String {
         let mut edits = Edits::default();
         for link in prune::links_outside_code(text, self.dialect()) {
-            if link.form == Form::Template || self.spared.contains(&link.target) {
+            if link.is_tag() || self.spared.contains(&link.target) {
                 continue;
             }
             if let Some(target) = self.respelled(&link)
@@ -143,9 +143,11 @@ impl<'a> Relinker<'a> {
             moved.as_ref()?;
             address.replace(' ', "%20")
         } else if link.form == Form::Auto {
-            self.routes.site.url(&local)
-        } else {
+            self.routes.site.url(&local)?
+        } else if self.routes.can_spell(&local) {
             self.routes.spell(self.path, &local)
+        } else {
+            return None;
         };
         Some(with_fragment(
             &address,
@@ -156,7 +158,13 @@ impl<'a> Relinker<'a> {
     /// The same page in this page's language, where there is one.
     fn localised(&self, meant: &str) -> String {
         match in_language(&self.routes.site.layout, meant, self.language) {
-            Some(local) if self.origin != self.path && self.routes.is_published(&local) => local,
+            Some(local)
+                if self.origin != self.path
+                    && self.routes.is_published(&local)
+                    && self.routes.can_spell(&local) =>
+            {
+                local
+            }
             _ => meant.to_owned(),
         }
     }

@@ -31,11 +31,13 @@ impl Repointer<'_> {
                 continue;
             }
             let written = &text[link.target_span.clone()];
-            let respelled = self.with_new_name(new_path, &link, written, &old_target);
-            edits.replace(
-                link.target_span.clone(),
-                respelled.unwrap_or_else(|| self.spelled(new_path, &link, target)),
-            );
+            let respelled = self
+                .with_new_name(new_path, &link, written, &old_target)
+                .or_else(|| self.spelled(new_path, &link, target));
+            match respelled {
+                Some(respelled) => edits.replace(link.target_span.clone(), respelled),
+                None => link.turn_into_text(text, &mut edits),
+            }
         }
         edits.apply(text)
     }
@@ -52,6 +54,9 @@ impl Repointer<'_> {
         written: &str,
         old_target: &str,
     ) -> Option<String> {
+        if link.form == Form::PostName {
+            return None;
+        }
         let target = self.new_path(old_target);
         let layout = &self.after.site.layout;
         let (old, _) = layout.post_at(old_target)?;
@@ -79,17 +84,19 @@ impl Repointer<'_> {
         None
     }
 
-    fn spelled(&self, from: &str, link: &Link, target: &str) -> String {
-        let is_full = link.form == Form::Auto || link.target.contains("://");
-        let address = if is_full && paths::is_markdown(target) {
-            self.after.url(target)
-        } else {
-            self.after.spell(from, target)
-        };
-        match link.address_and_fragment() {
-            (_, "") => address,
-            (_, fragment) => format!("{address}#{fragment}"),
+    /// `None` where only the build knows the target's address.
+    fn spelled(&self, from: &str, link: &Link, target: &str) -> Option<String> {
+        let fragment = link.target.find('#').map_or("", |at| &link.target[at..]);
+        if link.form == Form::PostName {
+            return Some(format!("\"{}{fragment}\"", self.after.tag_name(target)?));
         }
+        let is_full = link.form == Form::Auto || link.target.contains("://");
+        if is_full && paths::is_markdown(target) {
+            return Some(self.after.url(target)? + fragment);
+        }
+        self.after
+            .can_spell(target)
+            .then(|| self.after.spell(from, target) + fragment)
     }
 }
 

@@ -1,10 +1,14 @@
 //! What a link leads to, in the tree as it will be after a change.
 
+mod files;
+mod spelling;
+mod tags;
+mod unanswered;
+
 use super::published_pages::{PublishedPages, common_spelling, words_of};
 use crate::site::content::addresses;
-use crate::site::content::facts::{Facts, TEMPLATE_MARK};
+use crate::site::content::facts::{Facts, POST_NAME_MARK, TEMPLATE_MARK};
 use crate::site::content::site::Site;
-use crate::site::generators::outline::ImageAddresses;
 use crate::site::paths;
 use crate::site::text::links::{Form, Link};
 use crate::site::text::{percent, shield};
@@ -12,12 +16,14 @@ use crate::site::tree::{Change, Changes};
 use regex::regex;
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 pub struct Routes<'a> {
     pub site: &'a Site,
     changes: &'a Changes,
     /// Built on first need: most posts link to nothing on their own site.
     pages: OnceCell<PublishedPages>,
+    linked_addresses: OnceCell<HashSet<String>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +51,7 @@ impl<'a> Routes<'a> {
             site,
             changes,
             pages: OnceCell::new(),
+            linked_addresses: OnceCell::new(),
         }
     }
 
@@ -79,56 +86,23 @@ impl<'a> Routes<'a> {
     pub fn follow(&self, from: &str, link: &Link) -> Target {
         match link.form {
             Form::Template => self.follow_template(from, &link.target),
+            Form::PostName => self.follow_post_name(&link.target),
             _ => self.follow_address(from, &link.target, link.is_image),
         }
     }
 
     /// The file that a target leads to, as [`Facts`] records targets.
     pub fn follow_recorded(&self, from: &str, target: &str) -> Option<String> {
+        if let Some(name) = target.strip_prefix(POST_NAME_MARK) {
+            return self.follow_post_name(name).into_path();
+        }
         match target.strip_prefix(TEMPLATE_MARK) {
             Some(argument) => self.follow_template(from, argument).into_path(),
             None => self.follow_address(from, target, false).into_path(),
         }
     }
 
-    /// The link from one file to another that this generator resolves.
-    pub fn spell(&self, from: &str, to: &str) -> String {
-        let layout = &self.site.layout;
-        let links_to_files = layout.generator.links_to_source_files();
-        if paths::is_markdown(to) && layout.outline.completes_links {
-            let route = self.route(to);
-            let added = layout
-                .post_at(to)
-                .map(|(_, folder)| &folder.rules)
-                .filter(|rules| rules.adds_prefix);
-            let inside = added.and_then(|rules| route.strip_prefix(&format!("/{}/", rules.prefix)));
-            return percent::encode(&inside.map_or(route.clone(), |inside| format!("/{inside}")));
-        }
-        if paths::is_markdown(to) && !links_to_files {
-            return format!("{}{}", layout.base, percent::encode(&self.route(to)));
-        }
-        if let Some(address) = self.address_of_asset(to) {
-            return percent::encode(&address);
-        }
-        if !paths::is_markdown(to)
-            && let Some(served) = paths::inside(to, layout.static_folder())
-        {
-            let lead = match layout.outline.image_addresses {
-                ImageAddresses::WithBase => layout.base.clone(),
-                ImageAddresses::WithoutBase => String::new(),
-                ImageAddresses::Full => layout.origin.clone().unwrap_or_default() + &layout.base,
-            };
-            return format!("{lead}/{}", percent::encode(served));
-        }
-        for bundle in self.shared_bundles(from) {
-            if let Some(name) = paths::inside(to, &bundle) {
-                return percent::encode(name);
-            }
-        }
-        percent::encode(&paths::relative(from, to))
-    }
-
-    pub fn url(&self, path: &str) -> String {
+    pub fn url(&self, path: &str) -> Option<String> {
         addresses::url(&self.site.layout, path, self.facts(path).as_deref())
     }
 
@@ -159,97 +133,8 @@ impl<'a> Routes<'a> {
             // The generator passes a full address on as it is.
             Some(Target::Misspelled(path)) if on_own_origin.is_some() => Target::Live(path),
             Some(target) => target,
-            None if on_own_origin.is_none() && (is_image || self.is_checkable(&path)) => {
-                Target::Dead
-            }
+            None if on_own_origin.is_none() && (is_image || self.is_dead(&path)) => Target::Dead,
             None => Target::Elsewhere,
-        }
-    }
-
-    /// An image or a download.
-    fn file(&self, from: &str, path: &str) -> Option<Target> {
-        let layout = &self.site.layout;
-        let outline = &layout.outline;
-        let mut candidates = Vec::new();
-        if path.starts_with('/') {
-            let in_folder = |folder: &String| paths::join(&[folder, self.below_base(path)]);
-            candidates.extend(outline.served.iter().map(in_folder));
-        } else {
-            candidates.push(paths::join(&[paths::parent(from), path]));
-            let bundles = self.shared_bundles(from);
-            candidates.extend(bundles.iter().map(|bundle| paths::join(&[bundle, path])));
-            candidates.extend(
-                outline
-                    .aliases
-                    .iter()
-                    .filter_map(|alias| alias.expand(path)),
-            );
-        }
-        candidates.extend(self.asset_at(from, path));
-        let file = candidates
-            .into_iter()
-            .find(|file| !paths::is_markdown(file) && self.exists(file))?;
-        let repeats_base =
-            layout.generator.links_to_source_files() && self.below_base(path) != path;
-        Some(if repeats_base {
-            Target::Misspelled(file)
-        } else {
-            Target::Live(file)
-        })
-    }
-
-    /// The file that a link would name in a post's own folder, on a site that has those.
-    fn asset_at(&self, from: &str, path: &str) -> Option<String> {
-        if !self.site.layout.outline.has_asset_folders {
-            return None;
-        }
-        if !path.starts_with('/') {
-            return Some(paths::join(&[paths::stem(from), path]));
-        }
-        let address = common_spelling(paths::parent(self.below_base(path)));
-        let post = self.pages().by_address.get(&address)?;
-        Some(paths::join(&[paths::stem(post), paths::file_name(path)]))
-    }
-
-    fn address_of_asset(&self, file: &str) -> Option<String> {
-        let layout = &self.site.layout;
-        let post = format!("{}.md", paths::parent(file));
-        if !layout.outline.has_asset_folders || !self.exists(&post) || !layout.is_post(&post) {
-            return None;
-        }
-        let route = self.route(&post);
-        let folder = route.trim_end_matches(".html").trim_end_matches('/');
-        Some(format!("{folder}/{}", paths::file_name(file)))
-    }
-
-    /// The folder of a bundle in each language, where the generator treats them as one.
-    fn shared_bundles(&self, page: &str) -> Vec<String> {
-        let layout = &self.site.layout;
-        match layout.post_at(page) {
-            Some((post, _)) if post.is_bundle() && layout.generator.shares_bundles() => {
-                let folders = layout.folders_of(&post.section);
-                folders
-                    .map(|folder| paths::join(&[&folder.path, post.name_without_index()]))
-                    .collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// In the folder for photos, or else the only one in a served folder.
-    fn image_of_the_same_name(&self, path: &str) -> Option<Target> {
-        let layout = &self.site.layout;
-        let name = paths::file_name(path);
-        let usual = paths::join(&[&layout.images, name]);
-        if self.exists(&usual) {
-            return Some(Target::Misspelled(usual));
-        }
-        let served = self.site.tree.under(layout.static_folder());
-        let mut matching =
-            served.filter(|file| paths::file_name(file) == name && self.exists(file));
-        match (matching.next(), matching.next()) {
-            (Some(only), None) if path == name => Some(Target::Misspelled(only.into())),
-            _ => None,
         }
     }
 
@@ -310,9 +195,21 @@ impl<'a> Routes<'a> {
                 Target::Misspelled(page)
             });
         }
-        let beside = self.in_own_language(from, &paths::join(&[folder, path]));
-        let page = beside
-            .or_else(|| self.in_own_language(from, &paths::join(&[&layout.outline.content, path])))
+        let mut files = vec![
+            paths::join(&[folder, path]),
+            paths::join(&[&layout.outline.content, path]),
+        ];
+        if paths::is_markdown(path) {
+            let aliases = &layout.outline.aliases;
+            files.extend(aliases.iter().filter_map(|alias| alias.expand(path)));
+            if let Some((post, _)) = layout.post_at(from) {
+                let folders = layout.folders_of(&post.section);
+                files.extend(folders.map(|folder| paths::join(&[&folder.path, path])));
+            }
+        }
+        let page = files
+            .iter()
+            .find_map(|file| self.in_own_language(from, file))
             .or_else(|| self.post_called(from, path))?;
         Some(Target::Misspelled(page.into()))
     }
@@ -329,56 +226,6 @@ impl<'a> Routes<'a> {
         } else {
             None
         }
-    }
-
-    fn follow_template(&self, from: &str, argument: &str) -> Target {
-        let path = argument.split('#').next().unwrap_or_default();
-        if path.is_empty() || !self.has_template_tags() {
-            return Target::Elsewhere;
-        }
-        if let Some(page) = self.page_for_template(from, path) {
-            return Target::Live(page.into());
-        }
-        if let Some(file) = self.file(from, &format!("/{path}")) {
-            return file;
-        }
-        let names_a_file = paths::is_markdown(path) || regex!(r"\d{4}-\d\d-\d\d-").is_match(path);
-        if names_a_file {
-            Target::Dead
-        } else {
-            Target::Elsewhere
-        }
-    }
-
-    /// A tag can name a page by a path from any of several folders, by its address, or by its file's name alone.
-    fn page_for_template(&self, from: &str, path: &str) -> Option<&str> {
-        let layout = &self.site.layout;
-        let language_root = layout
-            .post_at(from)
-            .map_or("", |(_, folder)| paths::parent(&folder.path));
-        let posts = paths::join(&[
-            &layout.outline.content,
-            paths::parent(path),
-            layout.generator.posts_folder(),
-        ]);
-        let candidates = [
-            paths::join(&[paths::parent(from), path]),
-            paths::join(&[&layout.outline.content, path]),
-            paths::join(&[language_root, path]),
-            paths::join(&[&posts, paths::file_name(path)]),
-        ];
-        if let Some(page) = candidates
-            .iter()
-            .find_map(|file| self.in_own_language(from, file))
-        {
-            return Some(page);
-        }
-        let spelling = common_spelling(path);
-        if let Some(page) = self.pages().by_address.get(&spelling) {
-            return Some(page);
-        }
-        let page = self.pages().by_name.get(&spelling)?;
-        Some(self.in_own_language(from, page).unwrap_or(page))
     }
 
     /// Where languages differ by suffix, a link without one means the reader's language.
@@ -403,39 +250,6 @@ impl<'a> Routes<'a> {
             .iter()
             .find_map(|spelling| self.pages().by_file.get(spelling))?;
         Some(page)
-    }
-
-    /// Tags, feeds and the like have no file, so an address that leads nowhere is not always dead.
-    fn is_checkable(&self, path: &str) -> bool {
-        if self.site.layout.generator.checks_addresses() {
-            return true;
-        }
-        let path = self.below_base(path);
-        if regex!(r"^/.*\.(xml|json|txt)$").is_match(path) {
-            return false;
-        }
-        let names_a_file =
-            self.site.layout.generator.links_to_source_files() || paths::is_markdown(path);
-        names_a_file || !path.starts_with('/') || self.is_where_posts_are(path)
-    }
-
-    fn is_where_posts_are(&self, address: &str) -> bool {
-        let address = paths::join(&[address]);
-        for folder in &self.site.layout.folders {
-            let fixed_start = paths::join(&[folder
-                .rules
-                .address_pattern
-                .split(':')
-                .next()
-                .unwrap_or_default()]);
-            if !fixed_start.is_empty()
-                && let Some(rest) = paths::inside(&address, &fixed_start)
-                && !regex!(r"^(page/|tags?/|\d+$)").is_match(rest)
-            {
-                return true;
-            }
-        }
-        false
     }
 
     fn has_template_tags(&self) -> bool {

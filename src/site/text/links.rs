@@ -1,35 +1,15 @@
 //! Finding the links and images of a page, in every spelling.
 
-use super::edits::Edits;
+mod link;
+mod tags;
+
+pub use link::{Form, Link};
+
 use super::html::{self, HtmlTag};
 use super::markdown;
 use super::spans::{self, Span};
 use pulldown_cmark::{CowStr, Event, LinkType, Tag, TagEnd};
 use regex::regex;
-
-#[derive(Debug, Clone)]
-pub struct Link {
-    pub form: Form,
-    pub is_image: bool,
-    pub span: Span,
-    /// What remains when the link is turned into text.
-    pub text: Span,
-    pub target: String,
-    /// Where the target is written: for a reference, in its definition.
-    pub target_span: Span,
-    pub definition: Option<Span>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Inline,
-    Reference,
-    /// `<https://example.com>`.
-    Auto,
-    Html,
-    /// Through a tag such as `ref` or `post_url`, which fails the build when the target is gone.
-    Template,
-}
 
 /// A Markdown link whose end has not been read yet.
 struct Opening<'a> {
@@ -42,7 +22,7 @@ struct Opening<'a> {
 
 /// In source order.
 pub fn find(page: &str) -> Vec<Link> {
-    let (masked, templates) = mask_templates(page);
+    let (masked, tags) = tags::mask(page);
     let mut links = written_links(&masked);
     for link in &mut links {
         let written = &page[link.target_span.clone()];
@@ -51,77 +31,28 @@ pub fn find(page: &str) -> Vec<Link> {
             link.target = without_variables.trim_matches(['<', '>']).to_owned();
         }
     }
-    for (span, target) in templates {
-        add_template(&mut links, span, target);
+    for tag in tags {
+        add_tag(&mut links, tag);
     }
     links.sort_by_key(|link| link.span.start);
     links
 }
 
-impl Link {
-    pub fn turn_into_text(&self, page: &str, edits: &mut Edits) {
-        if self.form == Form::Auto {
-            edits.replace(self.span.clone(), markdown::code_span(&self.target));
-            return;
-        }
-        edits.remove(self.span.start..self.text.start);
-        edits.remove(self.text.end..self.span.end);
-        if let Some(definition) = &self.definition {
-            edits.remove(spans::whole_lines(page, definition));
-        }
-    }
-
-    /// The target before its `#`, and after it.
-    pub fn address_and_fragment(&self) -> (&str, &str) {
-        self.target.split_once('#').unwrap_or((&self.target, ""))
-    }
-}
-
-/// Template tags hold spaces and quotes, so they are blotted out, at the same length, before parsing.
-///
-/// Every generator's tags are known here, since a page's links are remembered by its content alone.
-fn mask_templates(page: &str) -> (String, Vec<(Span, String)>) {
-    let tag = regex!(
-        r#"(?x) \{\{[<%]\s*(?:rel)?ref\s+(?:path=)?(?:["`]([^"`\n]+)["`]|([^\s"]+))[^}\n]*[>%]\}\}
-          | \{%-?\s*(?:post_url|link)\s+([^%\n]+?)\s*-?%\}
-          | \{\{\s*["']([^"'{\n]+)["']\s*\|\s*(?:relative|absolute)_url\s*\}\}
-          | \{\{\s*site\.(?:base)?url\s*\}\}"#
-    );
-    let shown_as_text = spans::matches(regex!(r"(?s)\{%-?\s*raw\s*-?%\}.*?endraw"), page);
-    let mut edits = Edits::default();
-    let mut templates = Vec::new();
-    for found in tag.captures_iter(page) {
-        let span = found.get_match().range();
-        edits.replace(span.clone(), "x".repeat(span.len()));
-        if let Some(target) = spans::first_group(&found)
-            && spans::span_at(&shown_as_text, span.start).is_none()
-        {
-            templates.push((span, target.as_str().to_owned()));
-        }
-    }
-    (edits.apply(page), templates)
-}
-
-/// The tag is the target of the links that hold it, or else a link by itself.
-fn add_template(links: &mut Vec<Link>, span: Span, target: String) {
+/// A tag is the target of the links that hold it, or else a link by itself.
+fn add_tag(links: &mut Vec<Link>, tag: Link) {
     let mut is_held = false;
     for link in links.iter_mut() {
-        if link.target_span.contains(&span.start) {
-            link.form = Form::Template;
-            link.target.clone_from(&target);
+        if link.target_span.contains(&tag.span.start) {
+            link.form = tag.form;
+            link.target.clone_from(&tag.target);
+            if tag.form == Form::PostName {
+                link.target_span = tag.target_span.clone();
+            }
             is_held = true;
         }
     }
     if !is_held {
-        links.push(Link {
-            form: Form::Template,
-            is_image: false,
-            text: span.start..span.start,
-            target,
-            target_span: span.clone(),
-            definition: None,
-            span,
-        });
+        links.push(tag);
     }
 }
 
@@ -300,6 +231,9 @@ mod tests {
                 "",
             ),
             ("[a]({{< ref \"x.md\" >}})", Form::Template, "x.md", "a"),
+            ("{% post_link x 'A b' false %}", Form::PostName, "x", "A b"),
+            ("{% post_link \"A b\" %}", Form::PostName, "A b", "A b"),
+            ("[a]({% post_path x %})", Form::PostName, "x", "a"),
             ("[a]({{ site.baseurl }}/x)", Form::Inline, "/x", "a"),
         ];
         for (page, form, target, text) in cases {

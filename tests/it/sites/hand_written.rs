@@ -168,6 +168,8 @@ date: 2021-01-01 12:00:00
 ---
 {% post_link first %} 에 이어서 쓴다.
 
+{% post_link 지울-글 하나 %} 와 {% post_link "옮길 글" 둘 %} 와 {% post_link 옮길-글 셋 %} 이다.
+
 <!-- more -->
 
 ![그림](a.png)
@@ -217,6 +219,14 @@ run: ${{ matrix.os }}
 
 pub const DOCUSAURUS: HandWritten = HandWritten {
     files: &[
+        (
+            "blog/linking.md",
+            "---\ntitle: 파일로 잇는 글\ndate: 2021-01-02\n---\n[첫 글](./first.md)이다.\n",
+        ),
+        (
+            "i18n/en/docusaurus-plugin-content-blog/linking.md",
+            "---\ntitle: By file\ndate: 2021-01-02\n---\nThe [first](../../../blog/first.md).\n",
+        ),
         (
             "blog/_box.js",
             "export default ({ children }) => <aside>{children}</aside>",

@@ -216,4 +216,20 @@ phrases! {
         "To make my links right, give this section url = \"{pattern}\" in oncepress.toml.",
         "링크가 맞도록 oncepress.toml의 이 섹션에 url = \"{pattern}\" 줄을 넣어 주세요.",
         "リンクを正しくするには、oncepress.toml のこのセクションに url = \"{pattern}\" を書いてください。";
+    may_relink(pages):
+        "Links by file name become addresses in these pages, wherever a language's build would no longer find the file: {pages}",
+        "번역 뒤에 빌드가 파일을 찾지 못하게 되면, 다음 페이지의 파일 이름 링크를 주소로 바꿉니다: {pages}",
+        "翻訳後にビルドがファイルを見つけられなくなる場合、次のページのファイル名リンクを URL に変えます: {pages}";
+    relinked(pages):
+        "Links by file name became addresses in: {pages}",
+        "파일 이름 링크를 주소로 바꾼 페이지: {pages}",
+        "ファイル名リンクを URL に変えたページ: {pages}";
+    address_unknown():
+        "only the site's build knows its address",
+        "주소는 사이트를 빌드할 때 정해집니다",
+        "URL はサイトのビルド時に決まります";
+    not_on_the_site_until(date):
+        "not on the site before {date}",
+        "{date} 전에는 사이트에 나오지 않습니다",
+        "{date} まではサイトに表示されません";
 }

@@ -151,7 +151,7 @@ phrases! {
         "{path} 파일은 심볼릭 링크여서 이 변경으로 덮어쓰게 됩니다. 커밋하지 않았습니다.",
         "{path} はシンボリックリンクで、この変更では上書きされてしまいます。コミットしていません。";
     has_asset_folder(path):
-        "{path} has a folder of its own files, which I cannot rename with it. Nothing was changed.",
-        "{path} 글에는 전용 파일 폴더가 있어 함께 이름을 바꿀 수 없습니다. 아무것도 바꾸지 않았습니다.",
-        "{path} には専用のファイルフォルダーがあり、一緒に名前を変えられません。何も変更していません。";
+        "{path} shares its folder of files with other posts, so I cannot rename it. Nothing was changed.",
+        "{path} 글은 파일 폴더를 다른 글과 함께 쓰고 있어 이름을 바꿀 수 없습니다. 아무것도 바꾸지 않았습니다.",
+        "{path} はファイルのフォルダーをほかの記事と共有しているため、名前を変えられません。何も変更していません。";
 }

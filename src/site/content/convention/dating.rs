@@ -73,7 +73,7 @@ impl Dating<'_> {
         let is_read_as_future =
             dates::parse(text, zone).is_ok_and(|read| read > *self.now && read > *moment);
         // Themes that show a time of day often hold a post back until then, whatever their generator does.
-        is_read_as_future && (self.layout.generator.hides_future_posts() || text.contains(':'))
+        is_read_as_future && (self.layout.outline.hides_future_posts || text.contains(':'))
     }
 }
 

@@ -342,6 +342,7 @@ impl Search<'_> {
         let given = self.config.language(&place.language.language);
         if let Some(pattern) = wanted.url {
             rules.address_pattern = format!("/{}/{pattern}", rules.prefix);
+            rules.has_computed_addresses = false;
             if rules.stated_pattern.is_some() {
                 rules.stated_pattern = Some(rules.address_pattern.clone());
             }

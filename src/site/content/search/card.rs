@@ -21,7 +21,7 @@ pub struct Card {
     pub post: PostToken,
     pub language: Language,
     pub path: String,
-    pub url: String,
+    pub url: Option<String>,
     pub title: String,
     pub date: Option<Date>,
     /// Its description, or else how it opens.

@@ -179,6 +179,7 @@ impl Reading for EleventySite<'_> {
             } else {
                 Standing::Listed
             },
+            has_computed_addresses: !given.is_nothing() && read.is_none(),
             address_pattern: read.unwrap_or(by_path),
             prefix: place.prefix_or(place.marker()),
             stated_pattern,

@@ -10,10 +10,22 @@ use crate::site::problem::Problem;
 use crate::site::text::formulas::Math;
 use crate::site::text::language::Language;
 use jiff::tz::TimeZone;
-use regex::regex;
+use regex::{Captures, Regex, regex};
 
 pub const POSTS_FOLDER: &str = "_posts";
 const USUAL_PERMALINK: &str = ":year/:month/:day/:title/";
+const READABLE_PLACEHOLDERS: [&str; 10] = [
+    "year",
+    "month",
+    "i_month",
+    "day",
+    "i_day",
+    "title",
+    "name",
+    "post_title",
+    "lang",
+    "abbrlink",
+];
 
 pub struct HexoSite {
     settings: Settings,
@@ -58,6 +70,7 @@ impl HexoSite {
             zone: settings
                 .text(&["timezone"])
                 .and_then(|name| TimeZone::get(name).ok()),
+            hides_future_posts: *settings.get(&["future"]) == false,
             has_asset_folders: settings.is_on(&["post_asset_folder"]),
             image_addresses: ImageAddresses::WithoutBase,
             math: if has_math {
@@ -69,6 +82,26 @@ impl HexoSite {
             ..Outline::default()
         };
         Ok(Self { settings, outline })
+    }
+
+    /// An id, a hash, a time of day in the builder's zone, or a key of the owner's own such as `:urlname`.
+    fn is_computed(&self, permalink: &str) -> bool {
+        let renames_categories = !self.settings.keys(&["category_map"]).is_empty()
+            || self
+                .settings
+                .get(&["filename_case"])
+                .as_u64()
+                .is_some_and(|case| case != 0);
+        for found in placeholder().captures_iter(permalink) {
+            let is_known = match &found[1] {
+                "category" => !renames_categories,
+                name => READABLE_PLACEHOLDERS.contains(&name),
+            };
+            if !is_known {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -89,32 +122,31 @@ impl Reading for HexoSite {
         let settings = &self.settings;
         let posts = &self.outline.post_folders[0];
         let inside = paths::inside(&place.folder, posts);
-        let file_name = settings.text(&["new_post_name"]).unwrap_or_default();
+        let file_name = settings.text(&["new_post_name"]).unwrap_or(":title.md");
         let permalink = settings.text(&["permalink"]).unwrap_or(USUAL_PERMALINK);
         let names_its_language =
             file_name.starts_with(":lang/") && inside.is_some_and(|inside| !inside.is_empty());
-        let in_title = if names_its_language {
-            ""
+        let in_its_language =
+            |permalink: &str| format!("/{}", permalink.replace(":lang", &place.language.name));
+
+        let has_computed_addresses = self.is_computed(permalink);
+        let own_pattern = if has_computed_addresses {
+            USUAL_PERMALINK
         } else {
-            inside.unwrap_or_default()
+            permalink
         };
-        let title = paths::join(&[in_title, &format!(":title{{}}{}", place.suffix)]);
-        let with_names = |permalink: &str| {
-            let pattern = permalink
-                .replace(":title", &title)
-                .replace(":name", &format!(":name{{}}{}", place.suffix));
-            format!("/{}", pattern.replace(":lang", &place.language.name))
-        };
-        // Only the build knows an id or a hash, and a name alone would be the same in every language.
-        let is_unknowable = regex!(r":(id|hash|hour|minute|second)\b").is_match(permalink);
+        // A name alone would be the same in every language.
         let is_shared = place.marking == Marking::FolderInside
-            && !regex!(r":(lang|abbrlink)").is_match(permalink)
-            && (names_its_language || !permalink.contains(":title"));
-        let stated_pattern = if is_unknowable {
-            Some(with_names(USUAL_PERMALINK))
+            && !regex!(r":(lang|abbrlink)").is_match(own_pattern)
+            && (names_its_language || !own_pattern.contains(":title"));
+        let stated_pattern = if is_shared && !place.is_default {
+            Some(format!(
+                "/{}{}",
+                place.marker(),
+                in_its_language(own_pattern)
+            ))
         } else {
-            (is_shared && !place.is_default)
-                .then(|| format!("/{}{}", place.marker(), with_names(permalink)))
+            has_computed_addresses.then(|| in_its_language(own_pattern))
         };
         let is_built = inside.is_some() || place.folder == *posts;
         Rules {
@@ -123,7 +155,9 @@ impl Reading for HexoSite {
             } else {
                 Standing::NotBuilt
             },
-            address_pattern: with_names(permalink),
+            address_pattern: in_its_language(permalink),
+            has_computed_addresses,
+            name_in_path: name_pattern(file_name),
             prefix: place.prefix_or(place.marker()),
             stated_pattern,
             default_categories: vec![
@@ -142,4 +176,21 @@ impl Reading for HexoSite {
             ..Rules::default()
         }
     }
+}
+
+fn placeholder() -> &'static Regex {
+    regex!(r":(\w*[^_\W])")
+}
+
+fn name_pattern(new_post_name: &str) -> Option<Regex> {
+    let escaped = regex::escape(paths::stem(new_post_name));
+    let pattern = placeholder().replace_all(&escaped, |found: &Captures| match &found[1] {
+        "title" => "(?<title>.+?)",
+        "year" => r"\d{4}",
+        "month" | "day" => r"\d{2}",
+        "i_month" | "i_day" => r"\d{1,2}",
+        "hash" => "[0-9a-f]{12}",
+        _ => ".+?",
+    });
+    Regex::new(&format!("^{pattern}$")).ok()
 }

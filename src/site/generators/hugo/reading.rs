@@ -63,6 +63,7 @@ impl<'a> HugoSite<'a> {
         let adds_base = settings.is_on(&["canonifyURLs"]) || settings.is_on(&["relativeURLs"]);
         let url = settings.text(&["baseURL"]).map(str::to_owned);
         Outline {
+            hides_future_posts: !settings.is_on(&["buildFuture"]),
             served: vec![
                 static_folder,
                 own_content.clone(),

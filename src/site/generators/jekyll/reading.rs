@@ -74,6 +74,7 @@ impl<'a> JekyllSite<'a> {
         let base = settings.text(&["baseurl"]);
         let stated_keys = ["lang", "locale", "language"];
         Outline {
+            hides_future_posts: !settings.is_on(&["future"]),
             served: vec![content.clone()],
             post_folders: self.post_folders(&content, &built),
             built,

@@ -72,8 +72,7 @@ fn escape_link(text: &str, link: &Link, dialect: Dialect, edits: &mut Edits) {
         return;
     }
     let after_text = text.get(link.text.end..link.span.end).unwrap_or_default();
-    let is_inline =
-        matches!(link.form, Form::Inline | Form::Template) && after_text.starts_with("](");
+    let is_inline = (link.form == Form::Inline || link.is_tag()) && after_text.starts_with("](");
     if is_inline
         && (is_a_call(text, link) || escapes::runs_code(&link.target) || has_template(after_text))
     {
