@@ -270,7 +270,7 @@ Resources:
       Settings: !Sub >-
         ${TelegramOwnerIds} ${GitHubToken} ${GitHubApiUrl} ${BlogRepo} ${BlogBranch} ${BlogLanguages} ${BlogTimezone}
         ${BlogUrl} ${ModelApiUrl} ${ModelApiKey} ${ModelWriter} ${ModelTranslatorCalls} ${ModelMonthlyTokens} ${ModelPrices}
-        ${ModelTranslator} ${ModelChat} ${ModelExtraBody} ${ModelExtraHeaders}
+        ${ModelTranslator} ${ModelChat} ${ModelVoice} ${ModelExtraBody} ${ModelExtraHeaders}
 
   AlarmTopic:
     Type: AWS::SNS::Topic

@@ -114,6 +114,10 @@ impl<T: Serialize> Job<T> {
         }
     }
 
+    pub fn is_ready_in(&self, lane: Lane, now: Timestamp) -> bool {
+        self.lane == lane && self.is_ready(now)
+    }
+
     pub fn is_ready(&self, now: Timestamp) -> bool {
         // Only a job that was put off reads the clock: the webhook's clock may be ahead of this one.
         self.state.is_pending() && (self.state != JobState::Waiting || self.not_before <= now)

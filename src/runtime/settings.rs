@@ -150,7 +150,7 @@ impl Settings {
                 .map(|folder| RepoSettings::Local { folder, branch });
         }
         let (owner, name) = self.required("BLOG_REPO", help, parse_github_repo)?;
-        let help = "Make a fine-grained token at https://github.com/settings/personal-access-tokens with Contents (read and write) and Actions (read).";
+        let help = "Make a fine-grained token at https://github.com/settings/personal-access-tokens with Contents (read and write), Actions (read) and Commit statuses (read).";
         let token = self.required("GITHUB_TOKEN", help, header_safe)?;
         Ok(RepoSettings::GitHub(GitHubSettings {
             api: self.address("GITHUB_API_URL", "https://api.github.com")?,
@@ -293,7 +293,19 @@ impl Settings {
                 telegram.webhook_secret,
             ]
         });
-        Secrets::new(whole.chain(derived))
+        Secrets::new(whole.chain(derived).chain(self.credentials_in_headers()))
+    }
+
+    fn credentials_in_headers(&self) -> Vec<String> {
+        let mut credentials = Vec::new();
+        for (name, value) in &self.extra_headers().unwrap_or_default() {
+            if regex::regex!("key|token|secret|auth").is_match(name.as_str())
+                && let Ok(value) = value.to_str()
+            {
+                credentials.push(value.trim_start_matches("Bearer ").to_owned());
+            }
+        }
+        credentials
     }
 
     fn count(&self, name: &'static str) -> Result<Option<u32>, SettingError> {

@@ -9,11 +9,12 @@ use crate::chat::{Incoming, Place, Terminal};
 use crate::clock::Clock;
 use crate::repo::LocalGit;
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
+const STORE_FILE: &str = "oncepress.sqlite";
 const OWNER: i64 = 1;
 /// Short, so that a run that was interrupted does not hold up the next.
 const LEASE: Duration = Duration::from_secs(6);
@@ -35,12 +36,12 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     let has_model = settings.model()?.is_some();
     // The copy is removed when this is dropped, so that the next run starts from the clone as it is then.
     let scratch = tempfile::tempdir()?;
-    let is_a_clone = dir.join(".git").exists() && !dir.join("blog/.git").exists();
-    let home = if is_a_clone { scratch.path() } else { dir };
+    let clone = owners_clone(dir);
+    let home = if clone.is_some() { scratch.path() } else { dir };
     let blog = home.join("blog");
-    if is_a_clone {
-        LocalGit::copy(dir, &blog).await?;
-        say(locale.working_on_a_copy(dir.display(), blog.display()))?;
+    if let Some(clone) = &clone {
+        LocalGit::copy(clone, &blog).await?;
+        say(locale.working_on_a_copy(clone.display(), blog.display()))?;
     } else if !blog.join(".git").exists() {
         let languages = starter_languages(locale);
         let with_languages = settings
@@ -50,7 +51,7 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
         say(locale.made_a_starter(blog.display()))?;
     }
     let terminal = Arc::new(Terminal::new(home.join("files")));
-    let store = open_sqlite(&home.join("oncepress.sqlite"))?;
+    let store = open_sqlite(&home.join(STORE_FILE))?;
     let core = Core {
         bot_id: "terminal".into(),
         owners: vec![OWNER],
@@ -72,6 +73,17 @@ pub async fn run(dir: &Path, settings: &Settings) -> anyhow::Result<()> {
     })?;
     say(locale.try_keys() + "\n")?;
     converse(&bot, &terminal, &settings).await
+}
+
+/// A repository that no earlier run has made, and that must therefore not be written to.
+fn owners_clone(dir: &Path) -> Option<PathBuf> {
+    let blog = dir.join("blog");
+    if dir.join(STORE_FILE).exists() && blog.join(".git").exists() && !dir.join(".git").exists() {
+        return None;
+    }
+    [dir.to_owned(), blog]
+        .into_iter()
+        .find(|folder| folder.join(".git").exists())
 }
 
 fn system_language(settings: &Settings) -> Option<&str> {

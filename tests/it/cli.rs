@@ -146,6 +146,44 @@ async fn try_works_on_a_copy_of_a_clone_in_the_systems_language() {
 }
 
 #[tokio::test]
+async fn a_key_in_an_extra_header_is_one_of_the_bots_secrets() {
+    let shell =
+        Shell::new(Vec::new()).with("MODEL_EXTRA_HEADERS", r#"{"x-api-key":"quietwordsabc"}"#);
+    let (_, printed) = shell
+        .run("try", "I set quietwordsabc there.\n/post First\n")
+        .await;
+    assert_lacks(printed, &["✅", "quietwordsabc"]);
+}
+
+#[tokio::test]
+async fn try_on_a_clone_announces_no_page_that_is_not_served() {
+    let shell = Shell::new(Vec::new()).with("BLOG_URL", "http://127.0.0.1:9");
+    shell.run("try", "").await;
+    std::fs::write(
+        shell.path().join("demo/blog/oncepress.toml"),
+        "channel = '@news'",
+    )
+    .unwrap();
+    shell.git("add oncepress.toml");
+    shell.git("-c user.name=Owner -c user.email=owner@example.com commit -m Announce");
+
+    let (_, printed) = shell.run("try", "A note.\n/post First\n").await;
+    assert_eq!(printed.matches("/blog/first").count(), 1, "{printed}");
+}
+
+#[tokio::test]
+async fn try_leaves_a_clone_alone_that_only_happens_to_be_called_blog() {
+    let shell = Shell::new(Vec::new());
+    shell.run("try", "").await;
+    std::fs::remove_file(shell.path().join("demo/oncepress.sqlite")).unwrap();
+    let before = shell.git("rev-parse HEAD");
+
+    let (_, printed) = shell.run("try demo", "A note.\n/post First\n").await;
+    assert_has(printed, &["✅ First"]);
+    assert_eq!(shell.git("rev-parse HEAD"), before);
+}
+
+#[tokio::test]
 async fn try_with_a_model_writes_and_translates() {
     let door = WatchedDoor::open(Default::default()).await;
     let shell = Shell::new(door.settings());

@@ -297,6 +297,17 @@ async fn a_scheduled_draft_is_published_once_and_dated_then() {
 }
 
 #[tokio::test]
+async fn a_schedule_keeps_an_earlier_date_that_the_owner_gave() {
+    let world = World::new().await;
+    world
+        .say("/write ---\ntitle: 회고\ndate: 2020-03-04\ndraft: true\n---\n돌아본다.")
+        .await;
+    world.say("/schedule in 2h").await;
+    assert_has(world.wait(MINUTE * 125).await, &["✅"]);
+    assert_has(world.file("blog/회고.md"), &["date: 2020-03-04\n"]);
+}
+
+#[tokio::test]
 async fn a_schedule_can_be_cancelled_and_refuses_unclear_times() {
     let world = World::chatted().await;
     world.say("/draft").await;

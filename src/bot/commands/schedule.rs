@@ -15,7 +15,7 @@ use crate::bot::request::subject::{self, Subject};
 use crate::chat::{Message, Outgoing};
 use crate::failure::Failure;
 use crate::site::problem::Problem;
-use crate::site::text::upcoming;
+use crate::site::text::{dates, upcoming};
 use crate::store::Write;
 use jiff::Timestamp;
 
@@ -112,7 +112,11 @@ async fn set(job: &RunningJob<'_>, mut draft: Draft, at: Timestamp) -> Result<Ou
     {
         writes.extend(timers::unschedule_draft(job, &draft));
     }
-    draft.article.date = None;
+    // The schedule takes the place of a date that is still to come. An earlier one is the owner's choice.
+    let today = job.local_now().date();
+    let is_past =
+        |date: &str| dates::parse(date, &viewer.zone).is_ok_and(|date| date.date() < today);
+    draft.article.date.take_if(|date| !is_past(date));
     publishing::rehearse(job, &draft).await?;
     draft.scheduled = Some(at);
     // A draft in format 1 left its conversation open.

@@ -62,7 +62,7 @@ impl Core {
     ) -> Result<Vec<Saved<Job>>, Failure> {
         let mut jobs = task::unfinished_jobs(self.records(chat)).await?;
         let now = self.clock.now();
-        jobs.retain(|job| job.value.lane == lane && job.value.is_ready(now));
+        jobs.retain(|job| job.value.is_ready_in(lane, now));
         Ok(jobs)
     }
 }

@@ -86,10 +86,7 @@ impl Bot {
             .await?;
         let open = jobs::open_among::<Task>(records.clone());
         let now = self.core.clock.now();
-        if open
-            .iter()
-            .any(|job| job.value.lane == wake.lane && job.value.is_ready(now))
-        {
+        if open.iter().any(|job| job.value.is_ready_in(wake.lane, now)) {
             return Ok(false);
         }
         jobs::archive_finished(store, records).await?;
@@ -130,13 +127,13 @@ async fn run_until_empty(held: &HeldLane<'_>, wakes: &mut Vec<Wake>) -> Result<E
         if jobs.is_empty() {
             return Ok(Ending::Emptied);
         }
-        for mut job in jobs {
+        for job in jobs {
             if held.is_out_of_time() {
                 return Ok(Ending::GivenUp);
             }
-            if !is_new(held, &mut job).await? {
+            let Some(mut job) = checked_against_archive(held, job).await? else {
                 continue;
-            }
+            };
             let id = job.value.id.clone();
             let remembered = statuses.get(&id).copied();
             job.value.change_checkpoint(|checkpoint| {
@@ -172,24 +169,27 @@ async fn run_until_empty(held: &HeldLane<'_>, wakes: &mut Vec<Wake>) -> Result<E
 }
 
 /// An update whose first job has been archived is dropped if it is a repeat, and is a conflict if it is not.
-async fn is_new(held: &HeldLane<'_>, job: &mut Saved<Job>) -> Result<bool, Failure> {
+async fn checked_against_archive(
+    held: &HeldLane<'_>,
+    mut job: Saved<Job>,
+) -> Result<Option<Saved<Job>>, Failure> {
     let store = &*held.bot.core.store;
     if job.value.fingerprint.is_empty() || job.value.attempts > 0 {
-        return Ok(true);
+        return Ok(Some(job));
     }
     let Some(first) = jobs::archived(store, held.chat, &job.value.id).await? else {
-        return Ok(true);
+        return Ok(Some(job));
     };
     if first.fingerprint == job.value.fingerprint {
         store
             .write(vec![Write::Delete(job.key.clone(), job.unchanged())])
             .await?;
-        return Ok(false);
+        return Ok(None);
     }
     job.value.notices = first.notices;
     if let Some(task) = &mut job.value.task {
         let update_id = job.value.id.as_str().parse().unwrap_or_default();
         *task = Task::new(task.place, task.locale, Request::Conflict { update_id });
     }
-    Ok(true)
+    Ok(Some(job))
 }

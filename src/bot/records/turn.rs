@@ -8,6 +8,7 @@ use crate::failure::Failure;
 use crate::jobs::Position;
 use crate::model;
 use crate::site::content::photos;
+use crate::site::paths;
 use crate::site::text::markdown;
 use crate::store::{Key, Record, Write};
 use regex::regex;
@@ -219,7 +220,7 @@ pub fn rejoined(parts: &[(i64, String)]) -> String {
 }
 
 pub fn is_markdown_file(name: &str) -> bool {
-    name.to_lowercase().ends_with(".md")
+    paths::is_markdown(&name.to_lowercase())
 }
 
 fn joined(turns: &[Turn], mut next_photo: usize, text_of: fn(&Turn, usize) -> String) -> String {
