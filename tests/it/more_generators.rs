@@ -362,3 +362,68 @@ async fn on_docusaurus_a_link_to_what_is_no_post_is_kept_on_evidence() {
         &["](/blog/tags/tea)", "](/docs/guide)", "](/project)"],
     );
 }
+
+#[tokio::test]
+async fn on_hexo_a_new_slug_takes_the_place_of_an_abbrlink() {
+    let tea = "---\ntitle: 옛 차\ndate: 2024-01-01 12:00:00\nabbrlink: 5e1f\n---\n차다.";
+    let world = blog_of(hexo_with("permalink: p/:abbrlink/", &[("tea.md", tea)])).await;
+    world.open("옛 차").await;
+    world.revise("slug: \"5e1f\"", "slug: green").await;
+    assert_has(world.tap("Apply").await, &["com/p/green/"]);
+    assert_has(
+        world.file("source/_posts/green.md"),
+        &["abbrlink: \"green\""],
+    );
+}
+
+#[tokio::test]
+async fn on_eleventy_a_post_is_unpublished_by_a_flag_only_where_that_stops_its_page() {
+    let plug_in =
+        "export default (c) => c.addPreprocessor('d', '*', (data) => !data.draft && null)";
+    let data_file = "module.exports = { eleventyComputed: { permalink: (data) => !data.draft } }";
+    let list = "export default (all) => all.filter((post) => !post.data.draft)";
+    let cases = [
+        ("_config/drafts.js", plug_in, "posts/old.md"),
+        ("posts/posts.11tydata.js", data_file, "posts/old.md"),
+        ("_config/drafts.js", list, "posts/old.md.draft"),
+    ];
+    for (script, code, unpublished) in cases {
+        let mut blog = eleventy("import all from './_config/all.js'", "{}");
+        blog.extend(files([
+            ("_config/all.js", "export * from './drafts.js'"),
+            (script, code),
+            (
+                "posts/wip.md",
+                "---\ntitle: 쓰던 글\ndraft: true\n---\n아직이다.",
+            ),
+        ]));
+        let world = blog_of(blog).await;
+        world.open("옛 글").await;
+        world.tap("Unpublish").await;
+        world.tap("Unpublish").await;
+        let is_flagged = world.file(unpublished).contains("draft: true");
+        assert_eq!(is_flagged, unpublished == "posts/old.md", "{code}");
+        assert_has(world.say("/translate").await, &["up to date"]);
+    }
+}
+
+#[tokio::test]
+async fn on_eleventy_punctuation_in_a_title_is_spelled_only_for_the_filter_that_is_built_in() {
+    let own_filter = "export default (c) => c.addFilter('slugify', mine)";
+    let unknown = "only the site's build knows";
+    let cases = [
+        ("", "slugify", "Tea 4.0", "com/p/tea-4-0/"),
+        ("", "slug", "Tea 4.0", unknown),
+        (own_filter, "slugify", "Tea 4.0", unknown),
+        (own_filter, "slugify", "Tea, again", "com/p/tea-again/"),
+    ];
+    for (config, filter, title, expected) in cases {
+        let data = format!(r#"{{"permalink": "/p/{{{{ title | {filter} }}}}/"}}"#);
+        let mut blog = eleventy(config, &data);
+        blog.extend(files([(
+            "posts/tea.md",
+            OLD.replace("옛 글", title).as_str(),
+        )]));
+        assert_has(blog_of(blog).await.open(title).await, &[expected]);
+    }
+}

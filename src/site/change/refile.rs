@@ -277,7 +277,7 @@ impl Refiling<'_> {
             refiling::set_slug(site, one.folder, &mut page.front, &names::slug(slug));
             if page
                 .front
-                .key_among(&["slug", "url", "permalink"])
+                .key_among(&["slug", "url", "permalink", "abbrlink"])
                 .is_none()
             {
                 addresses::pin(&site.layout, &mut page.front, &one.id, one.folder);

@@ -1,6 +1,7 @@
 //! Eleventy. Liquid or Nunjucks runs over the whole file first, and a folder's data file can give its pages' addresses.
 
 mod reading;
+mod site_code;
 
 use super::generator::{AddressDoubts, Generator, NewAddress, PostNames};
 use super::outline::{Outline, Reading};
@@ -63,9 +64,13 @@ impl Generator for Eleventy {
         (!stated.contains('{')).then(|| format!("/{}", stated.trim_end_matches("index.html")))
     }
 
-    /// Its `slugify` spells other letters, and `&`, from tables of its own.
+    /// Its `slugify` spells other letters, and `&`, from tables of its own. Other filters differ in punctuation too.
     fn leaves_address_to_the_build(&self, doubts: &AddressDoubts) -> bool {
-        let has_a_plain_title = doubts.title.is_ascii() && !doubts.title.contains('&');
+        let has_a_plain_title = if doubts.rules.has_own_title_slugs {
+            regex!(r"^[A-Za-z0-9]+(([,?]? |-)[A-Za-z0-9]+)*\??$").is_match(doubts.title)
+        } else {
+            doubts.title.is_ascii() && !doubts.title.contains('&')
+        };
         doubts.unread.is_some()
             || doubts.rules.address_pattern.contains(":title") && !has_a_plain_title
     }

@@ -1,6 +1,6 @@
 //! What a site's JavaScript and TypeScript say, read with a real parser and never run.
 
-mod imports;
+pub mod imports;
 mod parsing;
 pub mod reach;
 pub mod reader;

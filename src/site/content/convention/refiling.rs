@@ -43,6 +43,9 @@ pub fn set_slug(site: &Site, folder: &SectionFolder, front: &mut FrontMatter, sl
             &with_last_part(&old, &format!("{slug}{suffix}")).into(),
         );
     }
+    if front.text("abbrlink").is_some() {
+        front.set("abbrlink", &slug.into());
+    }
     for key in ["url", "permalink"] {
         if let Some(old) = front.text(key)
             && !old.contains("://")

@@ -1,8 +1,9 @@
 //! An Eleventy site's folders, addresses and copied files.
 
+use super::site_code::{SiteCode, without_comments};
 use crate::site::generators::outline::{ImageAddresses, Outline, Reading};
 use crate::site::generators::path_rules::PathRules;
-use crate::site::generators::place::{DRAFT, Hiding, Marking, Place, Rules, Standing};
+use crate::site::generators::place::{Marking, Place, Rules, Standing};
 use crate::site::generators::project::Project;
 use crate::site::generators::script::reader::Scripts;
 use crate::site::generators::script::value::Value;
@@ -34,6 +35,7 @@ const NEVER_BUILT: [&str; 5] = [
 pub struct EleventySite<'a> {
     project: Project<'a>,
     outline: Outline,
+    replaces_slugify: bool,
 }
 
 /// A folder that the build copies, and where its files then are below the site's root.
@@ -47,8 +49,8 @@ impl<'a> EleventySite<'a> {
         let scripts = Scripts::new(project);
         let file = project.first_of(&CONFIG_FILES).unwrap_or_default();
         // Most settings are made by calls, which are found in the text.
-        let code =
-            regex!(r"(?m)^\s*//.*").replace_all(project.files.text(&file).unwrap_or_default(), "");
+        let code = without_comments(project.files.text(&file).unwrap_or_default());
+        let site_code = SiteCode::read(project, &file);
         let packages = project
             .files
             .text(&project.path("package.json"))
@@ -82,11 +84,7 @@ impl<'a> EleventySite<'a> {
             } else {
                 Math::default()
             },
-            hiding: if regex!(r"data\.draft\b").is_match(&code) {
-                Hiding::Flag(DRAFT)
-            } else {
-                Hiding::Rename
-            },
+            hiding: site_code.hiding(),
             content,
             ..Outline::default()
         };
@@ -97,7 +95,11 @@ impl<'a> EleventySite<'a> {
             outline.image_addresses = ImageAddresses::WithoutBase;
         }
         place_photos(project, &code, &mut outline);
-        Self { project, outline }
+        Self {
+            project,
+            outline,
+            replaces_slugify: site_code.replaces_slugify(),
+        }
     }
 
     /// What the nearest data file above the folder's pages says of a key.
@@ -165,6 +167,9 @@ impl Reading for EleventySite<'_> {
             Some(_) => None,
             None => Some(by_path.clone()),
         };
+        let uses_the_older_filter = given
+            .text()
+            .is_some_and(|template| regex!(r"\|\s*slug\b").is_match(template));
         // A new folder would have no layout, and be in no list.
         let has_layout = |folder: &String| !self.inherited(folder, "layout").is_nothing();
         let is_new = self.project.pages_under(&place.folder).next().is_none();
@@ -180,6 +185,7 @@ impl Reading for EleventySite<'_> {
                 Standing::Listed
             },
             has_computed_addresses: !given.is_nothing() && read.is_none(),
+            has_own_title_slugs: self.replaces_slugify || uses_the_older_filter,
             address_pattern: read.unwrap_or(by_path),
             prefix: place.prefix_or(place.marker()),
             stated_pattern,
