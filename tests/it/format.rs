@@ -7,7 +7,7 @@ use crate::world::{Backend, DAY, MINUTE, World, assert_has, assert_lacks};
 use jiff::Timestamp;
 use oncepress::store::{Key, Record};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 type Row = (String, String, Option<Timestamp>, String);
 
@@ -176,4 +176,21 @@ async fn a_store_and_chat_in_format_2_open_whole() {
     assert_has(world.wait(DAY).await, &["✅ 기다리는 초안"]);
     assert_eq!(world.commits(), 3);
     assert_has(world.say("/translate").await, &["up to date"]);
+}
+
+#[tokio::test]
+async fn a_watched_post_a_reminder_and_a_supergroup_in_format_2_go_on() {
+    for backend in [Backend::Sqlite, Backend::DynamoDb] {
+        let world = upgraded_on(backend, include_str!("formats/2-watch.jsonl"), "").await;
+        world.services().host.follows_the_branch = true;
+        assert_has(world.wait(MINUTE * 5).await, &["is live"]);
+
+        world.services().github.token_expiry = Some("2027-03-30 03:00:00 UTC");
+        assert_has(world.wait(DAY * 14).await, &["expires on 2027-03-30"]);
+
+        world
+            .send(json!({ "text": "/drafts", "chat": { "id": -1005 } }))
+            .await;
+        assert_has(world.buttons().join("|"), &["모임의 초안"]);
+    }
 }
