@@ -12,7 +12,7 @@ mod request;
 pub use context::budget::{Allowance, Price};
 pub use context::core::Core;
 pub use context::services::Bot;
-pub use context::site_reader::{open_site, read_config};
+pub use context::site_opening::{open_site, read_config};
 pub use context::{control, overview};
 pub use engine::webhook::Accepted;
 pub use records::task::Wake;

@@ -12,6 +12,7 @@ pub mod running_job;
 pub mod search_store;
 pub mod searcher;
 pub mod services;
+pub mod site_opening;
 pub mod site_reader;
 pub mod status;
 pub mod timing;

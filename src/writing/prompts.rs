@@ -1,29 +1,25 @@
 //! The prompts, filled in. Instructions and context go in the system message, and the owner's text never does.
 
+mod parts;
+pub(super) mod translating;
+
+use self::parts::{fill, glossary, guidance, user_turn};
 use super::archive::{self, Archive, RelatedPost};
-use super::check::Flaw;
-use super::remarks::Refusal;
-use crate::model::{Prompt, Role, Turn, estimate_tokens};
+use crate::model::{Prompt, Role, Turn};
 use crate::site::change::filing_choices::TablesBySection;
-use crate::site::config::{Config, Section, TECH_SECTION, Term};
+use crate::site::config::{Config, Section, TECH_SECTION};
 use crate::site::content::article::Article;
 use crate::site::content::convention::expectations::Expectations;
 use crate::site::content::photos::Image;
-use crate::site::content::voice::Voice;
 use crate::site::generators::schema::Bounds;
 use crate::site::text::language::Language;
 use jiff::civil::Date;
-use regex::regex;
 
 const TECH_STYLE: &str = "This is a technical article. Keep the order of events, the exact commands and errors, the cause and the fix.";
 /// Set aside from the budget for a chat answer or a few changes, which run to some paragraphs.
 const ANSWER_TOKENS: usize = 1000;
 /// Set aside for a new article: about three times an ordinary one.
 const ARTICLE_TOKENS: usize = 4000;
-/// Set aside for a translation, which may take more tokens than its source.
-const TRANSLATION_PERCENT: usize = 150;
-/// Where more blocks than this were refused, they share a cause.
-const COMPLAINTS_SHOWN: usize = 5;
 
 /// What the blog asks of a new article.
 #[derive(Clone, Copy)]
@@ -56,17 +52,6 @@ pub struct RevisionTask<'a> {
     pub tables: &'a TablesBySection,
     pub is_the_source: bool,
     pub today: Date,
-}
-
-/// What the translator reads beside a piece, and does not translate.
-pub(super) struct Surroundings<'a> {
-    pub title: &'a str,
-    pub preceding: &'a str,
-    pub voice: Option<&'a Voice>,
-    /// Parts of the article with their translations.
-    pub settled: Vec<(&'a str, &'a str)>,
-    /// Of this piece's blocks, when it is asked for again.
-    pub refusals: Vec<&'a Refusal>,
 }
 
 pub fn chat_prompt(brief: &ChatBrief, turns: Vec<Turn>) -> Prompt {
@@ -191,118 +176,6 @@ pub(super) fn fitter_prompt(role: Role, line: &str, bounds: Bounds) -> Prompt {
     }
 }
 
-pub(super) fn translator_prompt(
-    config: &Config,
-    from: &Language,
-    to: &Language,
-    surroundings: Surroundings,
-    piece: String,
-) -> Prompt {
-    let voice = surroundings.voice.cloned().unwrap_or_default();
-    let examples = voice
-        .examples
-        .iter()
-        .map(|(source, own)| (source.as_str(), own.as_str()));
-    let guidance = guidance(&[
-        (
-            "Register",
-            voice.register.as_deref().unwrap_or(usual_register(to)),
-        ),
-        ("Style", &config.language(to).style),
-        (
-            "How this blog has been translated before, as material for its terms and tone",
-            &side_by_side(examples),
-        ),
-        (
-            "Already translated in this article; keep to its terms",
-            &side_by_side(surroundings.settled.into_iter()),
-        ),
-        (
-            "Your earlier reply was refused. Mend what is named here",
-            &complaints(&surroundings.refusals),
-        ),
-        ("Glossary", &glossary(config, to, Some(&piece))),
-        ("The article's title, for context only", surroundings.title),
-        (
-            "The text just before this part, for context only",
-            surroundings.preceding,
-        ),
-    ]);
-    let system = fill(
-        include_str!("prompts/translator.md"),
-        &[
-            ("source", &from.described()),
-            ("target", &to.described()),
-            ("guidance", &guidance),
-        ],
-    );
-    Prompt {
-        role: Role::Translator,
-        system,
-        expected_tokens: estimate_tokens(&piece) * TRANSLATION_PERCENT / 100,
-        turns: vec![user_turn(piece, Vec::new())],
-    }
-}
-
-/// Pieces are translated apart, so each is told the same.
-fn usual_register(language: &Language) -> &'static str {
-    match language.primary() {
-        "ja" => "です・ます",
-        "ko" => "합니다체",
-        "de" => "du",
-        "fr" => "vous",
-        _ => "",
-    }
-}
-
-fn side_by_side<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> String {
-    pairs
-        .map(|(source, translation)| format!("{source} → {translation}\n"))
-        .collect()
-}
-
-fn complaints(refusals: &[&Refusal]) -> String {
-    let mut complaints = String::new();
-    for Refusal { reply, flaw, .. } in refusals.iter().take(COMPLAINTS_SHOWN) {
-        let why = match flaw {
-            Flaw::Missing => "A block, or the marker after it, was missing.".into(),
-            Flaw::Shape => {
-                "Its headings, items, rows, cells or lines of colons differ from the source's."
-                    .into()
-            }
-            Flaw::Code(code) => format!("The code `{code}` must be copied unchanged."),
-            Flaw::Links => {
-                "Its link and image targets differ from the source's. Copy them unchanged.".into()
-            }
-            Flaw::Formula => "Each token between § signs must be copied unchanged.".into(),
-            Flaw::Syntax => {
-                "An address, tag, footnote mark or stand-in was changed, lost or moved.".into()
-            }
-            Flaw::Figure(figure) => format!("The number {figure} must keep its value."),
-            Flaw::Repeated => "It was given for two different blocks.".into(),
-            Flaw::TooShort => "Part of the source is missing. Translate every sentence.".into(),
-            Flaw::TooLong => "It says more than the source.".into(),
-            Flaw::Untranslated => {
-                "It is not in the target language. Only a name, a command or a quoted log may stay."
-                    .into()
-            }
-        };
-        let complaint = format!("<refused>{reply}</refused> {why}\n");
-        if !complaints.contains(&complaint) {
-            complaints.push_str(&complaint);
-        }
-    }
-    complaints
-}
-
-fn user_turn(text: String, images: Vec<Image>) -> Turn {
-    Turn {
-        is_model: false,
-        text,
-        images,
-    }
-}
-
 /// Joins the turns that one speaker took in a row, since some servers insist that the speakers alternate.
 fn alternating(turns: Vec<Turn>) -> Vec<Turn> {
     let mut joined: Vec<Turn> = Vec::new();
@@ -363,70 +236,4 @@ fn section_style(section: &Section) -> &str {
         return TECH_STYLE;
     }
     &section.style
-}
-
-/// The terms that have a spelling in `language`, and that `text` uses if it is given.
-fn glossary(config: &Config, language: &Language, text: Option<&str>) -> String {
-    let text = text.map(str::to_lowercase);
-    let mut entries = Vec::new();
-    for (term, spellings) in &config.glossary {
-        if let Some(text) = &text
-            && !text.contains(&term.to_lowercase())
-        {
-            continue;
-        }
-        if let Some(spelling) = spelling_in(language, spellings) {
-            entries.push(format!("{term} → {spelling}"));
-        }
-    }
-    entries.join("\n")
-}
-
-fn spelling_in<'a>(language: &Language, spellings: &'a Term) -> Option<&'a String> {
-    match spellings {
-        Term::Everywhere(spelling) => Some(spelling),
-        Term::ByLanguage(by_tag) => by_tag
-            .get(language.tag())
-            .or(by_tag.get(language.primary())),
-    }
-}
-
-/// Each part that has any text, under its name.
-fn guidance(parts: &[(&str, &str)]) -> String {
-    let mut guidance = String::new();
-    for (name, text) in parts {
-        let text = text.trim();
-        if !text.is_empty() {
-            guidance.push_str(&format!("\n{name}:\n{text}\n"));
-        }
-    }
-    guidance
-}
-
-/// In one pass, so that a value's own braces stay text.
-fn fill(template: &str, fields: &[(&str, &str)]) -> String {
-    let value_of = |placeholder: &regex::Captures| {
-        for (name, value) in fields {
-            if *name == &placeholder[1] {
-                return (*value).to_owned();
-            }
-        }
-        placeholder[0].to_owned()
-    };
-    regex!(r"\{([a-z]+)\}")
-        .replace_all(template, value_of)
-        .into_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_templates_own_known_placeholders_are_filled() {
-        let cases = [("{a} {b}", "{b} two"), ("{c} {#id}", "{c} {#id}")];
-        for (template, expected) in cases {
-            assert_eq!(fill(template, &[("a", "{b}"), ("b", "two")]), expected);
-        }
-    }
 }

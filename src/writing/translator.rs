@@ -1,7 +1,7 @@
 //! Translating into every language at once, while the source may still be arriving.
 
 use super::markers;
-use super::prompts::{Surroundings, translator_prompt};
+use super::prompts::translating::{Surroundings, translator_prompt};
 use super::remarks::Remarks;
 use super::review::review;
 use super::schedule::Schedule;

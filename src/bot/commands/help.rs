@@ -2,7 +2,7 @@
 
 use crate::bot::context::outcome::{Outcome, Stop};
 use crate::bot::context::running_job::RunningJob;
-use crate::bot::context::site_reader;
+use crate::bot::context::site_opening;
 use crate::bot::pipeline::timers;
 use crate::bot::request::menu;
 use crate::bot::request::phrases::Locale;
@@ -15,7 +15,7 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub async fn start(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
-    let config = site_reader::read_config(&*job.bot.repo, PATIENCE).await;
+    let config = site_opening::read_config(&*job.bot.repo, PATIENCE).await;
     timers::start_digest(job, &config).await?;
     tokio::time::timeout(PATIENCE, timers::start_token_reminder(job))
         .await
@@ -26,7 +26,7 @@ pub async fn start(job: &RunningJob<'_>) -> Result<Outcome, Stop> {
 pub async fn help(repo: &dyn Repo, locale: Locale) -> Result<Outcome, Stop> {
     Ok(explain(
         locale,
-        &site_reader::read_config(repo, PATIENCE).await,
+        &site_opening::read_config(repo, PATIENCE).await,
     ))
 }
 

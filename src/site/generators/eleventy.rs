@@ -154,10 +154,6 @@ impl Syntax for Eleventy {
         escapes::without_live_tags(text)
     }
 
-    fn escape_title(&self, title: &str) -> String {
-        self.escape_value(title)
-    }
-
     fn template_tags(&self) -> Option<&'static Regex> {
         self.runs_templates.then_some(regex!(
             r"(?sx) (?<raw> \{%-?\s*raw\s*-?%\}) .*? (?<endraw> \{%-?\s*endraw\s*-?%\})

@@ -170,10 +170,6 @@ impl Syntax for Jekyll {
         escapes::without_live_tags(text)
     }
 
-    fn escape_title(&self, title: &str) -> String {
-        self.escape_value(title)
-    }
-
     fn live_prose(&self) -> Option<&'static Regex> {
         Some(regex!(r"\{:[^{}\n]*\}|(?s:\$\$.*?\$\$)"))
     }

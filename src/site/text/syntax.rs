@@ -127,13 +127,13 @@ pub trait Syntax: Sync {
         None
     }
 
-    /// For a front-matter value other than the title.
+    /// For a front-matter value.
     fn escape_value(&self, text: &str) -> String {
         text.to_owned()
     }
 
     fn escape_title(&self, title: &str) -> String {
-        title.to_owned()
+        self.escape_value(title)
     }
 
     fn restore_title(&self, stored: &str) -> String {
