@@ -2,7 +2,7 @@
 import { ConditionalCheckFailedException, DynamoDB } from '@aws-sdk/client-dynamodb'
 import { Lambda } from '@aws-sdk/client-lambda'
 import { Bot, type Context } from 'grammy'
-import type { Update, UserFromGetMe } from 'grammy/types'
+import type { Update } from 'grammy/types'
 import { once } from 'node:events'
 import http from 'node:http'
 import { text } from 'node:stream/consumers'
@@ -28,7 +28,7 @@ async function runtimeApi(route: string, result?: object): Promise<http.Incoming
 }
 
 async function serve(): Promise<never> {
-  const bot = new Bot(`${process.env.TELEGRAM_BOT_TOKEN}`, { botInfo: { username: 'baseline' } as UserFromGetMe })
+  const bot = new Bot(`${process.env.TELEGRAM_BOT_TOKEN}`, { botInfo: { username: 'baseline' } as Bot['botInfo'] })
   bot.on('message', claimAndHandOver)
   while (true) {
     const invocation = await runtimeApi('next')
