@@ -6,6 +6,10 @@ use crate::model::estimate_tokens;
 pub const LARGEST_PIECE: usize = 1500;
 /// Below this, the wait for the first token outweighs what a further split saves.
 const SMALLEST_PIECE: usize = 40;
+/// The marker that the translator writes before each block. It counts where blocks are short, like headings.
+const MARKER: usize = 4;
+/// The title and the description, which are as well understood beside the ending.
+const OPENING_BLOCKS: usize = 2;
 /// The prose of a post of ordinary length.
 const ORDINARY_POST: usize = 1100;
 /// Smaller pieces would use up a minute's calls before a post of ordinary length ends.
@@ -42,17 +46,44 @@ pub fn tokens(texts: &[String]) -> usize {
 
 /// At most `calls` runs, or more where a run would outgrow a reply. The longest is as short as it can be.
 pub fn split(texts: Vec<String>, calls: usize) -> Vec<Vec<String>> {
-    let sizes: Vec<_> = texts.iter().map(|text| estimate_tokens(text)).collect();
-    let total: usize = sizes.iter().sum();
-    let worthwhile = calls.min(total / SMALLEST_PIECE);
-    let necessary = total.div_ceil(LARGEST_PIECE);
-    let limit = lowest_limit(&sizes, worthwhile.max(necessary).max(1));
+    let sizes = sizes_in_a_reply(&texts);
+    let limit = lowest_limit(&sizes, piece_count(&texts, calls));
     let mut texts = texts.into_iter();
     let mut pieces = Vec::new();
     for blocks in runs_within(&sizes, limit) {
         pieces.push(texts.by_ref().take(blocks).collect());
     }
     pieces
+}
+
+/// Moves a whole post's first blocks to its end, where that makes the longest piece shorter.
+pub fn even_out(texts: &mut [String], calls: usize) {
+    let count = piece_count(texts, calls);
+    let mut sizes = sizes_in_a_reply(texts);
+    let mut best_limit = lowest_limit(&sizes, count);
+    let mut best_move = 0;
+    for moved in 1..texts.len().min(OPENING_BLOCKS + 1) {
+        sizes.rotate_left(1);
+        let limit = lowest_limit(&sizes, count);
+        if limit < best_limit {
+            (best_limit, best_move) = (limit, moved);
+        }
+    }
+    texts.rotate_left(best_move);
+}
+
+fn sizes_in_a_reply(texts: &[String]) -> Vec<usize> {
+    texts
+        .iter()
+        .map(|text| estimate_tokens(text) + MARKER)
+        .collect()
+}
+
+fn piece_count(texts: &[String], calls: usize) -> usize {
+    let total = tokens(texts);
+    let worthwhile = calls.min(total / SMALLEST_PIECE);
+    let necessary = total.div_ceil(LARGEST_PIECE);
+    worthwhile.max(necessary).max(1)
 }
 
 /// The least size of a run with which `count` runs hold every block.
@@ -117,6 +148,25 @@ mod tests {
         for (piece, since, calls, expected) in cases {
             let verdict = is_worth_recalling(piece, since, calls);
             assert_eq!(verdict, expected, "{piece} {since} {calls}");
+        }
+    }
+
+    #[test]
+    fn the_opening_goes_with_the_ending_only_where_that_is_quicker() {
+        let cases: [(&[usize], usize, &[usize]); 3] = [
+            (
+                &[40, 100, 100, 100, 100, 60],
+                3,
+                &[40, 100, 100, 100, 100, 60],
+            ),
+            (&[40, 100, 100, 40], 3, &[100, 100, 40, 40]),
+            (&[40, 100, 100, 40], 1, &[40, 100, 100, 40]),
+        ];
+        for (blocks, calls, expected) in cases {
+            let mut texts: Vec<_> = blocks.iter().map(|size| "a".repeat(size * 7 / 2)).collect();
+            even_out(&mut texts, calls);
+            let sizes: Vec<_> = texts.iter().map(|text| estimate_tokens(text)).collect();
+            assert_eq!(sizes, expected, "{blocks:?} in {calls}");
         }
     }
 

@@ -117,6 +117,9 @@ impl Track {
     /// Shares all that is left among the calls that are left.
     pub fn plan_the_rest(&mut self, calls_left: usize) {
         self.recall_if_slow(calls_left);
+        if self.planned_tokens == 0 {
+            pieces::even_out(&mut self.queue, calls_left);
+        }
         self.split_queue(calls_left);
     }
 
