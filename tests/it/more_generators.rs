@@ -427,3 +427,82 @@ async fn on_eleventy_punctuation_in_a_title_is_spelled_only_for_the_filter_that_
         assert_has(blog_of(blog).await.open(title).await, &[expected]);
     }
 }
+
+#[tokio::test]
+async fn on_eleventy_another_folders_draft_flag_does_not_unpublish_a_post() {
+    let code = "module.exports = { eleventyComputed: { permalink: (data) => !data.draft } }";
+    let mut blog = eleventy("", "{}");
+    blog.extend(files([("notes/notes.11tydata.js", code)]));
+    let world = blog_of(blog).await;
+    world.open("옛 글").await;
+    world.tap("Unpublish").await;
+    world.tap("Unpublish").await;
+    assert_eq!(world.new_files(), ["posts/old.md.draft"]);
+}
+
+#[tokio::test]
+async fn on_eleventy_a_new_title_that_only_the_build_could_spell_keeps_the_address() {
+    let link = "---\ntitle: Link\n---\n[tea](/p/tea/), [café](/p/cafe/)\n";
+    let mut blog = eleventy("", r#"{"permalink": "/p/{{ title | slugify }}/"}"#);
+    blog.extend(files([
+        ("posts/a.md", OLD.replace("옛 글", "Tea").as_str()),
+        ("posts/b.md", OLD.replace("옛 글", "Café").as_str()),
+        ("posts/link.md", link),
+    ]));
+    let world = blog_of(blog).await;
+    world.open("Tea").await;
+    world.revise("Tea", "Tea & cake").await;
+    assert_has(world.tap("Apply").await, &["com/p/tea/"]);
+    assert_eq!(world.file("posts/link.md"), link);
+
+    world.open("Café").await;
+    assert_has(world.revise("Café", "Coffee").await, &["posts/b.md"]);
+    world.tap("Apply").await;
+    assert_has(world.file("posts/link.md"), &["[café](/p/coffee/)"]);
+}
+
+#[tokio::test]
+async fn on_hexo_links_and_images_follow_a_post_from_or_to_an_hour_with_two_days() {
+    let cases = [
+        (
+            "12:00:00",
+            "2024-03-05 12:00:00",
+            "2024-03-07",
+            "/2024/03/07/tea/",
+        ),
+        (
+            "07:00:00",
+            "slug: \"tea\"",
+            "slug: green",
+            "/2024/03/05/green/",
+        ),
+    ];
+    for (time, find, replacement, address) in cases {
+        let tea = format!(
+            "---\ntitle: 옛 차\ndate: 2024-03-05 {time}\n---\n![잔](/2024/03/05/tea/cup.png)\n"
+        );
+        let link = OLD.replace("오래전에", "[그것](/2024/03/05/tea/)");
+        let pages = [
+            ("tea.md", &*tea),
+            ("tea/cup.png", "cup"),
+            ("old.md", &*link),
+        ];
+        let config = "timezone: Asia/Seoul\npost_asset_folder: true";
+        let world = blog_of(hexo_with(config, &pages)).await;
+        world.open("옛 차").await;
+        world.revise(find, replacement).await;
+        assert_has(world.tap("Apply").await, &[address]);
+        assert_has(world.file("source/_posts/old.md"), &[address]);
+        assert_has(world.at_github(), &[&format!("![잔]({address}cup.png)")]);
+    }
+}
+
+#[tokio::test]
+async fn on_hexo_a_tag_in_code_is_no_link() {
+    let sample = "---\ntitle: 보기\n---\n`{% post_link old %}`\n\n```\n{% post_link old %}\n```\n";
+    let world = blog_of(hexo_with("", &[("sample.md", sample)])).await;
+    world.open("옛 글").await;
+    world.tap("Delete").await;
+    assert_has(world.tap("Delete").await, &["Deleted"]);
+    assert_eq!(world.file("source/_posts/sample.md"), sample);
+}

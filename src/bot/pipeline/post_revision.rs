@@ -360,13 +360,14 @@ fn new_address(change: &Loaded<Revision>, plan: &Plan) -> Option<NewAddress> {
         .find(|(language, _)| language == request.language)?;
     let mentions = remove::mentions_of(site, post);
     let breaks_a_mention = !plan.renamed.is_empty() && !mentions.is_empty();
-    if *url == site.url(&post.file_in(request.language)?.path) && !breaks_a_mention {
+    let path = &post.file_in(request.language)?.path;
+    if *url == site.url(path) && !breaks_a_mention {
         return None;
     }
     let mut lost = plan.report.lost_addresses.clone();
     // Such as a new title, where the theme makes addresses of titles.
     if request.refiled.is_empty() {
-        lost.extend(site.url(&post.file_in(request.language)?.path));
+        lost.push(site.url(path).unwrap_or(path.clone()));
     }
     Some(NewAddress {
         url: url.clone(),

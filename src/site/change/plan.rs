@@ -165,6 +165,10 @@ impl Plan {
         path: &str,
         page: &Page,
     ) -> Result<(), Problem> {
+        let mut page = page.clone();
+        if let Some(before) = site.facts(path) {
+            addresses::keep_known(&site.layout, path, before, &mut page.front);
+        }
         if !page.front.differs_only_as_edited() {
             return Err(Problem::TangledFrontMatter(path.to_owned()));
         }

@@ -283,6 +283,18 @@ impl Refiling<'_> {
                 addresses::pin(&site.layout, &mut page.front, &one.id, one.folder);
             }
         }
+        if self.moves_to_an_unknown_address(page, one) {
+            addresses::pin(&site.layout, &mut page.front, &one.id, one.folder);
+        }
+    }
+
+    /// Links could not follow it there.
+    fn moves_to_an_unknown_address(&self, page: &Page, one: &Move) -> bool {
+        let (site, layout) = (self.site, &self.site.layout);
+        let facts = Facts::of(&page.render(layout.dialect), None);
+        let old = addresses::route(layout, &one.file.path, site.facts(&one.file.path));
+        !addresses::is_known(layout, &one.path, &facts)
+            && addresses::route(layout, &one.path, Some(&facts)) != old
     }
 
     /// An include or an import names its file from the page's own folder.

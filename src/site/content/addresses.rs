@@ -168,6 +168,27 @@ pub fn pin(layout: &Layout, front: &mut FrontMatter, post: &PostId, folder: &Sec
     }
 }
 
+/// States the address that a page had, where an edit such as a new title would leave the next one to the build.
+pub fn keep_known(layout: &Layout, path: &str, before: &Facts, front: &mut FrontMatter) {
+    let Some((post, folder)) = layout.post_at(path) else {
+        return;
+    };
+    let after = Facts::of(&front.render(), None);
+    if !is_known(layout, path, before) || is_known(layout, path, &after) {
+        return;
+    }
+    let kept = NewAddress {
+        rules: &folder.rules,
+        file: paths::file_name(post.name_without_index()),
+        has_slug: after.slug.is_some(),
+        has_two_days: false,
+        address: &route(layout, path, Some(before)),
+    };
+    if let Some((key, value)) = layout.generator.address_key(&kept) {
+        front.set(key, &value.into());
+    }
+}
+
 /// The folder whose rules hold for a file, which is another language's where the generator goes by a key.
 pub fn in_stated_language<'a>(
     layout: &'a Layout,

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 
 /// Raised whenever [`Facts::of`] learns something new, so that stored facts are taken again.
-pub const EDITION: u32 = 4;
+pub const EDITION: u32 = 5;
 /// Marks a template tag's argument among the links.
 pub const TEMPLATE_MARK: &str = "template:";
 

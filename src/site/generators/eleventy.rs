@@ -13,6 +13,7 @@ use crate::site::text::prose::{BoldRepair, Prose};
 use crate::site::text::syntax::{CodeSpan, Syntax};
 use crate::site::text::{dates, escapes};
 use regex::{Regex, regex};
+use unicode_normalization::UnicodeNormalization;
 
 pub static WITH_TEMPLATES: Eleventy = Eleventy {
     runs_templates: true,
@@ -164,8 +165,12 @@ impl Syntax for Eleventy {
 }
 
 fn ascii_slug(title: &str) -> String {
+    let letters: String = title
+        .nfd()
+        .filter(|letter| letter.is_ascii() && *letter != '\'')
+        .collect();
     regex!(r"[^A-Za-z0-9]+")
-        .replace_all(&title.replace('\'', ""), "-")
+        .replace_all(&letters, "-")
         .trim_matches('-')
         .to_lowercase()
 }

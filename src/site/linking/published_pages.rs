@@ -5,20 +5,21 @@ use crate::site::content::facts::Facts;
 use crate::site::content::layout::Layout;
 use crate::site::paths;
 use crate::site::text::{dates, plain};
+use regex::regex;
 use std::collections::{BTreeSet, HashMap};
 
 #[derive(Default)]
 pub struct PublishedPages {
     pub by_file: HashMap<String, String>,
-    pub by_address: HashMap<String, String>,
+    by_address: HashMap<String, String>,
+    /// Posts whose address only the build knows, under a guess without its date. Only for recognising a link.
+    by_guessed_address: HashMap<String, BTreeSet<String>>,
     pub by_name: HashMap<String, String>,
     /// Posts alone, under the words of their names and of their titles.
     pub by_words: HashMap<String, BTreeSet<String>>,
     /// Posts, exactly as a tag calls them.
     pub by_tag_name: HashMap<String, String>,
     pub by_title: HashMap<String, String>,
-    /// Some post is missing from `by_address`.
-    pub has_unknown_addresses: bool,
 }
 
 impl PublishedPages {
@@ -42,14 +43,36 @@ impl PublishedPages {
         self.by_name
             .insert(paths::file_name(&file).to_owned(), path.into());
         self.by_file.insert(file, path.into());
-        if facts.is_some_and(|facts| !addresses::is_known(layout, path, facts)) {
-            self.has_unknown_addresses = true;
-            return;
+        let address = common_spelling(&addresses::route(layout, path, facts));
+        if facts.is_none_or(|facts| addresses::is_known(layout, path, facts)) {
+            self.by_address.insert(address, path.into());
+        } else {
+            let guess = self.by_guessed_address.entry(without_date(&address));
+            guess.or_default().insert(path.into());
         }
-        let address = addresses::route(layout, path, facts);
-        self.by_address
-            .insert(common_spelling(&address), path.into());
     }
+
+    pub fn has_unknown_addresses(&self) -> bool {
+        !self.by_guessed_address.is_empty()
+    }
+
+    pub fn at_address(&self, address: &str) -> Option<&String> {
+        let address = common_spelling(address);
+        if let Some(page) = self.by_address.get(&address) {
+            return Some(page);
+        }
+        if !self.has_unknown_addresses() {
+            return None;
+        }
+        let guessed = self.by_guessed_address.get(&without_date(&address))?;
+        guessed.first().filter(|_| guessed.len() == 1)
+    }
+}
+
+fn without_date(address: &str) -> String {
+    regex!(r"(^|/)(\d+/)+")
+        .replace_all(address, "$1")
+        .into_owned()
 }
 
 pub fn common_spelling(path: &str) -> String {

@@ -36,6 +36,7 @@ impl Repointer<'_> {
                 .or_else(|| self.spelled(new_path, &link, target));
             match respelled {
                 Some(respelled) => edits.replace(link.target_span.clone(), respelled),
+                None if link.is_image => {}
                 None => link.turn_into_text(text, &mut edits),
             }
         }

@@ -176,12 +176,7 @@ impl<'a> Routes<'a> {
             self.route(from)
         };
         let address = paths::join(&[paths::parent(&own_address), path]);
-        if let Some(page) = self
-            .pages()
-            .by_address
-            .get(&common_spelling(&address))
-            .cloned()
-        {
+        if let Some(page) = self.pages().at_address(&address).cloned() {
             let is_exact = || {
                 percent::decode(&self.spell(from, &page)).trim_end_matches('/')
                     == written.trim_end_matches('/')

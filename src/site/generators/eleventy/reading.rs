@@ -35,7 +35,7 @@ const NEVER_BUILT: [&str; 5] = [
 pub struct EleventySite<'a> {
     project: Project<'a>,
     outline: Outline,
-    replaces_slugify: bool,
+    site_code: SiteCode,
 }
 
 /// A folder that the build copies, and where its files then are below the site's root.
@@ -84,7 +84,7 @@ impl<'a> EleventySite<'a> {
             } else {
                 Math::default()
             },
-            hiding: site_code.hiding(),
+            hiding: site_code.hiding_in(&content),
             content,
             ..Outline::default()
         };
@@ -98,7 +98,7 @@ impl<'a> EleventySite<'a> {
         Self {
             project,
             outline,
-            replaces_slugify: site_code.replaces_slugify(),
+            site_code,
         }
     }
 
@@ -185,11 +185,11 @@ impl Reading for EleventySite<'_> {
                 Standing::Listed
             },
             has_computed_addresses: !given.is_nothing() && read.is_none(),
-            has_own_title_slugs: self.replaces_slugify || uses_the_older_filter,
+            has_own_title_slugs: self.site_code.replaces_slugify() || uses_the_older_filter,
             address_pattern: read.unwrap_or(by_path),
             prefix: place.prefix_or(place.marker()),
             stated_pattern,
-            hiding: self.outline.hiding,
+            hiding: self.site_code.hiding_in(&place.folder),
             ..Rules::default()
         }
     }

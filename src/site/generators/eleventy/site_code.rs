@@ -3,52 +3,55 @@
 use crate::site::generators::place::{DRAFT, Hiding};
 use crate::site::generators::project::{self, Project};
 use crate::site::generators::script::imports;
+use crate::site::paths;
 use regex::regex;
 
 /// Each costs a read, and a site's plug-ins are near its configuration.
 const MOST_SCRIPTS: usize = 100;
 
 pub struct SiteCode {
-    scripts: Vec<String>,
+    scripts: Vec<Script>,
+}
+
+struct Script {
+    file: String,
+    /// The folder whose pages it acts on. A data file has its own, and so has what it imports.
+    reach: String,
+    code: String,
 }
 
 impl SiteCode {
     /// The configuration, the data files that are scripts, and what they import.
     pub fn read(project: Project, config_file: &str) -> Self {
-        let mut files = vec![config_file.to_owned()];
+        let mut site = Self {
+            scripts: Vec::new(),
+        };
+        site.add(project, config_file, "");
         for path in project.tree().under(project.root) {
-            if project::may_configure(path)
-                && regex!(r"(\.11tydata|/eleventyComputed)\.[cm]?js$").is_match(path)
-            {
-                files.push(path.to_owned());
+            if !project::may_configure(path) {
+                continue;
+            }
+            let folder = paths::parent(path);
+            let folders_own = format!("{}.11tydata", paths::file_name(folder));
+            let name = paths::file_name(path);
+            match regex!(r"^(.*)\.[cm]?js$").captures(name) {
+                Some(script) if script[1] == folders_own => site.add(project, path, folder),
+                Some(script) if &script[1] == "eleventyComputed" => site.add(project, path, ""),
+                _ => {}
             }
         }
-        let mut scripts = Vec::new();
-        while scripts.len() < files.len().min(MOST_SCRIPTS) {
-            let importer = files[scripts.len()].clone();
-            let code = without_comments(project.files.text(&importer).unwrap_or_default());
-            let local_import = regex!(r#"\b(?:from|require|import)\s*\(?\s*["'](\.[^"']+)"#);
-            for import in local_import.captures_iter(&code) {
-                if let Some(file) = imports::file(project.tree(), &[], &importer, &import[1])
-                    && !file.ends_with(".json")
-                    && !files.contains(&file)
-                {
-                    files.push(file);
-                }
-            }
-            scripts.push(code);
-        }
-        Self { scripts }
+        site
     }
 
     /// A script that only filters a list leaves the draft's page on the site.
-    pub fn hiding(&self) -> Hiding {
+    pub fn hiding_in(&self, folder: &str) -> Hiding {
         let mut hiding = Hiding::Rename;
-        for code in &self.scripts {
-            if !regex!(r"data\??\.draft\b").is_match(code) {
+        for Script { reach, code, .. } in &self.scripts {
+            let is_reached = reach.is_empty() || paths::ancestors(folder).any(|own| own == reach);
+            if !is_reached || !regex!(r"data\??\.draft\b").is_match(code) {
                 continue;
             }
-            if regex!(r#"addPreprocessor|eleventyComputed(?s:.*)permalink"#).is_match(code) {
+            if regex!(r"addPreprocessor|eleventyComputed(?s:.*)permalink").is_match(code) {
                 return Hiding::Flag(DRAFT);
             }
             hiding = Hiding::RenameDespite(DRAFT);
@@ -58,7 +61,30 @@ impl SiteCode {
 
     pub fn replaces_slugify(&self) -> bool {
         let replacement = regex!(r#"add\w*Filter\(\s*["'`]slugify["'`]"#);
-        self.scripts.iter().any(|code| replacement.is_match(code))
+        self.scripts
+            .iter()
+            .any(|script| replacement.is_match(&script.code))
+    }
+
+    fn add(&mut self, project: Project, file: &str, reach: &str) {
+        let is_this = |script: &Script| script.file == file && script.reach == reach;
+        if self.scripts.len() >= MOST_SCRIPTS || self.scripts.iter().any(is_this) {
+            return;
+        }
+        let code = without_comments(project.files.text(file).unwrap_or_default());
+        self.scripts.push(Script {
+            file: file.to_owned(),
+            reach: reach.to_owned(),
+            code: code.clone(),
+        });
+        let local_import = regex!(r#"\b(?:from|require|import)\s*\(?\s*["'](\.[^"']+)"#);
+        for import in local_import.captures_iter(&code) {
+            if let Some(imported) = imports::file(project.tree(), &[], file, &import[1])
+                && !imported.ends_with(".json")
+            {
+                self.add(project, &imported, reach);
+            }
+        }
     }
 }
 

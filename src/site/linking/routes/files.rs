@@ -1,7 +1,6 @@
 //! The image or download that a link leads to.
 
 use super::{Routes, Target};
-use crate::site::linking::published_pages::common_spelling;
 use crate::site::paths;
 
 impl Routes<'_> {
@@ -45,8 +44,8 @@ impl Routes<'_> {
         if !path.starts_with('/') {
             return Some(paths::join(&[paths::stem(from), path]));
         }
-        let address = common_spelling(paths::parent(self.below_base(path)));
-        let post = self.pages().by_address.get(&address)?;
+        let address = paths::parent(self.below_base(path));
+        let post = self.pages().at_address(address)?;
         Some(paths::join(&[paths::stem(post), paths::file_name(path)]))
     }
 

@@ -49,11 +49,10 @@ impl Routes<'_> {
         {
             return Some(page);
         }
-        let spelling = common_spelling(path);
-        if let Some(page) = self.pages().by_address.get(&spelling) {
+        if let Some(page) = self.pages().at_address(path) {
             return Some(page);
         }
-        let page = self.pages().by_name.get(&spelling)?;
+        let page = self.pages().by_name.get(&common_spelling(path))?;
         Some(self.in_own_language(from, page).unwrap_or(page))
     }
 

@@ -20,7 +20,7 @@ impl Routes<'_> {
         if generator.links_to_source_files() || paths::is_markdown(path) || !path.starts_with('/') {
             return true;
         }
-        !self.pages().has_unknown_addresses && self.is_where_posts_are(path)
+        !self.pages().has_unknown_addresses() && self.is_where_posts_are(path)
     }
 
     /// Whether a link that once built could have lost its target to one of the bot's commits.

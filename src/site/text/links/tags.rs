@@ -2,8 +2,9 @@
 
 use super::link::{Form, Link};
 use crate::site::text::edits::Edits;
-use crate::site::text::spans;
+use crate::site::text::{markdown, spans};
 use regex::{Captures, regex};
+use std::cell::LazyCell;
 
 /// Tags hold spaces and quotes, so they are blotted out, at the same length, before the Markdown is parsed.
 ///
@@ -19,12 +20,15 @@ pub fn mask(page: &str) -> (String, Vec<Link>) {
         [\ \t]* ["']? (?<words> [^\n]*? ) ["']? [\ \t]* (?:\b(?:true|false))? \s*%\}"#
     );
     let shown_as_text = spans::matches(regex!(r"(?s)\{%-?\s*raw\s*-?%\}.*?endraw"), page);
+    let prose = LazyCell::new(|| markdown::without_code(page));
     let mut edits = Edits::default();
     let mut links = Vec::new();
     for found in tag.captures_iter(page) {
         let span = found.get_match().range();
         edits.replace(span.clone(), "x".repeat(span.len()));
-        if spans::span_at(&shown_as_text, span.start).is_none() {
+        // Unlike Hugo and Jekyll, Hexo runs no tag in code.
+        let is_a_sample = found.name("name").is_some() && !prose[span.start..].starts_with('{');
+        if !is_a_sample && spans::span_at(&shown_as_text, span.start).is_none() {
             links.extend(link_by_name(&found).or_else(|| link_by_path(&found)));
         }
     }
