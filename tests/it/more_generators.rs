@@ -506,3 +506,29 @@ async fn on_hexo_a_tag_in_code_is_no_link() {
     assert_has(world.tap("Delete").await, &["Deleted"]);
     assert_eq!(world.file("source/_posts/sample.md"), sample);
 }
+
+#[tokio::test]
+async fn settings_in_common_js_are_read_like_any_others() {
+    let docusaurus = "module.exports = { baseUrl: '/log/', presets: [['classic', { blog: { routeBasePath: 'p' } }]] }";
+    let data = "module.exports = { permalink: '/p/{{ page.fileSlug }}/' }";
+    let blogs = [
+        (
+            files([("docusaurus.config.js", docusaurus), ("blog/old.md", OLD)]),
+            "com/log/p/old",
+        ),
+        (
+            files([
+                (
+                    ".eleventy.js",
+                    "module.exports.config = { pathPrefix: '/log/' }",
+                ),
+                ("posts/posts.11tydata.js", data),
+                ("posts/old.md", OLD),
+            ]),
+            "com/log/p/old/",
+        ),
+    ];
+    for (blog, address) in blogs {
+        assert_has(blog_of(blog).await.open("옛 글").await, &[address]);
+    }
+}

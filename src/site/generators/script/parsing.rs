@@ -106,6 +106,28 @@ impl Gatherer {
         }
     }
 
+    /// CommonJS exports by assigning.
+    fn assign(&mut self, assignment: &ast::AssignmentExpression) {
+        if let ast::AssignmentTarget::AssignmentTargetIdentifier(variable) = &assignment.left {
+            self.assigned.push(variable.name.to_string());
+        }
+        let Some(target) = assignment.left.as_member_expression() else {
+            return;
+        };
+        let owner = target.object();
+        let value = lower(&assignment.right);
+        if target.is_specific_member_access("module", "exports") {
+            self.body.bindings.insert(DEFAULT_EXPORT.into(), value);
+        } else if let Some(name) = target.static_property_name()
+            && (owner.is_specific_id("exports")
+                || owner.is_specific_member_access("module", "exports"))
+        {
+            let binding = format!("exports.{name}");
+            self.body.bindings.insert(binding.clone(), value);
+            self.body.renamed.insert(name.to_owned(), binding);
+        }
+    }
+
     fn import(&mut self, local: &str, source: &str, name: &str) {
         let import = Import {
             source: source.to_owned(),
@@ -117,16 +139,19 @@ impl Gatherer {
 
 impl<'a> Visit<'a> for Gatherer {
     fn visit_expression(&mut self, expression: &Js<'a>) {
-        if let Js::AssignmentExpression(assignment) = expression
-            && let ast::AssignmentTarget::AssignmentTargetIdentifier(variable) = &assignment.left
-        {
-            self.assigned.push(variable.name.to_string());
+        if let Js::AssignmentExpression(assignment) = expression {
+            self.assign(assignment);
         }
         self.body.others.push(lower(expression));
     }
 
     fn visit_variable_declarator(&mut self, declarator: &ast::VariableDeclarator<'a>) {
         let value = match &declarator.init {
+            Some(value) if let Some(source) = required_file(value) => {
+                // No variable can be named like a path.
+                self.import(source, source, DEFAULT_EXPORT);
+                Rc::new(Expression::Name(source.to_owned()))
+            }
             Some(value) => lower(value),
             None => Rc::new(Expression::Other(Vec::new())),
         };
@@ -194,6 +219,15 @@ impl<'a> Visit<'a> for Gatherer {
     fn visit_export_all_declaration(&mut self, export: &ast::ExportAllDeclaration<'a>) {
         self.body.passed_on.push(export.source.value.to_string());
     }
+}
+
+/// The path in `require('./x')`.
+fn required_file<'e>(written: &'e Js) -> Option<&'e str> {
+    let Js::CallExpression(called) = written else {
+        return None;
+    };
+    let source = called.common_js_require()?.value.as_str();
+    source.starts_with('.').then_some(source)
 }
 
 fn lower(written: &Js) -> Node {

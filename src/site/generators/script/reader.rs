@@ -388,6 +388,8 @@ mod tests {
     fn a_setting_is_found_however_it_is_written() {
         let scripts = [
             "export default { base: '/a/' }",
+            "const config = { base: '/a/' }; module.exports = config",
+            "module.exports = async function () { return { base: '/a/' } }",
             "export default { sidebar: [{ base: '/b/' }], /* base: '/c/', */ 'base': `/a/` }",
             "const name = 'a'; export default wrap(defineConfig({ base: `/${name}/` }) as any)",
             "const shared = defineConfig({ base: '/a/' }); export default { base: '/b/', ...shared }",
@@ -417,6 +419,18 @@ mod tests {
                 "src/inner/index.ts",
                 "export const SITE = { base: '/a/' } satisfies Site",
             ),
+        ];
+        assert_eq!(base_in(&files), Some(json!("/a/")));
+    }
+
+    #[test]
+    fn a_required_file_is_followed() {
+        let files = [
+            (
+                "a.ts",
+                "const { base } = require('./site'); module.exports = { base }",
+            ),
+            ("site.js", "module.exports = { base: '/a/' }"),
         ];
         assert_eq!(base_in(&files), Some(json!("/a/")));
     }
