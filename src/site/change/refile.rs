@@ -213,11 +213,15 @@ impl Refiling<'_> {
             .to_owned();
         let mut page = Page::parse(&text, layout.dialect);
         let old_front = page.front.clone();
+        let old_route = addresses::route(layout, old_path, site.facts(old_path));
         self.set_keys(&mut page, one, date, now);
+        if self.must_state_its_address(&page, one, &old_route) {
+            addresses::pin(layout, &mut page.front, &one.id, one.folder);
+        }
         let stays_behind = |file: &str| site.tree.has(file) && !new_paths.contains_key(file);
         translation::move_paths(&mut page.front, old_path, &one.path, stays_behind);
         page.body = self.with_live_syntax_moved(&page.body, one)?;
-        self.keep_old_address(plan, one, &mut page)?;
+        self.keep_old_address(plan, one, &mut page, &old_route)?;
         if !page.front.differs_only_as_edited() {
             return Err(Problem::TangledFrontMatter(old_path.clone()));
         }
@@ -275,26 +279,19 @@ impl Refiling<'_> {
         }
         if let Some(slug) = &self.changes.slug {
             refiling::set_slug(site, one.folder, &mut page.front, &names::slug(slug));
-            if page
-                .front
-                .key_among(&["slug", "url", "permalink", "abbrlink"])
-                .is_none()
-            {
-                addresses::pin(&site.layout, &mut page.front, &one.id, one.folder);
-            }
-        }
-        if self.moves_to_an_unknown_address(page, one) {
-            addresses::pin(&site.layout, &mut page.front, &one.id, one.folder);
         }
     }
 
-    /// Links could not follow it there.
-    fn moves_to_an_unknown_address(&self, page: &Page, one: &Move) -> bool {
-        let (site, layout) = (self.site, &self.site.layout);
+    /// A new slug that no key holds yet needs one, and links could not follow to an address that only the build knows.
+    fn must_state_its_address(&self, page: &Page, one: &Move, old_route: &str) -> bool {
+        let address_keys = ["slug", "url", "permalink", "abbrlink"];
+        if self.changes.slug.is_some() && page.front.key_among(&address_keys).is_none() {
+            return true;
+        }
+        let layout = &self.site.layout;
         let facts = Facts::of(&page.render(layout.dialect), None);
-        let old = addresses::route(layout, &one.file.path, site.facts(&one.file.path));
         !addresses::is_known(layout, &one.path, &facts)
-            && addresses::route(layout, &one.path, Some(&facts)) != old
+            && addresses::route(layout, &one.path, Some(&facts)) != old_route
     }
 
     /// An include or an import names its file from the page's own folder.
@@ -335,10 +332,10 @@ impl Refiling<'_> {
         plan: &mut Plan,
         one: &Move,
         page: &mut Page,
+        old: &str,
     ) -> Result<(), Problem> {
         let (site, layout) = (self.site, &self.site.layout);
         let facts = Facts::of(&page.render(layout.dialect), None);
-        let old = addresses::route(layout, &one.file.path, site.facts(&one.file.path));
         let new = addresses::route(layout, &one.path, Some(&facts));
         if old == new {
             return Ok(());
@@ -351,7 +348,7 @@ impl Refiling<'_> {
         }
         let old_url = site.url(&one.file.path);
         let are_known = old_url.is_some() && addresses::is_known(layout, &one.path, &facts);
-        if !are_known || !redirects::add(site, plan, one.folder, &mut page.front, [&old, &new])? {
+        if !are_known || !redirects::add(site, plan, one.folder, &mut page.front, [old, &new])? {
             let lost = old_url.unwrap_or(one.file.path.clone());
             plan.report.lost_addresses.push(lost);
         }

@@ -163,9 +163,7 @@ pub fn pin(layout: &Layout, front: &mut FrontMatter, post: &PostId, folder: &Sec
             .is_some_and(|date| has_two_days(layout, date)),
         address: &tidied(&post_route(layout, post, folder, pattern, &facts)),
     };
-    if let Some((key, value)) = layout.generator.address_key(&new) {
-        front.set(key, &value.into());
-    }
+    state(layout, front, &new);
 }
 
 /// States the address that a page had, where an edit such as a new title would leave the next one to the build.
@@ -184,7 +182,11 @@ pub fn keep_known(layout: &Layout, path: &str, before: &Facts, front: &mut Front
         has_two_days: false,
         address: &route(layout, path, Some(before)),
     };
-    if let Some((key, value)) = layout.generator.address_key(&kept) {
+    state(layout, front, &kept);
+}
+
+fn state(layout: &Layout, front: &mut FrontMatter, address: &NewAddress) {
+    if let Some((key, value)) = layout.generator.address_key(address) {
         front.set(key, &value.into());
     }
 }

@@ -185,7 +185,7 @@ impl Reading for EleventySite<'_> {
                 Standing::Listed
             },
             has_computed_addresses: !given.is_nothing() && read.is_none(),
-            has_own_title_slugs: self.site_code.replaces_slugify() || uses_the_older_filter,
+            has_own_title_slugs: self.site_code.replaces_slugify || uses_the_older_filter,
             address_pattern: read.unwrap_or(by_path),
             prefix: place.prefix_or(place.marker()),
             stated_pattern,

@@ -11,13 +11,14 @@ const MOST_SCRIPTS: usize = 100;
 
 pub struct SiteCode {
     scripts: Vec<Script>,
+    pub replaces_slugify: bool,
 }
 
 struct Script {
     file: String,
     /// The folder whose pages it acts on. A data file has its own, and so has what it imports.
     reach: String,
-    code: String,
+    hiding: Hiding,
 }
 
 impl SiteCode {
@@ -25,6 +26,7 @@ impl SiteCode {
     pub fn read(project: Project, config_file: &str) -> Self {
         let mut site = Self {
             scripts: Vec::new(),
+            replaces_slugify: false,
         };
         site.add(project, config_file, "");
         for path in project.tree().under(project.root) {
@@ -43,27 +45,19 @@ impl SiteCode {
         site
     }
 
-    /// A script that only filters a list leaves the draft's page on the site.
     pub fn hiding_in(&self, folder: &str) -> Hiding {
-        let mut hiding = Hiding::Rename;
-        for Script { reach, code, .. } in &self.scripts {
-            let is_reached = reach.is_empty() || paths::ancestors(folder).any(|own| own == reach);
-            if !is_reached || !regex!(r"data\??\.draft\b").is_match(code) {
+        let mut found = Hiding::Rename;
+        for Script { reach, hiding, .. } in &self.scripts {
+            if !reach.is_empty() && !paths::ancestors(folder).any(|own| own == reach) {
                 continue;
             }
-            if regex!(r"addPreprocessor|eleventyComputed(?s:.*)permalink").is_match(code) {
-                return Hiding::Flag(DRAFT);
+            match hiding {
+                Hiding::Flag(_) => return *hiding,
+                Hiding::RenameDespite(_) => found = *hiding,
+                Hiding::Rename => {}
             }
-            hiding = Hiding::RenameDespite(DRAFT);
         }
-        hiding
-    }
-
-    pub fn replaces_slugify(&self) -> bool {
-        let replacement = regex!(r#"add\w*Filter\(\s*["'`]slugify["'`]"#);
-        self.scripts
-            .iter()
-            .any(|script| replacement.is_match(&script.code))
+        found
     }
 
     fn add(&mut self, project: Project, file: &str, reach: &str) {
@@ -75,8 +69,9 @@ impl SiteCode {
         self.scripts.push(Script {
             file: file.to_owned(),
             reach: reach.to_owned(),
-            code: code.clone(),
+            hiding: hiding_by(&code),
         });
+        self.replaces_slugify |= regex!(r#"add\w*Filter\(\s*["'`]slugify["'`]"#).is_match(&code);
         let local_import = regex!(r#"\b(?:from|require|import)\s*\(?\s*["'](\.[^"']+)"#);
         for import in local_import.captures_iter(&code) {
             if let Some(imported) = imports::file(project.tree(), &[], file, &import[1])
@@ -86,6 +81,17 @@ impl SiteCode {
             }
         }
     }
+}
+
+/// A script that only filters a list leaves the draft's page on the site.
+fn hiding_by(code: &str) -> Hiding {
+    if !regex!(r"data\??\.draft\b").is_match(code) {
+        return Hiding::Rename;
+    }
+    if regex!(r"addPreprocessor|eleventyComputed(?s:.*)permalink").is_match(code) {
+        return Hiding::Flag(DRAFT);
+    }
+    Hiding::RenameDespite(DRAFT)
 }
 
 pub fn without_comments(code: &str) -> String {
