@@ -532,3 +532,32 @@ async fn settings_in_common_js_are_read_like_any_others() {
         assert_has(blog_of(blog).await.open("옛 글").await, &[address]);
     }
 }
+
+#[tokio::test]
+async fn on_eleventy_a_computed_permalink_is_not_stated_against_and_no_translation_clashes() {
+    let unknown = "only the site's build knows";
+    let both: &[&str] = &["posts/en/차.md", "posts/차.md"];
+    let cases = [
+        (
+            "(data) => !data.draft && data.permalink",
+            "com/posts/차/",
+            both,
+        ),
+        ("'/p{{ page.filePathStem }}/'", "com/p/posts/en/차/", both),
+        ("'/p/{{ page.fileSlug }}/'", "Not written in en", &both[1..]),
+        ("({ page }) => `/p${page.filePathStem}/`", unknown, both),
+        ("(data) => `/p/${slug(data.title)}/`", unknown, &both[1..]),
+    ];
+    for (permalink, expected, written) in cases {
+        let data = format!(
+            "export default {{ layout: 'post', eleventyComputed: {{ permalink: {permalink} }} }}"
+        );
+        let mut blog = eleventy("", "{}");
+        blog.extend(files([("posts/posts.11tydata.js", data.as_str())]));
+        let world = blog_of(blog).await;
+        assert_has(world.say(TEA).await, &[expected]);
+        assert_eq!(world.new_files(), written, "{permalink}");
+        let is_stated = world.file("posts/차.md").contains("permalink");
+        assert_eq!(is_stated, permalink.contains("data.permalink"));
+    }
+}

@@ -1,5 +1,6 @@
 //! Eleventy. Liquid or Nunjucks runs over the whole file first, and a folder's data file can give its pages' addresses.
 
+mod data_files;
 mod reading;
 mod site_code;
 
@@ -61,8 +62,11 @@ impl Generator for Eleventy {
         }
     }
 
-    fn stated_address(&self, stated: &str, _: &Rules) -> Option<String> {
-        (!stated.contains('{')).then(|| format!("/{}", stated.trim_end_matches("index.html")))
+    fn stated_address(&self, stated: &str, rules: &Rules) -> Option<String> {
+        if rules.ignores_stated_addresses || stated.contains('{') {
+            return None;
+        }
+        Some(format!("/{}", stated.trim_end_matches("index.html")))
     }
 
     /// Its `slugify` spells other letters, and `&`, from tables of its own. Other filters differ in punctuation too.

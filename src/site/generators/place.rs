@@ -123,6 +123,8 @@ pub struct Rules {
     pub stated_pattern: Option<String>,
     /// The site's own pattern has something that only the build knows.
     pub has_computed_addresses: bool,
+    /// The site's own pattern wins over a page's front matter.
+    pub ignores_stated_addresses: bool,
     /// A title becomes an address by other rules than the generator's usual ones.
     pub has_own_title_slugs: bool,
     /// Reads a post's name, as the group `title`, out of its path in the folder of posts.

@@ -1,7 +1,8 @@
 //! The hazards on Hexo, Eleventy and Docusaurus, and in Astro's MDX.
 
-use super::{ELEVENTY, HEXO, astro_site, hand_written, node, prove};
+use super::{ELEVENTY, HEXO, addresses, astro_site, hand_written, node, prove};
 use crate::fakes::blog::files;
+use crate::world::World;
 
 #[tokio::test]
 #[ignore = "needs the generators: run .ci/sites"]
@@ -58,6 +59,44 @@ async fn eleventy_with_either_engine() {
             hand_written::ELEVENTY,
         )
         .await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs the generators: run .ci/sites"]
+async fn eleventy_in_common_js_with_a_computed_permalink() {
+    let permalinks = [
+        ("'/p/{{ page.fileSlug }}/'", 1),
+        ("'/p{{ page.filePathStem }}/'", 2),
+        ("(data) => data.draft ? false : data.permalink", 2),
+    ];
+    for (permalink, languages) in permalinks {
+        let data = format!(
+            "module.exports = {{ layout: 'post.njk', eleventyComputed: {{ permalink: {permalink} }} }}"
+        );
+        let blog = files([
+            ("package.json", "{}"),
+            (
+                ".eleventy.js",
+                "module.exports = () => ({ dir: { input: 'src' } })",
+            ),
+            (
+                "src/_includes/post.njk",
+                "<main>{{ content | safe }}</main>",
+            ),
+            ("src/blog/blog.11tydata.js", &data),
+            (
+                "src/blog/first.md",
+                "---\ntitle: 첫 글\ndate: 2020-01-01\n---\n첫 글이다.\n",
+            ),
+        ]);
+        let world = World::with(blog.clone(), &[("BLOG_LANGUAGES", "ko,en")]).await;
+        let reported = addresses(&world.say("/write # 차\n\n차는 뜨겁다.").await);
+        let pages = node("more-generators", ELEVENTY, "_site", blog).build(world.files());
+        assert_eq!(reported.len(), languages, "{permalink}");
+        for address in reported {
+            assert!(pages[&address].contains("<main>"));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! An Eleventy site's folders, addresses and copied files.
 
+use super::data_files::DataFiles;
 use super::site_code::{SiteCode, without_comments};
 use crate::site::generators::outline::{ImageAddresses, Outline, Reading};
 use crate::site::generators::path_rules::PathRules;
@@ -17,13 +18,6 @@ const CONFIG_FILES: [&str; 4] = [
     "eleventy.config.mjs",
     "eleventy.config.cjs",
 ];
-const DATA_FILE_ENDINGS: [&str; 5] = [
-    ".11tydata.js",
-    ".11tydata.mjs",
-    ".11tydata.cjs",
-    ".11tydata.json",
-    ".json",
-];
 const NEVER_BUILT: [&str; 5] = [
     "!**/_includes/**",
     "!**/_layouts/**",
@@ -36,6 +30,7 @@ pub struct EleventySite<'a> {
     project: Project<'a>,
     outline: Outline,
     site_code: SiteCode,
+    data_files: DataFiles<'a>,
 }
 
 /// A folder that the build copies, and where its files then are below the site's root.
@@ -97,32 +92,15 @@ impl<'a> EleventySite<'a> {
         place_photos(project, &code, &mut outline);
         Self {
             project,
+            data_files: DataFiles::new(project, &outline.content),
             outline,
             site_code,
         }
     }
 
-    /// What the nearest data file above the folder's pages says of a key.
-    fn inherited(&self, folder: &str, key: &str) -> Value {
-        let scripts = Scripts::new(self.project);
-        for above in
-            paths::ancestors(folder).filter(|above| above.len() >= self.outline.content.len())
-        {
-            for ending in DATA_FILE_ENDINGS {
-                let file = paths::join(&[above, &format!("{}{ending}", paths::file_name(above))]);
-                if !self.project.tree().has(&file) {
-                    continue;
-                }
-                let data = scripts.configuration(&file);
-                for keys in [&["eleventyComputed", key][..], &[key]] {
-                    let value = scripts.get(&data, keys);
-                    if !value.is_nothing() {
-                        return value;
-                    }
-                }
-            }
-        }
-        Value::Nothing
+    fn has_pages_at(&self, place: &Place) -> bool {
+        let mut pages = self.project.pages_under(&place.folder);
+        pages.any(|page| paths::stem(paths::shown(page)).ends_with(&place.suffix))
     }
 }
 
@@ -143,12 +121,13 @@ impl Reading for EleventySite<'_> {
     fn rules(&self, place: &Place) -> Rules {
         let inside = paths::inside(&place.folder, &self.outline.content).unwrap_or_default();
         let by_path = format!("/{inside}/:path{{}}{}/", place.suffix);
-        let given = self.inherited(&place.folder, "permalink");
+        let permalink = self.data_files.permalink(&place.folder);
+        let given = &permalink.value;
         let read = given
             .text()
             .and_then(|template| pattern_of(template, inside, &place.suffix));
         let stated_pattern = match &read {
-            _ if given.is_nothing() => None,
+            _ if given.is_nothing() || permalink.is_imposed => None,
             // A title may have no letter that its slug keeps, and a name is the same in every language.
             Some(pattern)
                 if !pattern.contains(":stem")
@@ -171,13 +150,17 @@ impl Reading for EleventySite<'_> {
             .text()
             .is_some_and(|template| regex!(r"\|\s*slug\b").is_match(template));
         // A new folder would have no layout, and be in no list.
-        let has_layout = |folder: &String| !self.inherited(folder, "layout").is_nothing();
+        let has_layout = |folder: &String| self.data_files.has_layout(folder);
         let is_new = self.project.pages_under(&place.folder).next().is_none();
         let is_set_apart = is_new
             && place.marking != Marking::FolderInside
             && self.outline.post_folders.iter().any(has_layout);
+        let may_clash = !place.is_default
+            && !permalink.tells_translations_apart(&place.suffix)
+            && !self.has_pages_at(place);
+        let is_a_bare_translation = !place.is_default && is_set_apart && !has_layout(&place.folder);
         Rules {
-            standing: if matches!(given, Value::Flag(false)) {
+            standing: if matches!(given, Value::Flag(false)) || may_clash || is_a_bare_translation {
                 Standing::NotBuilt
             } else if is_set_apart {
                 Standing::Unlisted
@@ -185,6 +168,7 @@ impl Reading for EleventySite<'_> {
                 Standing::Listed
             },
             has_computed_addresses: !given.is_nothing() && read.is_none(),
+            ignores_stated_addresses: permalink.is_imposed,
             has_own_title_slugs: self.site_code.replaces_slugify || uses_the_older_filter,
             address_pattern: read.unwrap_or(by_path),
             prefix: place.prefix_or(place.marker()),
